@@ -11,11 +11,12 @@ from xlrules.errors import XlrulesError
 from xlrules.xlsx.cells import (
     MAX_COLUMNS,
     Area,
-    cell_xml,
+    cell_ending,
+    cells_xml,
     column_index,
     column_letter,
     parse_area,
-    shared_column_xml,
+    shared_column_endings,
 )
 
 
@@ -46,18 +47,19 @@ def test_areas():
     ],
 )
 def test_values(value, xml):
-    assert cell_xml("A1", value) == f'<c r="A1"{xml}</c>'
+    assert cells_xml(1, [cell_ending(value)]) == f'<c r="A1"{xml}</c>'
 
 
 @given(st.text(st.characters(), min_size=1))
 @example("_x0041_ \r\x00 _x0041\x01")
 def test_any_text_survives(text):
-    stored = fromstring(cell_xml("A1", text)).findtext("is/t")
+    stored = fromstring(cells_xml(1, [cell_ending(text)])).findtext("is/t")
     assert re.sub("_x([0-9A-Fa-f]{4})_", lambda match: chr(int(match[1], 16)), stored) == text
 
 
 def test_a_column_stores_its_formula_once_and_a_value_in_each_cell():
-    assert shared_column_xml(Area(1, 1, 3, 1), [1, True, None], 4, '=A2&"x"', 7) == [
+    endings = shared_column_endings(Area(1, 1, 3, 1), [1, True, None], 4, '=A2&"x"', 7)
+    assert [cells_xml(row, ["", ending]) for row, ending in enumerate(endings, 2)] == [
         '<c r="B2" s="4"><f t="shared" ref="B2:B4" si="7">A2&amp;"x"</f><v>1</v></c>',
         '<c r="B3" s="4" t="b"><f t="shared" si="7"/><v>1</v></c>',
         '<c r="B4" s="4" t="str"><f t="shared" si="7"/><v></v></c>',
@@ -66,4 +68,4 @@ def test_a_column_stores_its_formula_once_and_a_value_in_each_cell():
 
 def test_text_too_long_for_a_cell_is_refused():
     with pytest.raises(XlrulesError, match="32,767"):
-        cell_xml("A1", "x" * 32_768)
+        cells_xml(1, [cell_ending("x" * 32_768)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -93,49 +93,49 @@ def element(tag: str, content: str = "", /, **attributes: object) -> str:
     return f"<{start}>{content}</{tag}>" if content else f"<{start}/>"
 
 
-def cell_xml(ref: str, value: Any, style: int = 0, formula: str | None = None) -> str:
-    """One <c> element. None, "" and NaN are blank. With a formula, `value` is its stored value."""
-    kind, content = _content(value, formula is not None)
-    return f'<c r="{ref}"{_style(style)}{kind}>{_formula(formula) if formula else ""}{content}</c>'
+def cell_ending(value: Any, style: int = 0, formula: str | None = None) -> str:
+    """A <c> element after its address. None, "" and NaN are blank. With a formula, `value` is its stored value."""
+    return _ending(value, style, _formula(formula) if formula else "")
 
 
-def spilling_cell_xml(area: Area, value: Any, style: int, formula: str) -> str:
+def spilling_cell_ending(area: Area, value: Any, style: int, formula: str) -> str:
     """The first cell of `area`, whose formula spills over the rest. `cm` points into the workbook's metadata."""
-    kind, content = _content(value, True)
     array = element("f", escape(formula), t="array", ref=area.absolute.replace("$", ""))
-    ref = f"{column_letter(area.first_column)}{area.first_row + 1}"
-    return f'<c r="{ref}"{_style(style)}{kind} cm="1">{array}{content}</c>'
+    return ' cm="1"' + _ending(value, style, array)
 
 
-@lru_cache(maxsize=65_536, typed=True)
-def cell_ending(value: Any, style: int) -> str:
-    """The part of a plain <c> element after its address. It is cached, since columns repeat their values."""
-    return cell_xml("", value, style).removeprefix('<c r="')
+def column_endings(values: Iterable[Any], style: int = 0, formula_xml: str = "") -> list[str]:
+    """Each cell gets the same <f> element, if one is given. Cells that are alike share one string."""
+    ending = lru_cache(maxsize=None, typed=True)(partial(_ending, style=style, formula_xml=formula_xml))
+    return list(map(ending, values))
 
 
-def column_xml(
-    column: int, rows: Iterable[int], values: Iterable[Any], style: int = 0, formula_xml: str = ""
+def shared_column_endings(
+    area: Area, values: Sequence[Any], style: int, formula: str, number: int
 ) -> list[str]:
-    """A <c> element for each row number, as Excel counts them. Each gets the same <f> element, if one is given."""
-    start, styled = f'<c r="{column_letter(column)}', f'"{_style(style)}'
-    calculated, cells = bool(formula_xml), []
-    previous, ending = object(), ""
-    for row, value in zip(rows, values, strict=True):
-        # Spare rows repeat one value many times over.
-        if value is not previous:
-            kind, content = _content(value, calculated)
-            previous, ending = value, f"{styled}{kind}>{formula_xml}{content}</c>"
-        cells.append(f"{start}{row}{ending}")
-    return cells
-
-
-def shared_column_xml(area: Area, values: Sequence[Any], style: int, formula: str, number: int) -> list[str]:
     """A column whose first cell holds the formula for them all. `number` tells it from the sheet's others."""
-    column, first, last = area.first_column, area.first_row + 1, area.last_row + 1
     whole = element("f", escape(formula.removeprefix("=")), t="shared", ref=area, si=number)
-    return column_xml(column, [first], values[:1], style, whole) + column_xml(
-        column, range(first + 1, last + 1), values[1:], style, element("f", t="shared", si=number)
-    )
+    return [
+        _ending(values[0], style, whole),
+        *column_endings(values[1:], style, f'<f t="shared" si="{number}"/>'),
+    ]
+
+
+def cells_xml(number: int, endings: Sequence[str]) -> str:
+    """The <c> elements of a row, numbered as Excel does, from column A on. An empty ending is no cell."""
+    row = f'{number}"'
+    cells = zip(_cell_starts(len(endings)), endings, strict=True)
+    return "".join([f"{start}{row}{ending}" for start, ending in cells if ending])
+
+
+@cache
+def _cell_starts(columns: int) -> list[str]:
+    return [f'<c r="{column_letter(column)}' for column in range(columns)]
+
+
+def _ending(value: Any, style: int, formula_xml: str) -> str:
+    kind, content = _content(value, bool(formula_xml))
+    return f"{_style(style)}{kind}>{formula_xml}{content}</c>"
 
 
 @cache

@@ -6,7 +6,7 @@ copied, and only the cells that differ are rewritten.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from math import isclose
 from typing import Any, BinaryIO
 
@@ -145,6 +145,7 @@ class Editor:
     def _edited_rows(self, sheet: SheetXml, update: ListUpdate, targets: list[_Target]) -> Iterator[Row]:
         model = _model_column(update)
         starts = [f'<c r="{column_letter(target.index)}' for target in targets]
+        ending = lru_cache(maxsize=65_536, typed=True)(cell_ending)  # columns repeat their values
 
         @cache
         def styles(look: int, heading: bool) -> list[int]:
@@ -157,7 +158,7 @@ class Editor:
                 for start, target, look in zip(starts, targets, looks, strict=True):
                     if index in target.values:
                         style = look if target.new else row.style(target.index) or look
-                        cells[target.index] = f"{start}{number}{cell_ending(target.values[index], style)}"
+                        cells[target.index] = f'{start}{number}"{ending(target.values[index], style)}'
                 row.put(cells)
             yield row
 

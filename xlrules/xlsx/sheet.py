@@ -1,7 +1,7 @@
 """An existing worksheet's XML. Its rows stay bytes, because parsing them would take most of a run's time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,6 +71,10 @@ class SheetXml:
 
     def row(self, index: int) -> Row:
         return self._row(self._row_tags[index])
+
+    @property
+    def row_indexes(self) -> Collection[int]:
+        return self._row_tags.keys()
 
     def _row(self, tag: re.Match[bytes]) -> Row:
         end = tag.end() if tag[3] else self._xml.index(b"</row>", tag.end())

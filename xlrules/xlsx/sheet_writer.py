@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xlrules.xlsx.cell_styles import CellStyle
 from xlrules.xlsx.cells import (
     Area,
-    cell_xml,
+    cell_ending,
+    cells_xml,
+    column_endings,
     column_letter,
-    column_xml,
     element,
-    shared_column_xml,
-    spilling_cell_xml,
+    shared_column_endings,
+    spilling_cell_ending,
 )
 from xlrules.xlsx.parts import MAIN, RELATIONS
 
@@ -50,12 +51,11 @@ class _FilledColumn(NamedTuple):
 
     def shared(self, number: int) -> list[str]:
         first = self._formula_in(self.area.first_row)
-        return shared_column_xml(self.area, self.values, self.style_id, first, number)
+        return shared_column_endings(self.area, self.values, self.style_id, first, number)
 
     def in_full(self) -> list[str]:
-        letter = column_letter(self.area.first_column)
         return [
-            cell_xml(f"{letter}{row + 1}", value, self.style_id, self._formula_in(row))
+            cell_ending(value, self.style_id, self._formula_in(row))
             for row, value in enumerate(self.values, self.area.first_row)
         ]
 
@@ -73,7 +73,8 @@ class SheetWriter:
         self.default_height = 15.0
         self.gridlines = self.hidden = False
         self.filter: Area | None = None
-        self._cells: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        # Each column's cells from row 1, as the XML that follows their address. It is "" where there is no cell.
+        self._columns: list[list[str]] = []
         self._shared: list[tuple[_FilledColumn, list[str]]] = []
         self._final_columns: list[tuple[Sequence[object], int]] = []
         self._column_settings: defaultdict[int, dict[str, float]] = defaultdict(
@@ -100,17 +101,17 @@ class SheetWriter:
         """With a formula, `value` is its stored value. Without one, text is always text."""
         style_id = self.book.style_id(style)
         self.book.has_formulas |= formula is not None
-        self._cells[row][column] = cell_xml(f"{column_letter(column)}{row + 1}", value, style_id, formula)
+        self._store(row, column, [cell_ending(value, style_id, formula)])
         for covered in range(column + 1, column + span):
-            self._cells[row][covered] = cell_xml(f"{column_letter(covered)}{row + 1}", None, style_id)
+            self._store(row, covered, [cell_ending(None, style_id)])
         if span > 1:
             self.merge(Area(row, column, row, column + span - 1))
 
     def put_spilling(self, area: Area, value: object, style: CellStyle, formula: str) -> None:
         """Writes the first cell of `area`, with a formula that spills over the rest."""
         self.book.has_formulas = self.book.has_spills = True
-        xml = spilling_cell_xml(area, value, self.book.style_id(style), formula)
-        self._cells[area.first_row][area.first_column] = xml
+        ending = spilling_cell_ending(area, value, self.book.style_id(style), formula)
+        self._store(area.first_row, area.first_column, [ending])
 
     def fill(
         self, top: int, column: int, values: Sequence[object], style: CellStyle, formula: str | None = None
@@ -122,7 +123,7 @@ class SheetWriter:
         style_id = self.book.style_id(style)
         self.book.has_formulas |= formula is not None
         if formula is None:
-            cells = column_xml(column, range(top + 1, top + 1 + len(values)), values, style_id)
+            cells = column_endings(values, style_id)
         else:
             filled = _FilledColumn(
                 Area(top, column, top + len(values) - 1, column), values, style_id, formula
@@ -132,22 +133,29 @@ class SheetWriter:
                 self._shared.append((filled, cells))
             else:
                 cells = filled.in_full()
-        for row, xml in enumerate(cells, top):
-            self._cells[row][column] = xml
+        if cells:
+            self._store(top, column, cells)
+
+    def _store(self, top: int, column: int, endings: list[str]) -> None:
+        while len(self._columns) <= column:
+            self._columns.append([])
+        cells = self._columns[column]
+        cells += [""] * (top - len(cells))
+        cells[top : top + len(endings)] = endings
 
     def _unshare_overwritten(self) -> None:
         """Writes out each formula of a column that was partly replaced, since its first cell may be gone."""
-        for filled, cells in self._shared:
-            top, column = filled.area[:2]
-            kept = [self._cells[row].get(column) is xml for row, xml in enumerate(cells, top)]
-            if not all(kept):
-                for row, xml in compress(enumerate(filled.in_full(), top), kept):
-                    self._cells[row][column] = xml
+        for filled, written in self._shared:
+            top, cells = filled.area.first_row, self._columns[filled.area.first_column]
+            if cells[top : top + len(written)] != written:
+                for row, (shared, in_full) in enumerate(zip(written, filled.in_full(), strict=True), top):
+                    if cells[row] == shared:
+                        cells[row] = in_full
 
     def leave_out(self, rows: Iterable[int], column: int) -> None:
         """Removes cells that were written, with their style."""
         for row in rows:
-            del self._cells[row][column]
+            self._columns[column][row] = ""
 
     def end_with(self, columns: Sequence[tuple[Sequence[object], CellStyle]]) -> None:
         """Puts columns of equal length below all other rows. They are streamed, so a long list needs little memory."""
@@ -176,7 +184,7 @@ class SheetWriter:
     def add_hidden_column(self) -> int:
         """Hides a column to the right of all that the sheet has so far, and returns its number."""
         # One is skipped, since LibreOffice prints ### for a hidden number right beside the print area.
-        column = max([-1, *self._column_settings, *map(max, self._cells.values())]) + 2
+        column = max([len(self._columns) - 1, *self._column_settings]) + 2
         self._column_settings[column]["hidden"] = 1
         return column
 
@@ -219,15 +227,16 @@ class SheetWriter:
     def xml(self, more_elements: dict[str, str], selected: bool) -> Iterator[str]:
         """The sheet's XML in pieces. `more_elements` holds the XML of its other settings, by tag."""
         self._unshare_overwritten()
-        top = max(self._cells.keys() | self.heights.keys(), default=-1) + 1
+        filled_rows = max(map(len, self._columns), default=0)
+        top = max(filled_rows, max(self.heights, default=-1) + 1)
         final_rows = range(top, top + max((len(values) for values, _ in self._final_columns), default=0))
-        last_row = max([0, *self._cells, *final_rows[-1:]])
-        last_column = max(0, len(self._final_columns) - 1, *map(max, self._cells.values()))
+        last_row = max(0, filled_rows - 1, *final_rows[-1:])
+        last_column = max(1, len(self._final_columns), len(self._columns)) - 1
         elements = self._elements(Area(0, 0, last_row, last_column), selected) | more_elements
         yield f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONS}">'
         yield from (elements.get(tag, "") for tag in _BEFORE_ROWS)
         yield "<sheetData>"
-        yield from self._rows()
+        yield from self._rows(top)
         yield from self._streamed_rows(final_rows)
         yield "</sheetData>"
         yield from (elements.get(tag, "") for tag in _AFTER_ROWS)
@@ -254,19 +263,16 @@ class SheetWriter:
         }
         return elements | {tag: element(tag, "".join(items)) for tag, items in lists.items() if items}
 
-    def _rows(self) -> Iterator[str]:
-        for row in sorted(self._cells.keys() | self.heights.keys()):
-            cells = self._cells.get(row, {})
+    def _rows(self, count: int) -> Iterator[str]:
+        # The empty column on the right makes up the rows that have only a height.
+        for row, endings in enumerate(zip_longest(*self._columns, [""] * count, fillvalue="")):
             height = f' ht="{self.heights[row]}" customHeight="1"' if row in self.heights else ""
-            yield f'<row r="{row + 1}"{height}>{"".join(map(cells.__getitem__, sorted(cells)))}</row>'
+            if (cells := cells_xml(row + 1, endings)) or height:
+                yield f'<row r="{row + 1}"{height}>{cells}</row>'
 
     def _streamed_rows(self, rows: range) -> Iterator[str]:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             batch = slice(start, start + _ROWS_AT_ONCE)
-            numbers = [row + 1 for row in rows[batch]]
-            columns = [
-                column_xml(column, numbers, values[batch], style_id)
-                for column, (values, style_id) in enumerate(self._final_columns)
-            ]
-            for number, *cells in zip(numbers, *columns, strict=True):
-                yield f'<row r="{number}">{"".join(cells)}</row>'
+            columns = [column_endings(values[batch], style_id) for values, style_id in self._final_columns]
+            for row, *endings in zip(rows[batch], *columns, strict=True):
+                yield f'<row r="{row + 1}">{cells_xml(row + 1, endings)}</row>'

@@ -1,9 +1,9 @@
 """The cells of a saved worksheet, one by one, whichever program saved it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from html import unescape
 
 from xlrules.xlsx.cells import Area, column_index, column_letter, escape, parse_area
@@ -87,6 +87,22 @@ def _style_and_rest(attributes: str) -> tuple[int, str]:
     return int(found.pop("s", 0)), attributes_xml(found)
 
 
+class _Rows(Mapping[int, Row]):
+    """Copies a row out of the sheet only when it is first asked for, and keeps any change to it."""
+
+    def __init__(self, xml: SheetXml) -> None:
+        self._indexes, self._row = xml.row_indexes, cache(xml.row)
+
+    def __getitem__(self, index: int) -> Row:
+        return self._row(index)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._indexes)
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+
 class StoredSheet:
     def __init__(self, name: str, part: str, xml: bytes, strings: Callable[[], Sequence[str]]) -> None:
         self.name, self.part, self.bytes, self._strings = name, part, xml, strings
@@ -95,8 +111,8 @@ class StoredSheet:
         self._shared: dict[str, tuple[Place, str]] = {}
 
     @cached_property
-    def rows(self) -> dict[int, Row]:
-        return {row.index: row for row in self.xml.rows()}
+    def rows(self) -> Mapping[int, Row]:
+        return _Rows(self.xml)
 
     @cached_property
     def cells(self) -> dict[Place, StoredCell]:
