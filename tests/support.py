@@ -24,17 +24,18 @@ def grid(rows):
     return Grid("test.csv", "", [headings, *([row.get(heading) for heading in headings] for row in rows)])
 
 
-def rated(key, rows, parts=(), **rules):
+def rated(key, rows, parts=(), log=(), today=None, **rules):
     """A roster from rows given as dictionaries, under these house rules."""
     system = load_system(key)
     changed = {system.house_rules.columns[name]: [value] for name, value in rules.items()}
-    return rate([grid(table) for table in (rows, parts) if table], Options(system, rules=changed))
+    grids = [grid(table) for table in (rows, parts, log) if table]
+    return rate(grids, Options(system, rules=changed, today=today))
 
 
 def results(roster):
     """A dictionary for each row, with its results and its problem."""
     table = roster.system.roster
-    columns = {column.name: roster.results(column) for column in table.results}
+    columns = {column.name: roster.results(column) for column in roster.result_columns}
     columns["problem"] = roster.problem_column(table)
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

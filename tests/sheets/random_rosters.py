@@ -122,5 +122,25 @@ def random_rules(key, seed):
     }
 
 
+def random_log(key, seed, names, size=120):
+    """Some years of a war. Most rows are sound, and a few lose too many or are out of order."""
+    table, chance, rows, date = load_system(key).log, random.Random(seed), [], 1014 * 12
+    for _ in range(size):
+        date += chance.choice([0, 0, 0, 1, 1, 2])
+        year, month = divmod(date - (14 if chance.random() < 0.01 else 0), 12)
+        row = {"year": year, "month": month + 1, "force": chance.choice(names)}
+        for column in table.fields[3:]:
+            if chance.random() < 0.3:
+                row[column.name] = (
+                    chance.choice([0, 1, 2, 7, 30]) if column.kind.counts_heads else _value(column, chance)
+                )
+        rows.append(row)
+    return rows
+
+
 def random_roster(key, seed):
-    return rated(key, *random_rows(key, seed), **random_rules(key, seed))
+    """Half of its forces have been at war."""
+    rows, parts = random_rows(key, seed)
+    log = random_log(key, seed, [row["name"] for row in rows[: len(rows) // 2]])
+    today = (1018, 6) if seed % 2 else None
+    return rated(key, rows, parts, log, today, **random_rules(key, seed))

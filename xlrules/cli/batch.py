@@ -56,8 +56,8 @@ class Batch:
                 if isinstance(error, NoRoster):
                     unread.append(str(group[0]))
         for roster in rated:
-            if unread and _may_have_parts_elsewhere(roster):
-                self.errors.append(doubt_cast_by(unread, roster.system))
+            if doubt := doubt_cast_by(unread, roster.system, _may_have_parts_elsewhere(roster)):
+                self.errors.append(doubt)
             else:
                 self.rated.append(roster)
 

@@ -95,6 +95,7 @@ def reader_options(command: Command) -> Command:
     @click.option(
         "--set", "settings", multiple=True, metavar="FIELD=VALUE", help="Fill a field wherever it is blank."
     )
+    @click.option("--today", metavar="YEAR-MONTH", help="The campaign's date. Later log rows do not count.")
     @click.option("--encoding", metavar="NAME", help="For text that Excel did not save, such as cp1250.")
     @click.option("--sheet", "sheets", multiple=True, metavar="NAME", help="The sheet that holds the roster.")
     @click.option(
@@ -106,12 +107,14 @@ def reader_options(command: Command) -> Command:
         rules: Path | None,
         crt: Path | None,
         settings: Sequence[str],
+        today: str | None,
         encoding: str | None,
         sheets: Sequence[str],
         read_as: str | None,
         **rest: Any,
     ) -> None:
         from xlrules.rosters.options import Options
+        from xlrules.rosters.parse.dates import read_date
 
         for setting in settings:
             if "=" not in setting:
@@ -122,6 +125,7 @@ def reader_options(command: Command) -> Command:
             rules,
             fill=fill,
             table_of_rules=crt,
+            today=None if today is None else read_date(today),
             encoding=encoding,
             read_as=read_as,
             sheets=sheets,

@@ -42,7 +42,7 @@ def recalc(
 ) -> None:
     """Rate every row of a roster.
 
-    Each file is rated by itself, except that a file of contingents goes with its forces.
+    Each file is rated by itself, except that a file of contingents, or a log, goes with its forces.
     """
     paths = _without_strays(rosters)
     if output and in_place:
@@ -61,7 +61,9 @@ def recalc(
 
     rated, notices = batch.rated, batch.notices
     if notices and reader.options.has_figures and not rated[0].sources[0].grid.generated:
-        notices.append("The results rest on your --set, --rules or --crt. Give the same again next time.")
+        notices.append(
+            "The results rest on your --set, --rules, --crt or --today. Give the same again next time."
+        )
     if rated and (form != "table" or not saves):
         _print(rated, form, dry_run)
     status = max(map(report, rated), default=0)
@@ -98,7 +100,9 @@ def _print(rated: Sequence[Roster], form: str, dry_run: bool) -> None:
 
 
 def _print_summary(roster: Roster) -> None:
-    shown = roster.system.main_results
+    shown = [*roster.system.main_results]
+    if roster.has_log:
+        shown += roster.system.campaign.results
     columns: dict[str, Sequence[object]] = {"name": roster.names}
     columns |= {column.name: roster.results(column) for column in shown}
     if any(problems := roster.problem_column(roster.system.roster)):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from xlrules.engine.expressions import BLANK, Condition, Expression, Operand
-from xlrules.engine.operations import SHORTCUT, Array
+from xlrules.engine.operations import RARE_IF, SHORTCUT, Array
 from xlrules.engine.tables import Column, Extension, Span, Table
 
 
@@ -77,6 +77,8 @@ class Values:
             return np.asarray(rule, object if isinstance(rule, str) else float)
         if rule.operation is SHORTCUT:
             return self._evaluate(rule.operands[0])
+        if rule.operation is RARE_IF and not self._evaluate(rule.operands[0]).any():
+            return self._evaluate(rule.operands[2])
         if rule.operation:
             return np.asarray(rule.operation.function(*map(self._evaluate, rule.operands)))
         if isinstance(rule, Column):

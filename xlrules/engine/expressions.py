@@ -146,6 +146,11 @@ def when(condition: Condition, then: Amount = 1, otherwise: Amount = 0) -> Numbe
     return Number(op.IF, condition, then, otherwise)
 
 
+def rarely(condition: Condition, then: Amount, otherwise: Amount) -> Number:
+    """Like `when`, for a costly amount that most rosters never need."""
+    return Number(op.RARE_IF, condition, then, otherwise)
+
+
 def words(condition: Condition, then: Text | str, otherwise: Text | str = "") -> Text:
     """Gives the text `then` where the condition holds, and `otherwise` elsewhere."""
     return Text(op.IF, condition, then, otherwise)

@@ -115,6 +115,19 @@ def _sum_below(amounts: Array, keys: Array, limit: Array) -> Array:
     return np.append(0.0, np.cumsum(_numbers(amounts)[order]))[np.searchsorted(keys[order], limit)]
 
 
+def _sum_between(amounts: Array, keys: Array, key: Array, order: Array, first: Array, last: Array) -> Array:
+    """Sorts the rows by key and then by order, so that each sum is the difference of two running totals."""
+    counted = ~np.isnan(order) & (_numbers(amounts) != 0)
+    levels = np.unique(order[counted])
+    width = len(levels) + 1
+    places = keys[counted] * width + np.searchsorted(levels, order[counted])
+    by_place = np.argsort(places, kind="stable")
+    running = np.append(0.0, np.cumsum(amounts[counted][by_place]))
+    start = np.searchsorted(places[by_place], key * width + np.searchsorted(levels, first))
+    end = np.searchsorted(places[by_place], key * width + np.searchsorted(levels, last, "right"))
+    return np.asarray(running[np.maximum(start, end)] - running[start])
+
+
 def _position(number: Array, column: Array) -> Array:
     values, first_rows = np.unique(np.append(column, np.nan), return_index=True)
     places = np.searchsorted(values, number)  # the blank sorts last, so every place exists
@@ -198,6 +211,8 @@ ALL = Operation("AND({all})", lambda *conditions: reduce(np.logical_and, conditi
 ANY = Operation("OR({all})", lambda *conditions: reduce(np.logical_or, conditions))
 NOT = Operation("NOT({0})", np.logical_not)
 IF = Operation("IF({0},{1},{2})", np.where)
+# The same, but Python does not work out the first branch at all unless some row needs it.
+RARE_IF = Operation(IF.template, lambda *operands: np.where(*operands))
 IS_NUMBER = Operation("ISNUMBER({0})", lambda x: ~np.isnan(x))
 
 JOIN = Operation("{0}&{1}", _each(lambda a, b: as_text(a) + as_text(b)), TEXT, (TEXT, TEXT))
@@ -291,6 +306,9 @@ NTH_SMALLEST = Operation(
 SUM_ALL = Operation("SUM({0})", np.nansum)
 MAX_ALL = Operation("MAX(0,{0})", lambda column: _numbers(column).max(initial=0))
 SUM_WHERE = Operation("SUMIFS({0},{1},{2})", _sum_where)
+SUM_BETWEEN = Operation(
+    'SUMIFS({0},{1},{2},{3},">="&{4},{3},"<="&{5})', _sum_between, needs=(ATOM, ATOM, SUM, ATOM, SUM, SUM)
+)
 COUNT_OF = Operation("COUNTIFS({0},{1})", lambda keys, key: _sum_where(np.ones(len(keys)), keys, key))
 # Its span is of the later rows. It gives how far down the next row with the same key is, or 0.
 ROWS_TO_NEXT = Operation("IF({0}>0,IFERROR(MATCH({0},{1},0),0),0)", _rows_to_next)

@@ -14,8 +14,8 @@ MAKE_ROOM = "Run: xlrules build FILE --in-place"
 class PastTheEnd(Span):
     """A number that is above 0 if some of a table's rows did not fit.
 
-    With a `key`, it is the count of those whose first field has that look-up key. With `owners`, it is the count
-    of those whose first field names no row of that table.
+    With a `key`, it is the count of those whose name, or owner's name, has that look-up key. With `owners`, it is
+    the count of those whose owner is no row of that table.
     """
 
     def __init__(self, table: Table, key: Column | None, owners: Table | None) -> None:

@@ -1,13 +1,11 @@
 """A stray is a row whose choice names no one row of the other table. This finds the rows that may own one."""
 
-from functools import cache
-
 import numpy as np
 
 from xlrules.engine import operations as op
 from xlrules.engine.choices import Choice
 from xlrules.engine.evaluation import Values
-from xlrules.engine.expressions import Condition, Number, join, when, words
+from xlrules.engine.expressions import Condition, Number, join, rarely, when, words
 from xlrules.engine.tables import Span, Table
 
 # A near name differs only within one sixth of its length, and a like name only within one half.
@@ -18,17 +16,28 @@ _SHORTEST_MISSPELLING = 4
 _SHORTEST_RIVAL = 8
 
 
-@cache
-def may_own_a_stray(choice: Choice) -> Condition:
-    """Holds on each row of the listing's table that a stray could belong to.
+def _step_name(choice: Choice) -> str:
+    return f"may_own_a_stray_of_{choice.typed.table.name}"
+
+
+def rows_that_may_own_a_stray(choice: Choice, values: Values) -> list[int]:
+    """Counted from 0."""
+    return list(np.flatnonzero(values.column(choice.listing.table.columns[_step_name(choice)]) > 0))
+
+
+def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
+    """Adds a step that holds on each row of the listing's table that a stray could belong to.
 
     A stray is a plain misspelling if it and some name are each near the other. It could then belong to that
     row, or to a rival with a like name, as "Irno Legion" could to "Gold Legion". Any other stray is unclaimed,
     and could belong to a row with a like name or to any row that is chosen at all. If no row is chosen, it
     could belong to any.
+
+    Where an owner is whole without any members, it `may_be_renamed` and have left them all behind. An unclaimed
+    stray with a name could then belong to the rows that are not chosen, and not to those that are.
     """
     listing, table = choice.listing, choice.typed.table
-    owners = listing.table
+    owners, of_table = listing.table, f"of_{table.name}"
     assert choice.did_not_fit is not None
     stray = table.flag_step("stray", table.used & ~choice.given & ~choice.did_not_fit, always=True)
     key = table.text_step("stray_key", words(stray, choice.key), always=True)
@@ -37,7 +46,9 @@ def may_own_a_stray(choice: Choice) -> Condition:
     strays = counts.step("strays", table.step("strays", when(stray), always=True).sum(), always=True)
     stray_keys = table.text_step("stray_look_up_key", words(stray, join(";", key, ";")), always=True)
     near_stray = owners.step(
-        "near_stray", when(strays > 0, Number(_NEAR, listing.own_key, Span(stray_keys))), always=True
+        f"near_stray_{of_table}",
+        when(strays > 0, Number(_NEAR, listing.own_key, Span(stray_keys))),
+        always=True,
     )
 
     nearest = table.step("nearest_owner", Number(_NEAR, key, Span(listing.keys)), always=True)
@@ -48,22 +59,27 @@ def may_own_a_stray(choice: Choice) -> Condition:
     unclaimed_keys = table.text_step("unclaimed_look_up_key", words(unclaimed > 0, stray_keys), always=True)
     misspelt_keys = table.text_step("misspelt_look_up_key", words(misspelt, stray_keys), always=True)
     all_unclaimed = counts.step("unclaimed", unclaimed.sum(), always=True)
-    none_chosen = counts.flag_step("none_chosen", choice.row.max().equals(0), always=True)
 
     is_nearest = table.one.sum_where(nearest, owners.row) > unclaimed.sum_where(nearest, owners.row)
     is_like = Number(_LIKE, listing.own_key, Span(unclaimed_keys)) > 0
-    is_rival = (listing.own_key.length >= _SHORTEST_RIVAL) & (
-        Number(_LIKE, listing.own_key, Span(misspelt_keys)) > 0
-    )
+    is_long = listing.own_key.length >= _SHORTEST_RIVAL
+    is_rival = is_long & (Number(_LIKE, listing.own_key, Span(misspelt_keys)) > 0)
     is_chosen = table.one.sum_where(choice.row, owners.row) > 0
-    could_be_anyones = (all_unclaimed > 0) & (is_chosen | none_chosen)
+    if may_be_renamed:
+        is_like &= is_long
+        unnamed = table.step("unnamed", when(stray & ~choice.typed.given), always=True).sum()
+        could_be_anyones = (all_unclaimed > 0) & (
+            ~is_chosen | (counts.step("unnamed", unnamed, always=True) > 0)
+        )
+    else:
+        none_chosen = counts.flag_step("none_chosen", choice.row.max().equals(0), always=True)
+        could_be_anyones = (all_unclaimed > 0) & (is_chosen | none_chosen)
     suspected = (near_stray > 0) | is_nearest | is_like | is_rival | could_be_anyones
-    return owners.step("may_own_a_stray", when(strays > 0, when(suspected))) > 0
+    return owners.step(_step_name(choice), rarely(strays > 0, when(suspected), 0)) > 0
 
 
 def with_other_owners_unseen(choice: Choice, values: Values) -> Values:
     """For when only some of the owners are at hand: a name that is near none of them is then another's."""
-    may_own_a_stray(choice)  # This adds the "unclaimed" step to the table.
     unclaimed = choice.typed.table.columns["unclaimed"]
     unnamed = values.column(choice.typed) == ""
     return values.plus({unclaimed: np.where(unnamed, values.column(unclaimed), 0.0)})

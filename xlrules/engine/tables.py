@@ -24,6 +24,8 @@ from xlrules.engine.kinds import FLAG, NUMBER, TEXT, WHOLE, Kind
 if TYPE_CHECKING:
     from xlrules.engine.choices import Listing
 
+# A caution is shown with this before it, and a problem never is.
+NOTICE = "Notice: "
 _CAPITALS = {"ac", "bfr", "br", "cr", "crt", "dc", "hd", "hp", "thac0"}
 
 
@@ -120,6 +122,12 @@ class NumberColumn(Column, Number):
     def sum_where(self, keys: NumberColumn, key: Amount) -> Number:
         """The sum of this column over the rows whose key is `key`. Keys are whole numbers from 0."""
         return Number(op.SUM_WHERE, Span(self), Span(keys), key)
+
+    def sum_between(
+        self, keys: NumberColumn, key: Amount, order: NumberColumn, first: Amount, last: Amount
+    ) -> Number:
+        """Like `sum_where`, over only the rows whose `order` is from `first` to `last`."""
+        return Number(op.SUM_BETWEEN, Span(self), Span(keys), key, Span(order), first, last)
 
     def sum_below(self, keys: NumberColumn, limit: Amount) -> Number:
         return Number(op.SUM_BELOW, Span(self), Span(keys), limit)
@@ -240,6 +248,9 @@ class Table(Steps):
         self.section = ""  # the heading for the columns that are added next
         self.only_if: Condition | None = None
         self.grows_with: Table | None = None  # it has one more row for each row of that table
+        self.owner: Column | None = (
+            None  # the field that names the row of another table that each row belongs to
+        )
         self.columns = {}
         self.checks: list[Check] = []
         self.cautions: list[Caution] = []
@@ -329,7 +340,7 @@ class Table(Steps):
         """The row's problem, or else its first caution."""
         if not self.cautions:
             return self.problem
-        first = words_first([(one.applies, f"Notice: {one.message}") for one in self.cautions])
+        first = words_first([(one.applies, NOTICE + one.message) for one in self.cautions])
         return Extension(self, "message").text_step(
             "message", words(self.sound, first, self.problem), always=True
         )

@@ -64,7 +64,7 @@ def _operand_goals(rule: Expression, figure: Column, goal: Threshold) -> list[tu
     if isinstance(rule, Column):
         assert rule.rule is not None
         return [(rule.rule, goal)]
-    if operation is op.IF:
+    if operation in (op.IF, op.RARE_IF):
         condition, then, otherwise = operands
         assert isinstance(condition, Condition)
         goals = [

@@ -65,7 +65,7 @@ class Lever:
 
 @cache
 def _inputs(system: System) -> dict[Column, Lever]:
-    """A lever for each field, under the field and under each step that only fills in its blank."""
+    """A lever for each field, under the field and under each step that only fills it in or brings it up to today."""
     columns, levers = system.roster.columns, {}
     for field in system.roster.fields:
         if field.section == OVERRIDES:
@@ -75,7 +75,7 @@ def _inputs(system: System) -> dict[Column, Lever]:
             is_ladder = not grades.fields and not grades.notice and len(grades.rows) <= _MOST_GRADES
             endings = ["_row"] if is_ladder else []
         else:
-            endings = [] if field.kind.is_text else ["", "_in_use", "_or_zero"]
+            endings = [] if field.kind.is_text else ["", "_in_use", "_or_zero", "_today"]
         for figure in (columns[field.name + end] for end in endings if field.name + end in columns):
             heads = system.size.otherwise(0) if figure.share_of is None else figure.share_of
             levers[figure] = Lever(figure, field, heads if field.kind.form == "share" else None)

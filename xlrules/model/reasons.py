@@ -59,7 +59,7 @@ def explained(system: System) -> list[Explained]:
     results: list[Explained] = []
     parts: list[Explained] = []
     for step in roster.columns.values():
-        is_result = step in roster.results
+        is_result = step in roster.results and step not in system.campaign.results
         if step.role != "step" or not (step.help or is_result):
             continue
         # Square brackets mark the optional phrases.

@@ -20,6 +20,7 @@ from xlrules.engine import (
     Table,
     TextColumn,
 )
+from xlrules.model.campaign import Campaign
 from xlrules.model.pages import Page
 from xlrules.model.roster_layout import RosterLayout
 
@@ -54,8 +55,9 @@ class System:
     credit: str
     # Its `table` is the roster: one row a force or unit.
     listing: Listing
-    # The head count, and the one number that sums a unit up.
-    size: NumberColumn
+    # The log of a war, and the head counts that follow from it.
+    campaign: Campaign
+    # The one number that sums a unit up.
     headline: NumberColumn
     # The results shown first, where there is no room for all.
     main_results: Sequence[Column]
@@ -67,9 +69,11 @@ class System:
     pages: Callable[[], Sequence[Page]]
     # Tables that a DM may edit and extend, such as kit. They are shown on one of the pages.
     lists: Sequence[Table] = ()
-    # For a second table with several rows a force: how its rows name their force, and their head count.
+    # For a second table with several rows a force: how its rows name their force, and their head count as it is
+    # typed and as it is today.
     part_of: Choice | None = None
     part_size: NumberColumn | None = None
+    part_size_today: NumberColumn | None = None
     # Sections of the roster whose fields belong to another game. A roster with only those is taken for that game's.
     borrowed: Sequence[str] = ()
     # The result that names the monster whose figures filled a row's blanks.
@@ -86,10 +90,20 @@ class System:
     layouts: Mapping[Table, RosterLayout] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.roster.results += self.campaign.results
         tables = [*self.roster_tables, *self.rule_tables]
         listings = [one.listing.table for table in tables for one in table.fields if one.listing]
         for table in (*tables, *listings):
             table.freeze()
+
+    @property
+    def size(self) -> NumberColumn:
+        """Today's head count."""
+        return self.campaign.strength
+
+    @property
+    def log(self) -> Table:
+        return self.campaign.log.table
 
     @property
     def strength(self) -> NumberColumn:
@@ -142,12 +156,18 @@ class System:
         return cast("GameFunctions", self._part("functions", "FUNCTIONS") or default_functions(self))
 
     @property
-    def roster_tables(self) -> list[Table]:
+    def army_tables(self) -> list[Table]:
+        """The army as it stood when the campaign began."""
         return [self.roster] if self.parts is None else [self.roster, self.parts]
 
     @property
+    def roster_tables(self) -> list[Table]:
+        """The plain lists that a DM types in."""
+        return [*self.army_tables, self.log]
+
+    @property
     def rule_tables(self) -> list[Table]:
-        return [self.house_rules, *self.lists]
+        return [self.house_rules, *self.lists, self.campaign.log.calendar]
 
 
 def overridable(table: Table, name: str, rule: Number, kind: Kind, why: str) -> NumberColumn:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,15 +30,15 @@ class Unit:
     def text(self, column: Column) -> str:
         return str(self.values.column(column)[self.row])
 
+    @cached_property
+    def _settled(self) -> Values:
+        return self.system.campaign.settled(self.values)
+
     def at_count(self, count: int | Array) -> Values:
         """This row alone, worked out again for another head count, or for an array of them."""
-        table = self.system.roster
-        own = {
-            column: self.values.column(column)[self.row]
-            for column in self.values.supplied
-            if column.table is table
-        }
-        return self.values.plus(own | {self.system.size: count}, {table: 1})
+        table, values = self.system.roster, self._settled
+        own = {column: values.column(column)[self.row] for column in values.supplied if column.table is table}
+        return values.plus(own | {self.system.size: count}, {table: 1})
 
 
 def roster_of(units: Sequence[Unit]) -> Values:
@@ -48,4 +49,4 @@ def roster_of(units: Sequence[Unit]) -> Values:
         column: np.concatenate([one.column(column) for one in alone]) for column in roster.columns.values()
     }
     del figures[roster.row]
-    return units[0].values.plus(figures, {roster: len(units)})
+    return alone[0].plus(figures, {roster: len(units)})

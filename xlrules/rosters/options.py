@@ -22,6 +22,8 @@ class Options:
     fill: Mapping[str, str] = field(default_factory=dict)
     # Shares are as Excel stores them, so 25 is not taken for 25%.
     stored_shares: bool = False
+    # The year and month to rate the forces at, in place of a workbook's own date or the log's latest.
+    today: tuple[int, int] | None = None
     # What --encoding, --as and --sheet say of the files.
     encoding: str | None = None
     read_as: str | None = None
@@ -30,7 +32,7 @@ class Options:
     @property
     def has_figures(self) -> bool:
         """Whether the ratings would rest on anything that is not in the roster."""
-        return bool(self.fill or self.rules or self.rules_file or self.table_of_rules)
+        return bool(self.fill or self.rules or self.rules_file or self.table_of_rules or self.today)
 
     @property
     def systems(self) -> list[System]:

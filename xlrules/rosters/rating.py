@@ -10,6 +10,7 @@ import numpy as np
 
 from xlrules.engine import Column, Table, Values
 from xlrules.errors import XlrulesError, quoted, suggestion
+from xlrules.model.log import month_of, year_of
 from xlrules.model.system import System
 from xlrules.rosters.cell_text import name_key
 from xlrules.rosters.grid import Cell, Grid
@@ -82,6 +83,29 @@ class Roster:
         return [source for source in self.sources if source.table is table]
 
     @property
+    def has_log(self) -> bool:
+        return self.values.size(self.system.log) > 0
+
+    @property
+    def today(self) -> tuple[int, int] | None:
+        """The campaign's year and month, if it has any."""
+        date = self.system.campaign.log.today
+        if not self.values.of(date).any():
+            return None
+        return int(self.values.of(year_of(date)).item()), int(self.values.of(month_of(date)).item())
+
+    @property
+    def result_columns(self) -> list[Column]:
+        """Today's strength is a result only in a campaign, or where an earlier run left a column for it."""
+        system, of_log = self.system, self.system.campaign.results
+        is_campaign = (
+            self.sources_of(system.log)
+            or self.today
+            or any(one in source.results for source in self.sources for one in of_log)
+        )
+        return [one for one in system.roster.results if is_campaign or one not in of_log]
+
+    @property
     def names(self) -> list[str]:
         return list(self.values.column(self.system.name))
 
@@ -135,13 +159,17 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
     system, sources = recognise(grids, options.system)
     notices = [f"{grid.file}: {text}" for grid in grids for text in grid.notices]
     unused = {grid.file for grid in grids} - {source.grid.file for source in sources}
-    if unused and system.parts:
-        raise doubt_cast_by(sorted(unused), system)
+    if doubt := doubt_cast_by(sorted(unused), system, may_lack_parts=True):
+        raise doubt
     notices += [f"{file} has no {system.title} roster, so it is not used." for file in sorted(unused)]
     roster = rate_sources(system, sources, options, named_cells(grids), notices)
     if system.filled_from is not None and (filled := sum(map(bool, roster.results(system.filled_from)))):
         rows = "1 row" if filled == 1 else f"{filled:,} rows"
         roster.notices.append(f"Blanks were filled in from the bestiary, on {rows}.")
+    if not roster.sources_of(system.log) and len(roster.result_columns) == len(system.roster.results):
+        roster.notices.append(
+            "No log is given, so the forces are rated as they stood when the campaign began."
+        )
     if not options.has_figures:
         roster.notices += [text for source in sources for text in _typed_over(roster, source)]
     return roster

@@ -10,6 +10,7 @@ from xlrules.model.system import System
 from xlrules.rosters.files import read_grids
 from xlrules.rosters.grid import Grid
 from xlrules.rosters.locate.headings import Source, plausible_source
+from xlrules.rosters.locate.logs import is_log
 from xlrules.rosters.locate.sheet_choice import chosen_sheets
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse.entries import with_checked
@@ -31,7 +32,7 @@ def read_sheets(path: Path, options: Options) -> list[Grid]:
         options.encoding,
         options.read_as,
         lambda: [importer for system in options.systems for importer in system.importers],
-        lambda grid: _is_roster(grid, options.systems),
+        lambda grid: _is_roster(grid, options.systems) or is_log(grid, options.system),
     )
     if not options.sheets and (len(grids) < 2 or grids[0].generated):
         return grids  # without loading every game

@@ -49,6 +49,10 @@ def unit_at(roster: Roster, row: int) -> Unit:
     name, system = roster.names[row], roster.system
     if problem := roster.problem_column(system.roster)[row]:
         raise XlrulesError(f"{quoted(name)} has a problem. {problem}")
+    if roster.values.column(system.campaign.none_left)[row] == 1:
+        raise XlrulesError(
+            f"{quoted(name)} has nobody left to fight today: by the log, all are dead or wounded."
+        )
     return Unit(system, roster.values, row, name, int(np.nan_to_num(roster.values.column(system.size)[row])))
 
 

@@ -15,7 +15,7 @@ from xlrules.sheets.cards import CardsSheet
 from xlrules.sheets.page_sheet import page_columns, write_page
 from xlrules.sheets.roster_plan import roster_columns
 from xlrules.sheets.roster_sheet import RosterSheet
-from xlrules.sheets.standard_pages import house_rules_page
+from xlrules.sheets.standard_pages import campaign_page, house_rules_page
 from xlrules.sheets.start_sheet import write_start
 from xlrules.sheets.summary import Summary
 from xlrules.sheets.typed_cells import contents
@@ -46,7 +46,13 @@ def army_book(
     cards = CardsSheet(roster)
     before, after = (
         [*extra_pages, summary.heading()],
-        [army_sheet.heading(), *system.pages(), cards.heading(), house_rules_page(system)],
+        [
+            campaign_page(system),
+            army_sheet.heading(),
+            *system.pages(),
+            cards.heading(),
+            house_rules_page(system),
+        ],
     )
     pages = [*before, *after]
     shown = {column for page in pages for column in page_columns(page)} | cards.columns
@@ -87,6 +93,9 @@ def _purposes(system: System, before: Sequence[Page], after: Sequence[Page]) -> 
         purposes[system.parts.title] = (
             f"Optional: who is in each one, and their kit. They fill in the blanks on {roster}."
         )
+    purposes[system.log.title] = (
+        f"The war so far: one row for each thing that happened. {roster} stays as the campaign began."
+    )
     purposes |= {page.name: page.purpose for page in after}
     purposes["Workings"] = "Every step of every rule. To see them, right-click any tab and choose Unhide."
     return purposes

@@ -170,7 +170,7 @@ class ArmyLines:
 
     def _contingents(self, parts: Parts, count: NumberColumn, room: Number, most: int) -> _Flow:
         """Lists as many as fit in `room` rows. One more line then sums up the rest."""
-        link, size, force = self._system.part_of, self._system.part_size, self._force
+        link, size, force = self._system.part_of, self._system.part_size_today, self._force
         assert link is not None
         source, order = link.typed.table, parts_in_order(link)
         table = Table("army_parts", rows=[{}] * most)

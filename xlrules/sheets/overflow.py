@@ -118,13 +118,16 @@ def count_past_end(workings: Workings, counted: PastTheEnd, address: Callable[[C
         return tidied(field, _cells(field, first, _extent_name(field.table)))
 
     first, count = _last_read(workings, table) + 1, _count_name(table)
-    keys = NAME_KEY.template.format(texts(table.fields[0], first))
+    owner = table.fields[0] if table.owner is None else table.owner
+    keys = NAME_KEY.template.format(texts(owner, first))
     if counted.key is not None:
         key = address(counted.key)
         return f'IF(OR({count}=0,{key}=""),0,IFERROR(SUMPRODUCT(1*EXACT({keys},{key})),1))'
     if counted.owners is not None:
         # A note under the table has no figures, and a row of totals says so.
-        figures = "&".join(texts(field, first) for field in _signs_of_use(workings, table)[1:])
+        figures = "&".join(
+            texts(field, first) for field in _signs_of_use(workings, table) if field is not owner
+        )
         in_use = f'({figures}<>"")*(LEFT({keys},5)<>"total")'
         names = NAME_KEY.template.format(texts(counted.owners.fields[0], 2))
         owned = f'({keys}<>"")*ISNUMBER(MATCH({keys},{names},0))'

@@ -34,12 +34,17 @@ def roster_plan(system: System, table: Table, typed_in: Sequence[Column] = ()) -
     """An override that is among the fields `typed_in` is never folded, since it changes what the ratings mean."""
     layout, fields = system.layouts.get(table, RosterLayout()), table.fields
     declared = [table.columns[name] for name in layout.opening]
-    usual = {*(declared or (one for one in fields if one.section == fields[0].section)), head_count(system)}
+    usual = {
+        *(declared or (one for one in fields if one.section == fields[0].section)),
+        system.campaign.typed,
+    }
     needed = [one for one in fields if one.required or one in usual]
     needed += [one for one in declared if one.role != "field"]
     if table is system.roster:
         overridden = [one for one in typed_in if one.section == OVERRIDES]
         opening = [fields[0], *system.main_results[:_LEADING_RESULTS], table.problem, *overridden, *needed]
+        # Today's strength stands beside the head count that it comes from.
+        opening.insert(opening.index(system.campaign.typed) + 1, system.campaign.results[0])
     else:
         opening = [*needed, table.problem]
     rare = [one for one in fields if one.section in (OVERRIDES, *system.borrowed)]
@@ -64,11 +69,6 @@ def _tidied(figure: NumberColumn) -> Number:
     return figure if figure.kind.whole or figure.kind.form != "number" else (figure * 1000).rounded() / 1000
 
 
-def head_count(system: System) -> Column:
-    """The field where the head count is typed."""
-    return system.roster.columns[system.size.name.removesuffix("_in_use")]
-
-
 @cache
 def figures_beside(system: System, table: Table) -> dict[Column, Column]:
     """For each field that can be filled in from elsewhere, a step that holds the figure when it is.
@@ -86,12 +86,12 @@ def figures_beside(system: System, table: Table) -> dict[Column, Column]:
         supplied = supplier.only_where.get(field.name, supplier.applies)
         if in_doubt is not None:
             supplied = supplied & ~in_doubt
-        if field is head_count(system):
+        if field is system.campaign.typed:
             label = figure_heading(f"{field.label} in use")
-            is_known = table.ready & (system.size.otherwise(0) > 0)
+            is_known = table.ready & (system.campaign.at_first.otherwise(0) > 0)
             if in_doubt is not None and isinstance(field, NumberColumn):
                 is_known = is_known & (field.given | ~in_doubt)
-            count = when(is_known, system.size, BLANK)
+            count = when(is_known, system.campaign.at_first, BLANK)
             figures[field] = steps.step(name, count, field.kind, label=label, always=True)
         elif isinstance(field, TextColumn) and isinstance(in_use, TextColumn):
             text = words(supplied & ~field.given, in_use)

@@ -10,6 +10,7 @@ from openpyxl.styles import Font
 from openpyxl.utils.datetime import to_excel
 
 from xlrules.engine import Column, Table
+from xlrules.engine.tables import NOTICE
 from xlrules.rosters.files.import_notices import HEADING as NOTICES
 from xlrules.rosters.locate.aids import group_heading
 from xlrules.rosters.locate.defined_names import entry_name, table_name
@@ -21,7 +22,7 @@ from xlrules.sheets.conditional import format_when, shading, tint_when
 from xlrules.sheets.overflow import mark_rows_past_end, problem_formula
 from xlrules.sheets.pagination import paginate_list
 from xlrules.sheets.prompts import add_hint, add_prompt, mark_missing_formulas
-from xlrules.sheets.roster_plan import figures_beside, head_count, roster_plan
+from xlrules.sheets.roster_plan import figures_beside, roster_plan
 from xlrules.sheets.spare_rows import SpareRows
 from xlrules.sheets.styles import Style
 from xlrules.sheets.workings import Workings
@@ -128,14 +129,15 @@ class RosterSheet:
             self._write_result(column)
 
     def _write_field(self, column: Column, colour: str) -> None:
-        cells, kind, is_first = self._workings.contents.cells[column], column.kind, not self._widths
+        cells, kind = self._workings.contents.cells[column], column.kind
         heading = styles.aligned(replace(styles.HEADING, fill=colour), kind.is_text)
-        narrowest = 25 if is_first else 13 if kind.is_text else 8
+        is_name = column is self._system.name or column is self.table.owner
+        narrowest = 25 if is_name else 13 if kind.is_text else 8
         index = self._add_heading(column.label, heading, cells if kind.is_text else (), narrowest)
         fine = kind.form == "share" and any(
             isinstance(cell, float) and round(cell * 100, 9) % 1 for cell in cells
         )
-        style = replace(styles.INPUT, bold=is_first, number_format="0.0#%" if fine else kind.number_format)
+        style = replace(styles.INPUT, bold=is_name, number_format="0.0#%" if fine else kind.number_format)
         self._fill(index, cells, styles.aligned(style, kind.is_text))
         letter = column_letter(index)
         self.sheet.book.define(entry_name(column), f"{self.sheet.prefix}${letter}:${letter}")
@@ -208,7 +210,7 @@ class RosterSheet:
         sheet, problem = self.sheet, self.columns[self.table.problem]
         sheet.set_widths(self._widths)
         sheet.heights[0], sheet.default_height, sheet.gridlines = 50, 17, True
-        sheet.freeze(1, problem if self.table is self._system.roster else 2)
+        sheet.freeze(1, problem if self.table.owner is None else max(2, self.columns[self.table.owner] + 1))
         sheet.book.define(table_name(self.table), sheet.address(Area(0, 0, 0, 0)))
         sheet.openpyxl.sheet_properties.tabColor = styles.CREAM_RULE
         self._flag_problems(problem)
@@ -220,16 +222,15 @@ class RosterSheet:
         sheet, has_message = self.sheet, f'${column_letter(problem)}2<>""'
         up_to_problem = Area(1, 0, self.size, problem)
         if self.table.cautions:
-            results = [at for one, at in self.columns.items() if one in self.table.results]
-            rated = f"COUNT({','.join(f'${column_letter(at)}2' for at in results)})>0"
-            tint_when(sheet, f"AND({has_message},{rated})", [up_to_problem], "amber")
+            is_notice = f'LEFT(${column_letter(problem)}2,{len(NOTICE)})="{NOTICE}"'
+            tint_when(sheet, is_notice, [up_to_problem], "amber")
         mark_missing_formulas(sheet, Area(1, 0, self.size, 0), problem)
         flagged = FormulaRule([has_message], fill=shading(styles.TONES["red"][0]))
         sheet.openpyxl.conditional_formatting.add(str(up_to_problem), flagged)
 
     def _mark_typed_head_count(self) -> None:
         """The head count in use loses the look of a supplied figure where it was typed."""
-        typed = head_count(self._system)
+        typed = self._system.campaign.typed
         if typed in self._figures:
             index, upright = self.columns[self._figures[typed]], Font(i=False, color=f"FF{styles.INK}")
             is_typed = f'${column_letter(self.columns[typed])}2<>""'

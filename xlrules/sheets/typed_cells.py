@@ -19,8 +19,8 @@ from xlrules.rosters.rating import Roster
 from xlrules.sheets.cleaning import complaint, leads_its_row
 
 MOST_ROWS = 20_000
-# A workbook has at least this many rows of units and of parts, and at least a third as many to spare.
-_FEWEST_UNITS, _FEWEST_PARTS = 60, 250
+# A workbook has at least this many rows of units, of parts and of its log, and at least a third as many to spare.
+_FEWEST_UNITS, _FEWEST_PARTS, _FEWEST_EVENTS = 60, 250, 300
 # A long roster also has room to grow by this share.
 _SPARE_SHARE = 0.2
 
@@ -48,7 +48,7 @@ def contents(roster: Roster, pages: Sequence[Page], tables: Iterable[Table], typ
     for table in tables:
         if table in system.roster_tables:
             placing = roster.placing(table)
-            fewest = _FEWEST_UNITS if table is system.roster else _FEWEST_PARTS
+            fewest = {system.roster: _FEWEST_UNITS, system.log: _FEWEST_EVENTS}.get(table, _FEWEST_PARTS)
             size = max(placing.room, _room(placing.length, fewest))
             as_read = _rewritten(roster.checked[table], _as_read(roster, table))
             entries = {column: placing.spread(cells, None) for column, cells in as_read.items()}

@@ -70,7 +70,7 @@ class Workings:
         self.sheets[system.roster] = self._add_hidden("Workings")
         for table in columns:
             name = f"Workings, {table.name}"
-            is_long = table is system.parts or max(table.room, len(table.rows)) >= _LONG_TABLE
+            is_long = table in system.roster_tables or max(table.room, len(table.rows)) >= _LONG_TABLE
             if table not in self.sheets and is_long and len(name) <= _LONGEST_SHEET_NAME:
                 self.sheets[table] = self._add_hidden(name)
         self.other = self._add_hidden("Workings, other")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xlrules.engine import Column, Table
-from xlrules.engine.strays import may_own_a_stray, with_other_owners_unseen
+from xlrules.engine.strays import rows_that_may_own_a_stray, with_other_owners_unseen
 from xlrules.errors import XlrulesError
 from xlrules.excel.cells.lite_zeros import IN_DOUBT, in_doubt
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
@@ -33,7 +33,7 @@ class Rated:
 
     def table(self) -> Range:
         """Gives every result of each row, and any problem or caution, under headings."""
-        results = self.roster.system.roster.results
+        results = self.roster.result_columns
         pairs = zip(self.problems(), self._sheet_messages(), strict=True)
         messages = [problem or message or None for problem, message in pairs]
         rows = zip(*map(self.roster.results, results), messages, strict=True)
@@ -47,7 +47,7 @@ class Rated:
             forces = roster.values.column(system.part_of.row).astype(int)
             firsts = {forces[one.row]: one for one in reversed(roster.problems) if one.table is system.parts}
             if stray := firsts.get(0):
-                for row in np.flatnonzero(roster.values.of(may_own_a_stray(system.part_of))).tolist():
+                for row in rows_that_may_own_a_stray(system.part_of, roster.values):
                     problems[row] = f"{problems[row]} See {stray}"
             for force, problem in firsts.items():
                 if force:

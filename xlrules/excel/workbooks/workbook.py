@@ -100,7 +100,7 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
             f"my_{name}", sheet.address(Area(top, left, top + len(cells) - 1, left + len(cells[0]) - 1))
         )
 
-    for table in system.roster_tables:
+    for table in system.army_tables:
         for index, (field, entry) in enumerate(army.rosters[table].entries.items(), left):
             sheet.put(0, index, field.label, _HEADING)
             sheet.fill(1, index, typed[field], styles.RESULT, f'IF({entry}="","",{entry})')
@@ -113,7 +113,7 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
             define("contingents", 0, [headings, *rows])
         left += len(headings) + 1
 
-    fields = [field for table in system.rule_tables for field in table.fields]
+    fields = [field for table in (system.house_rules, *system.lists) for field in table.fields]
     width = max(len(typed[field]) for field in fields)
     sheet.put(0, left, "Rule", _HEADING)
     rules: Range = []

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from xlrules.games.mymics.rules import cautions as cautions  # importing it adds them to the forces
-from xlrules.games.mymics.rules import contingents, forces, house_rules, kit, rating, war_machine
+from xlrules.games.mymics.rules import contingents, forces, house_rules, kit, rating, today, war_machine
 from xlrules.games.war_machine.rules import lists as battle_lists
 from xlrules.model.pages import Page
 from xlrules.model.roster_layout import RosterLayout, Supplier
@@ -24,7 +24,7 @@ SYSTEM = System(
     title="MyMiCS",
     credit="The Mystaran Mass Combat System is by Adrian Mattias and James Ruhland (pandius.com/mymics.html).",
     listing=forces.listing,
-    size=forces.troops,
+    campaign=today.campaign,
     headline=rating.br,
     main_results=[rating.bfr, rating.br, rating.troop_class.name],
     house_rules=house_rules.table,
@@ -54,5 +54,6 @@ SYSTEM = System(
     ],
     heroes=contingents.role.is_("heroes"),
     part_size=contingents.count,
+    part_size_today=today.part_count,
     borrowed=[war_machine.SECTION],
 )

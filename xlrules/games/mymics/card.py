@@ -5,7 +5,7 @@ from dataclasses import replace
 from xlrules.engine import Choice, Condition, Number, Text, join, words
 from xlrules.games.mymics.rules import contingents as parts
 from xlrules.games.mymics.rules import forces as force
-from xlrules.games.mymics.rules import rating
+from xlrules.games.mymics.rules import rating, today
 from xlrules.games.war_machine import battle_card
 from xlrules.model.card_text import NIL, bonus, listed, shares, written
 from xlrules.model.cards import Card, Deck, Entry, Ledger, PartGroup, Parts, figure
@@ -16,17 +16,17 @@ def _named(choice: Choice) -> tuple[Condition, Text]:
     return choice.given & ~name.equals("none"), name
 
 
-_officers = force.listed_officers
-_heroes = force.personnel - force.listed_troops - _officers
+_officers = today.listed_officers
+_heroes = force.personnel - force.listed_troops - force.listed_officers
 _kit: list[tuple[Condition, Text | str]] = [
     _named(parts.armour),
     (parts.shield, "shield"),
     *map(_named, (parts.weapon, parts.second_weapon, parts.missile, parts.mount)),
 ]
-_artillery = (parts.artillery > 0, join(parts.artillery, " artillery"))
+_artillery = (today.part_artillery > 0, join(today.part_artillery, " artillery"))
 _parts = Parts(
     "Contingents",
-    written(parts.count),
+    written(today.part_count),
     parts.name.otherwise(words(parts.officers > 0, "Officers", words(parts.troops > 0, "Troops", "Heroes"))),
     # Officers are armed much like their troops, and saying so again takes half the card.
     listed(*((parts.officers.equals(0) & has, name) for has, name in _kit), _artillery),
@@ -61,7 +61,7 @@ _TROOP_TYPES = {
     "long missiles": force.long_missiles,
 }
 _TRAITS = {
-    "veterans": force.veterans,
+    "veterans": today.veterans,
     "flying": force.flying,
     "low casters": force.low_casters,
     "high casters": force.high_casters,
@@ -81,7 +81,7 @@ _unit = Card(
     Entry("Class", rating.troop_class.name, secret=True),
     figure("BR", rating.br, secret=True),
     [
-        Entry("Troops", words(force.troops > 0, written(force.troops), NIL)),
+        Entry("Troops", words(force.troops > 0, written(today.campaign.strength), NIL)),
         figure("BFR", rating.bfr, secret=True),
         Entry("Conventional", bonus(rating.conventional_bonus), secret=True),
         Entry("Exceptional", bonus(rating.exceptional_bonus), secret=True),
@@ -110,7 +110,7 @@ _unit = Card(
         Entry("Troops", words(force.personnel.equals(0), shares(_TROOP_TYPES, Number.rounded_down))),
         Entry("Traits", shares(_TRAITS, Number.rounded_down), secret=True),
     ],
-    track=battle_card.casualties(force.troops),
+    track=battle_card.casualties(today.campaign.strength),
 )
 
 DECK = Deck(_unit, battle_card.REFERENCE, _parts_in_full)

@@ -48,7 +48,7 @@ _unit = Card(
     Entry("Class", forces.troop_class.name, secret=True),
     figure("BR", forces.br, secret=True),
     [
-        Entry("Troops", words(forces.troops > 0, written(forces.troops), NIL)),
+        Entry("Troops", words(forces.troops > 0, written(forces.campaign.strength), NIL)),
         figure("BFR", forces.bfr, secret=True),
         Entry("Bonuses", _earned("bonuses"), secret=True),
         figure("AC", forces.ac, secret=True),
@@ -58,12 +58,12 @@ _unit = Card(
         Ledger("Factors", [figure(name, _step(f"{name.lower()}_factor")) for name in _FACTORS], secret=True),
         Ledger("Bonuses", [Entry(label, _earned(*names)) for label, names in _BONUSES.items()], secret=True),
     ],
-    [battle_card.outnumbering(forces.troops)],
+    [battle_card.outnumbering(forces.campaign.strength)],
     lines=[
         Entry("Troops", listed((forces.demihuman, "elves or dwarves"), (_types.given, _types))),
         Entry("Traits", _powers, secret=True),
     ],
-    track=battle_card.casualties(forces.troops),
+    track=battle_card.casualties(forces.campaign.strength),
 )
 
 DECK = Deck(_unit, battle_card.REFERENCE)

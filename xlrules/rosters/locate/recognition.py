@@ -10,6 +10,7 @@ from xlrules.model.system import System
 from xlrules.rosters.grid import Grid
 from xlrules.rosters.locate.defined_names import stamped_system, table_name
 from xlrules.rosters.locate.headings import Source, plausible_source, wired_source
+from xlrules.rosters.locate.logs import counts_heads, is_called_a_log, is_log, log_source
 
 
 class NoRoster(XlrulesError):
@@ -24,7 +25,7 @@ def _sources(grids: Sequence[Grid], system: System) -> list[Source]:
                 wired_source(grid, one) for one in system.roster_tables if table_name(one) in grid.names
             ]
         # A sheet of notes may well have a heading "Name", so among several sheets that is not enough.
-        elif (best := plausible_source(grid, system.roster_tables)) and (
+        elif (best := plausible_source(grid, system.army_tables)) and (
             len(best.fields) > 1 or len(grids) == 1
         ):
             sources.append(best)
@@ -56,7 +57,15 @@ def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
 
 
 def recognise(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:
-    system, sources = _identify(grids, system)
+    """A log suits every game, so it has no say in which is chosen."""
+    logs = [grid for grid in grids if is_log(grid, system)]
+    others = [grid for grid in grids if not any(grid is log for log in logs)]
+    if logs and not others:
+        if not any(counts_heads(grid, system) for grid in logs):
+            raise XlrulesError(f"{logs[0].file} has only a log. Give the roster that it goes with too.")
+        logs, others = [], logs
+    system, sources = _identify(others, system)
+    sources += filter(None, (log_source(grid, system) for grid in logs))
     if not any(source.table is system.roster for source in sources):
         raise XlrulesError(
             f"{sources[0].grid.file} has only {sources[0].table.name}. Give the {system.roster.name} too."
@@ -70,24 +79,41 @@ def recognise(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
     return system, sources
 
 
-def doubt_cast_by(files: Sequence[str], system: System) -> XlrulesError:
-    """Why forces are not rated beside a file that could not be read."""
-    assert system.parts is not None
+def doubt_cast_by(unread: Sequence[str], system: System, may_lack_parts: bool) -> XlrulesError | None:
+    """Why forces are not rated beside files that could not be read, if the ratings may depend on those."""
+    doubts = [(file, "a log") for file in unread if is_called_a_log(Path(file).stem)]
+    if system.parts and may_lack_parts:
+        doubts += [(file, system.parts.name) for file in unread]
+    if not doubts:
+        return None
+    file, holding = doubts[0]
     return XlrulesError(
-        f"{files[0]} may hold {system.parts.name} that the {system.roster.name} depend on, but none could be"
+        f"{file} may hold {holding} that the {system.roster.name} depend on, but none could be"
         " read from it, so they are not rated. Mend that file, or leave it out."
     )
 
 
 def group_files(files: Mapping[Path, Sequence[Grid]], system: System | None = None) -> list[list[Path]]:
-    """Each file is an army of its own, except that a file of contingents joins the forces that have none."""
+    """Each file is an army of its own, except that a file of contingents joins the forces that have none.
+
+    A log in a file of its own makes all the files one war.
+    """
     if len(files) == 1:
         return [list(files)]
-    systems, tables = {}, {}
+    systems, tables, logs = {}, {}, []
     for path, grids in files.items():
+        if not (armies := [grid for grid in grids if not is_log(grid, system)]):
+            logs.append(path)
+            continue
         with suppress(XlrulesError):  # rating it will say what is wrong
-            systems[path], sources = _identify(grids, system)
-            tables[path] = {source.table for source in sources}
+            systems[path], sources = _identify(armies, system)
+            tables[path] = {source.table for source in sources if source.table is not systems[path].log}
+    if logs and len(set(systems.values())) > 1:
+        raise XlrulesError(
+            f"{logs[0]} is a log, but the rosters are of several games. Give it with its own alone."
+        )
+    if logs:
+        return [list(files)]
     in_parts = {systems[path] for path in tables if tables[path] == {systems[path].parts}}
     groups: dict[System | Path, list[Path]] = {}
     for path in files:

@@ -11,6 +11,7 @@ from xlrules.rosters.cell_text import name_key, tidy
 from xlrules.rosters.grid import Grid
 from xlrules.rosters.locate.defined_names import table_name
 from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, plausible_source, squashed
+from xlrules.rosters.locate.logs import is_called_a_log, is_dated, log_source
 from xlrules.rosters.locate.rows import find_rows
 
 _ROSTER_TITLE = re.compile(r"\b(?:arm(?:y|ies)|(?:force|unit|roster|troop|contingent|division|monster)s?)\b")
@@ -102,9 +103,11 @@ def _named(sheets: Sequence[Grid], wanted: Sequence[str]) -> list[Grid]:
 def _choose(
     sheets: Sequence[Grid], named: Sequence[Grid], systems: Sequence[System], can_be_rated: Trial
 ) -> list[Grid]:
-    found = [one for grid in sheets if (one := _candidate(grid, systems, can_be_rated))]
+    logs = [grid for grid in sheets if _is_log(grid, named, systems)]
+    others = [grid for grid in sheets if not any(grid is log for log in logs)]
+    found = [one for grid in others if (one := _candidate(grid, systems, can_be_rated))]
     for grid in named:
-        if not any(one.grid is grid for one in found):
+        if not any(one is grid for one in (*logs, *(one.grid for one in found))):
             raise XlrulesError(
                 f"{grid.file}, {grid.sheet} has no roster. It needs a row of headings, with a Name."
             )
@@ -119,7 +122,14 @@ def _choose(
     parts = [one for one in found if one.source.table is one.system.parts]
     kept += _among(parts, named) or [one for one in parts if one.title_says >= 0][:1]
     _refuse_unread_parts(sheets, found, {one.system.parts for one in kept})
-    return [one.grid for one in found if any(one is other for other in kept)]
+    return [one.grid for one in found if any(one is other for other in kept)] + logs
+
+
+def _is_log(grid: Grid, named: Sequence[Grid], systems: Sequence[System]) -> bool:
+    """A record of losses under any other title may already have been taken off the roster by hand."""
+    if not (is_called_a_log(grid.sheet) or any(grid is one for one in named)):
+        return False
+    return (source := log_source(grid, systems[0])) is not None and is_dated(source, systems[0])
 
 
 def _refuse_unread_parts(
@@ -159,7 +169,7 @@ def _among(candidates: Sequence[_Candidate], named: Sequence[Grid]) -> list[_Can
 def _candidate(grid: Grid, systems: Sequence[System], can_be_rated: Trial) -> _Candidate | None:
     """The sheet as the system that suits it best would read it."""
     top = replace(grid, rows=grid.rows[: ROWS_SEARCHED + _ROWS_TRIED])
-    sources = {one: source for one in systems if (source := plausible_source(top, one.roster_tables))}
+    sources = {one: source for one in systems if (source := plausible_source(top, one.army_tables))}
     if not sources:
         return None
     system = max(sources, key=lambda one: sources[one].fit(one.borrowed))
@@ -176,7 +186,9 @@ def _candidate(grid: Grid, systems: Sequence[System], can_be_rated: Trial) -> _C
 
 def _notice(sheets: Sequence[Grid], kept: Sequence[Grid]) -> list[str]:
     passed = [grid for grid in sheets if not any(grid is one for one in kept)]
-    if not passed and all(_ROSTER_TITLE.fullmatch(grid.sheet.lower()) for grid in kept):
+    if not passed and all(
+        _ROSTER_TITLE.fullmatch(grid.sheet.lower()) or is_called_a_log(grid.sheet) for grid in kept
+    ):
         return []
     notice = f"the roster is read from {', '.join(quoted(grid.sheet) for grid in kept)}."
     if passed:

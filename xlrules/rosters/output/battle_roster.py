@@ -1,5 +1,6 @@
 """A roster of the units that take the field, for a workbook in which to play on."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -19,30 +20,42 @@ def roster_for_battle(
 ) -> Roster:
     """A row for each unit, in order, under the roster's house rules. Sheets pick by name, so no two share one.
 
-    `cells` holds what the battle changes on each unit's row, such as its head count.
+    `cells` holds what the battle changes on each unit's row, such as its head count. A log comes too, with every
+    force that it may name. A unit that fights at another strength than today's leaves its log rows behind.
     """
-    system, names = roster.system, roster.names
+    system, names, log = roster.system, roster.names, roster.system.campaign.log
     known = as_rows(entries(roster, system.roster))
-    parts = as_rows(entries(roster, system.parts)) if system.parts else []
     fighters = {unit.name for unit in fighting}
-    rest = [row for row, name in zip(known, names, strict=True) if with_the_rest and name not in fighters]
-    taken = {str(row["name"]).lower() for row in rest}
+    rest = [at for at, name in enumerate(names) if (with_the_rest or roster.has_log) and name not in fighters]
+    taken = {names[at].lower() for at in rest}
     rows: list[Row] = []
-    their_parts: list[Row] = []
+    # For each row of the old roster whose contingents and log rows are kept, its names on the new one.
+    heirs: defaultdict[int, list[str]] = defaultdict(list, {at: [names[at]] for at in rest})
     for unit, own in zip(fighting, cells, strict=True):
         numbered = (f"{unit.name} {number}" if number > 1 else unit.name for number in count(1))
         name = next(one for one in numbered if one.lower() not in taken)
         taken.add(name.lower())
-        row = known[unit.row] if unit.text(system.name) in names else {}
+        is_listed = unit.text(system.name) in names
+        row = (known[unit.row] if is_listed else {}) | {"name": name} | dict(own)
         if system.bestiary and name != unit.text(system.name):
-            row = system.bestiary.renamed(unit, row)
-        rows.append(row | {"name": name} | dict(own))
-        if link := system.part_of:
-            owners = zip(parts, roster.values.column(link.row), strict=True)
-            their_parts += [part | {link.typed.name: name} for part, owner in owners if owner == unit.row + 1]
-    tables = zip(system.roster_tables, (rows + rest, their_parts), strict=False)
-    sources = [_source(table, its_rows) for table, its_rows in tables if its_rows]
-    return rate_sources(system, sources, Options(system, rules=roster.rules))
+            row = system.bestiary.renamed(unit, row) | {"name": name}
+        heads = row.pop(system.size.name, unit[system.size])
+        if is_listed and heads == unit[system.size]:
+            heirs[unit.row].append(name)
+        else:
+            row[system.campaign.typed.name] = heads
+        rows.append(row)
+    tables = {system.roster: rows + [known[at] for at in rest]}
+    for link in filter(None, [system.part_of, log.force]):
+        members = zip(as_rows(entries(roster, link.typed.table)), roster.values.column(link.row), strict=True)
+        tables[link.typed.table] = [
+            member | {link.typed.name: name} for member, owner in members for name in heirs[int(owner) - 1]
+        ]
+    sources = [_source(table, its_rows) for table, its_rows in tables.items() if its_rows]
+    is_shorter = len(tables[log.table]) < roster.values.size(log.table)
+    return rate_sources(
+        system, sources, Options(system, rules=roster.rules, today=roster.today if is_shorter else None)
+    )
 
 
 def _source(table: Table, rows: Sequence[Row]) -> Source:

@@ -53,7 +53,8 @@ def entries(roster: Roster, table: Table) -> dict[str, Listed]:
 def results(roster: Roster, table: Table) -> dict[str, Listed]:
     """Each result, then `problem` if any row has one or a sheet has it from an earlier run."""
     sources = roster.sources_of(table)
-    values: dict[Column, list[Any]] = {one: roster.results(one) for one in table.results}
+    shown = roster.result_columns if table is roster.system.roster else table.results
+    values: dict[Column, list[Any]] = {one: roster.results(one) for one in shown}
     problems = roster.problem_column(table)
     if any(problems) or any(table.problem in source.results for source in sources):
         values[table.problem] = problems

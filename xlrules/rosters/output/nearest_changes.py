@@ -1,7 +1,7 @@
 """The smallest changes that would raise or lower a rating, found by trying them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class _Lever:
 def nearest_changes(roster: Roster, row: int) -> list[Change]:
     """Nearest first. A figure whose every step counts, such as a skill, has no nearest change and is left out."""
     system = roster.system
+    roster = replace(roster, values=system.campaign.settled(roster.values))
     levers = _levers(roster, row)
     if not levers:
         return []
@@ -51,7 +52,7 @@ def nearest_changes(roster: Roster, row: int) -> list[Change]:
         moved: dict[Column, float] = {
             result: change
             for result in (*system.roster.results, system.strength)
-            if not result.kind.is_text
+            if not (result.kind.is_text or result in system.campaign.results)
             and abs(change := trial.column(result)[index] - roster.values.column(result)[row]) > 1e-9
         }
         counts_heads = lever.column.kind.counts_heads
@@ -114,13 +115,14 @@ def _tried(roster: Roster, row: int, levers: list[_Lever], steps: Array) -> Valu
     system, parts, copies = roster.system, _parts(roster, row), steps.size
     supplied: dict[Column, Array] = {}
     sizes = {}
-    for table, rows in zip(system.roster_tables, (np.array([row]), parts), strict=False):
+    for table, rows in zip(system.army_tables, (np.array([row]), parts), strict=False):
         copied = np.tile(rows, copies)
         sizes[table] = len(copied)
         # Names are not looked up again, which saves most of the time.
         chosen = [one for one in table.columns.values() if one.always and one.name.endswith("_row")]
         for column in (*table.fields, *chosen, table.used, table.unread):
             supplied[column] = roster.values.column(column)[copied]
+    supplied[system.campaign.change] = np.full(copies, roster.values.column(system.campaign.change)[row])
     if system.parts and system.part_of:
         # The force is sound, so its contingents are. Their checks would look for it by its row in the real roster.
         supplied[system.parts.problem] = np.full(sizes[system.parts], "", object)

@@ -117,9 +117,14 @@ def save_as(rosters: Sequence[Roster], output: Path, overwrite: bool) -> list[st
             write_lists(file, [sheet for roster in rosters for sheet in _lists(roster, len(rosters) > 1)])
             if any(path.suffix.lower() in WORKBOOK_SUFFIXES for path in (only, *others)):
                 notices = [f"{output} holds only the roster's values, without the rest of your workbook."]
-    has_parts = any(one.table is not roster.system.roster for roster in rosters for one in roster.sources)
-    if has_parts and suffix in (".csv", ".json"):
-        notices = [f"{output} has no room for the contingents. Keep them, or save as .xlsx."]
+    left_out = dict.fromkeys(
+        one.table.name
+        for roster in rosters
+        for one in roster.sources
+        if one.rows and one.table is not roster.system.roster
+    )
+    if left_out and suffix in (".csv", ".json"):
+        notices = [f"{output} has no room for the {' or the '.join(left_out)}. Keep those, or save as .xlsx."]
     return [*notices, f"Saved {output}."]
 
 

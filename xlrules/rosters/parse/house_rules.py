@@ -130,4 +130,7 @@ def rules_in_force(system: System, named: Mapping[str, list[Cell]], options: Opt
         rules |= rules_from_table(
             system, read_grids(options.table_of_rules, options.encoding, "table")[0].rows
         )
+    if options.today:
+        log, (year, month) = system.campaign.log, options.today
+        rules |= {log.today_year: [year], log.today_month: [month]}
     return rules | {column: list(cells) for column, cells in options.rules.items()}

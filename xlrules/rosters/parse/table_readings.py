@@ -95,12 +95,12 @@ def _joined(pieces: Sequence[Reading]) -> Reading:
 
 def fill_values(system: System, fill: Mapping[str, str]) -> dict[Column, float | str]:
     """What each --set means, by its field."""
-    values = {}
+    values, tables = {}, system.army_tables
     for name, text in fill.items():
-        meanings = (meaning(table, name) for table in system.roster_tables)
+        meanings = (meaning(table, name) for table in tables)
         column = next((found[1] for found in meanings if found and found[1].role == "field"), None)
         if column is None:
-            fields = (column.name for table in system.roster_tables for column in table.fields)
+            fields = (column.name for table in tables for column in table.fields)
             raise XlrulesError(
                 f"{quoted(name)} is not a field of {system.title}.{suggestion(spelt_out(name), fields)}"
             )

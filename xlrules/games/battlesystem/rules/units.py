@@ -38,6 +38,8 @@ from xlrules.games.battlesystem.rules.routines import SUFFIXES, AttackColumns, A
 from xlrules.games.battlesystem.rules.scale import scale
 from xlrules.games.battlesystem.rules.weapon_names import MAGICAL, kind_named
 from xlrules.model import notations
+from xlrules.model.campaign import Campaign
+from xlrules.model.log import Log
 from xlrules.model.system import FOR_CARDS, commander_and_side
 
 AC = whole(0, 50, notation=notations.AC)
@@ -63,9 +65,11 @@ listing = Listing(
         aliases=["unit", "creature", "monster"],
     )
 )
-count = table.number(
+_typed_count = table.number(
     "count", WHOLE, "How many creatures.", 1, aliases=["number", "qty", "size", "troops"], noun="creatures"
 )
+campaign = Campaign(Log(listing), _typed_count)
+count = campaign.strength
 _monster = choose(
     table, "monster", bestiary.listing, "The monster that fills in any blanks, if Name is not one."
 )

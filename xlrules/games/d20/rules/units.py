@@ -22,6 +22,8 @@ from xlrules.engine.kinds import DICE, MOST_CREATURES, NUMBER, SIGNED, WHOLE, No
 from xlrules.engine.tables import OtherHeading
 from xlrules.games.d20.rules import house_rules as rules
 from xlrules.model import notations
+from xlrules.model.campaign import Campaign
+from xlrules.model.log import Log
 from xlrules.model.system import commander_and_side, overridable
 
 _FEET = whole(0, 5000, notation=notations.FEET)
@@ -30,9 +32,11 @@ table = Table("units")
 table.section = "Unit"
 listing = Listing(table.text("name", "What the unit is called.", required=True, aliases=["unit"]))
 commander, side = commander_and_side(table)
-troops = table.number(
+_typed_troops = table.number(
     "troops", whole(1, MOST_CREATURES), "How many soldiers.", required=True, aliases=["size", "men", "count"]
 )
+campaign = Campaign(Log(listing), _typed_troops)
+troops = campaign.strength
 typed_scale = table.number(
     "scale",
     WHOLE,

@@ -23,6 +23,8 @@ from xlrules.engine.kinds import MOST_CREATURES, Notation, decimal, signed, whol
 from xlrules.engine.tables import OtherHeading
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules import lists
+from xlrules.model.campaign import Campaign
+from xlrules.model.log import Log
 from xlrules.model.system import commander_and_side, overridable
 
 _AVERAGE, _DOTS, _POOL, _YARDS = (
@@ -51,13 +53,15 @@ def _tier(name: str, help: str, lowest: int, tiers: dict[str, str], **more: Any)
 table.section = "Unit"
 listing = Listing(table.text("name", "What the unit is called.", required=True, aliases=["unit"]))
 commander, side = commander_and_side(table)
-troops = table.number(
+_typed_troops = table.number(
     "troops",
     whole(1, MOST_CREATURES),
     "How many. 1 is a solo unit.",
     required=True,
     aliases=["men", "soldiers", "size", "count"],
 )
+campaign = Campaign(Log(listing), _typed_troops)
+troops = campaign.strength
 order = choose(table, "order", lists.order_names, "Blank means relaxed.", "relaxed", aliases=["formation"])
 table.check(
     ~order.given & ~order.typed.given,

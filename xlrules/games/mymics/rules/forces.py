@@ -13,14 +13,13 @@ from xlrules.engine import (
     Kind,
     Number,
     NumberColumn,
-    Table,
     any_of,
     choose,
     fixed_listing,
     when,
 )
 from xlrules.engine.kinds import FLAG, SHARE, WHOLE, decimal
-from xlrules.engine.overflow import MAKE_ROOM, rows_past_end
+from xlrules.engine.members import check_members
 from xlrules.engine.strays import may_own_a_stray
 from xlrules.engine.tables import OtherHeading
 from xlrules.engine.totals import Totals
@@ -59,7 +58,11 @@ def _share(name: str, among: str, who: str, counted: Condition, **more: Any) -> 
 
 commander, side = commander_and_side(table, "general")
 troops = _filled(
-    "troops", WHOLE, "How many troops.", listed_troops, aliases=["size", "strength", "men", "soldiers"]
+    "troops",
+    WHOLE,
+    "How many troops, before anything in the log.",
+    listed_troops,
+    aliases=["size", "strength", "men", "soldiers"],
 )
 officers = _filled("officers", WHOLE, "How many officers. Blank or 0 means enough.", listed_officers)
 
@@ -258,22 +261,10 @@ mobile_missiles = _share(
 move_24 = _share("move_24", "force", "that moves 24 or more", parts.move >= 24, noun="at move 24")
 
 _faulty_part = _totals.of("faulty", when(parts.table.problem.given), always=True) > 0
-_stray_part = may_own_a_stray(parts.force)
-_unowned_past_end = Table("contingents_past_end", rows=[{}]).step(
-    "of_no_known_force", rows_past_end(parts.table, owners=table), always=True
-)
-_PAST_END = (
-    (rows_past_end(parts.table, listing.own_key) > 0, "Some of its contingents are past the last row."),
-    (_unowned_past_end > 0, "It may own a contingent past the last row, whose Force is blank or unknown."),
-    (_stray_part & (listing.namesakes_past_end > 0), "A force past the last row has the same name."),
-)
-for _left_out, _why in _PAST_END:
-    table.check(_left_out, f"{_why} {MAKE_ROOM}")
-table.check(_faulty_part, "One of its contingents has a problem: fix that first.")
-table.check(_stray_part, "It may own a contingent whose Force is blank, unknown or shared: fix that first.")
-may_lack_contingents = any_of([_faulty_part, _stray_part, *(left_out for left_out, _ in _PAST_END)])
+_doubts = check_members(parts.force, "contingent", _faulty_part, may_own_a_stray(parts.force))
+may_lack_contingents = _doubts.any
 # A faulty or stray contingent may supply a missing figure once it is mended, so that figure is not asked for.
-_parts_are_sound = ~_faulty_part & ~_stray_part
+_parts_are_sound = ~_doubts.unsound
 for _needed in (typed_fields["troop_level"], typed_fields["ac"]):
     table.check(
         ~_needed.given & listed_troops.equals(0) & _parts_are_sound,

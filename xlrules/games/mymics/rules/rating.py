@@ -8,6 +8,7 @@ from xlrules.engine import BLANK, Number, NumberColumn, least, total, when
 from xlrules.engine.kinds import FINE_SHARE, NUMBER, SHARE, whole
 from xlrules.games.mymics.rules import forces as force
 from xlrules.games.mymics.rules import house_rules as rules
+from xlrules.games.mymics.rules import today
 from xlrules.games.mymics.rules.forces import table
 from xlrules.games.war_machine.rules.troop_class import add_troop_class
 from xlrules.model.system import overridable
@@ -55,7 +56,7 @@ experience_factor = _factor(
         rules.troop_points * force.troop_level.rounded_down(),
         f"average level {force.troop_level}: {rules.troop_points} per whole level",
     )
-    + _earned("veteran_points", force.veterans, rules.veterans, "veterans"),
+    + _earned("veteran_points", today.veterans, rules.veterans, "veterans"),
     "officers + troops + veterans",
 )
 
@@ -65,11 +66,11 @@ def _months(name: str, months: Number, points: Number, cap: Number) -> NumberCol
 
 
 _drill = (
-    _months("trained", force.months_trained, rules.trained_points, rules.trained_cap)
-    + _months("with_leader", force.months_with_leader, rules.with_leader_points, rules.with_leader_cap)
-    + _months("on_duty", force.months_on_duty, rules.on_duty_points, rules.on_duty_cap)
+    _months("trained", today.months_trained, rules.trained_points, rules.trained_cap)
+    + _months("with_leader", today.months_with_leader, rules.with_leader_points, rules.with_leader_cap)
+    + _months("on_duty", today.months_on_duty, rules.on_duty_points, rules.on_duty_cap)
 )
-_prior, _trained = force.months_prior, force.months_trained
+_prior, _trained = today.months_prior, today.months_trained
 _times_over = 1 + when(_prior > _trained) + when(_prior > 2 * _trained)
 history = table.step(
     "history",
@@ -85,16 +86,16 @@ _printed = _points(
 cohesion = table.step(
     "cohesion",
     when(
-        force.replacements <= rules.few_replacements,
+        today.replacements <= rules.few_replacements,
         1,
         when(
-            force.replacements <= rules.some_replacements,
+            today.replacements <= rules.some_replacements,
             rules.some_cohesion,
-            when(force.replacements < rules.many_replacements, rules.many_cohesion),
+            when(today.replacements < rules.many_replacements, rules.many_cohesion),
         ),
     ),
     SHARE,
-    f"{force.replacements} replacements: in full up to {rules.few_replacements}",
+    f"{today.replacements} replacements: in full up to {rules.few_replacements}",
 )
 training_factor = _factor(
     "training", _printed.otherwise(_drill * history) * cohesion, "those points × history × cohesion, rounded"

@@ -5,10 +5,10 @@ The article's "Example Units" print the two ratings side by side. The rules are 
 
 from xlrules.engine import BLANK, Condition, Number, NumberColumn, any_of, largest, when
 from xlrules.games.mymics.rules import forces as force
-from xlrules.games.mymics.rules import house_rules
+from xlrules.games.mymics.rules import house_rules, today
 from xlrules.games.mymics.rules import rating as own_rating
 from xlrules.games.mymics.rules.forces import table
-from xlrules.games.war_machine.rules import fields, rating
+from xlrules.games.war_machine.rules import fields, rating, record
 from xlrules.games.war_machine.rules.forces import POINTS
 from xlrules.games.war_machine.rules.house_rules import Rules
 
@@ -19,11 +19,16 @@ table.section = SECTION
 _given: list[Condition] = []
 
 
-def _number(name: str, fallback: Number | float = 0) -> Number:
+def _field(name: str) -> NumberColumn:
     typed = fields.number(table, name, BLANK)
+    _given.append(~typed.otherwise(0).equals(0))
+    return typed
+
+
+def _number(name: str, fallback: Number | float = 0) -> Number:
+    typed = _field(name)
     if isinstance(fallback, Number):
         typed.help += " Blank takes it from the MyMiCS shares."
-    _given.append(~typed.otherwise(0).equals(0))
     return typed.otherwise(fallback)
 
 
@@ -37,8 +42,8 @@ _casters = largest(force.low_casters, force.high_casters, force.healers)
 _force = rating.Force(
     leader_modifiers=_number("leader_modifiers"),
     name_level=_number("name_level", force.nine_hd),
-    victories=_number("victories"),
-    routs=_number("routs"),
+    victories=record.with_logged(today.campaign, _field("victories"), "victory"),
+    routs=record.with_logged(today.campaign, _field("routs"), "rout"),
     weeks_trained=_number("weeks_trained"),
     weeks_with_leader=_number("weeks_with_leader"),
     weapon_quality=fields.weapon_quality(table, "war_machine_weapons"),
@@ -54,7 +59,7 @@ _force = rating.Force(
     leader_level=force.leader_level,
     officer_level=force.officer_level,
     troop_level=force.troop_level,
-    months_on_duty=force.months_on_duty,
+    months_on_duty=today.months_on_duty,
     second_weapon=force.second_weapon > 0,
     ac=force.ac,
     long_missiles=_far_missiles,
@@ -74,5 +79,5 @@ br = table.result(
 )
 
 FORCES = rating.Forces(
-    force.listing, rules, own_rating.br, force.troops, own_rating.troop_class.rank, force.flying
+    force.listing, rules, own_rating.br, today.campaign.strength, own_rating.troop_class.rank, force.flying
 )

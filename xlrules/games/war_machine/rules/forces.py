@@ -6,16 +6,21 @@ Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 from dataclasses import replace
 from functools import partial
 
-from xlrules.engine import BLANK, Listing, Number, NumberColumn, Table, when
+from xlrules.engine import BLANK, Listing, Number, NumberColumn, Table, least, when
 from xlrules.engine.kinds import SHARE, WHOLE, decimal, whole
 from xlrules.engine.tables import OtherHeading
-from xlrules.games.war_machine.rules import fields, rating
+from xlrules.games.war_machine.rules import fields, rating, record
 from xlrules.games.war_machine.rules.house_rules import rules
 from xlrules.games.war_machine.rules.troop_class import add_troop_class
 from xlrules.model import notations
+from xlrules.model.campaign import Campaign
+from xlrules.model.log import MONTHS_A_YEAR, Log
 from xlrules.model.system import commander_and_side, overridable
+from xlrules.model.training import Yearly, Years
 
 LEVEL, POINTS = decimal(0, 100), whole(-1000, 10_000)
+
+_WEEKS_A_YEAR = 52
 
 table = Table("forces")
 _number = partial(fields.number, table)
@@ -27,7 +32,9 @@ listing = Listing(
     )
 )
 commander, side = commander_and_side(table, "general")
-troops = table.number("troops", WHOLE, "How many troops.", aliases=["size", "strength", "men"])
+troops = table.number(
+    "troops", WHOLE, "How many troops, before anything in the log.", aliases=["size", "strength", "men"]
+)
 officers = table.number("officers", WHOLE, "How many officers. Blank or 0 means enough.")
 
 table.section = "Leadership"
@@ -76,6 +83,25 @@ greatest_damage = table.number(
     BLANK,
 )
 
+log = Log(listing)
+_trained = Yearly(log, weeks_trained, weeks_trained, _WEEKS_A_YEAR, "Weeks of training in this row's year.")
+_with_leader = Yearly(
+    log,
+    weeks_with_leader,
+    weeks_with_leader,
+    _WEEKS_A_YEAR,
+    "Weeks of training with the leader in that year.",
+)
+_on_duty = Yearly(log, months_on_duty, months_on_duty, MONTHS_A_YEAR, "Months on active duty in that year.")
+campaign, years = Campaign(log, troops), Years(log)
+
+
+def _last_year(field: NumberColumn, figure: Number) -> NumberColumn:
+    return campaign.today(field, field, years.from_new_year(figure, field))
+
+
+_weeks_trained = _last_year(weeks_trained, _trained.in_year(years.last))
+
 _force = rating.Force(
     troops=troops,
     officers=officers,
@@ -84,11 +110,11 @@ _force = rating.Force(
     name_level=name_level,
     officer_level=officer_level,
     troop_level=troop_level,
-    victories=victories,
-    routs=routs,
-    weeks_trained=weeks_trained,
-    weeks_with_leader=weeks_with_leader,
-    months_on_duty=months_on_duty,
+    victories=record.with_logged(campaign, victories, "victory"),
+    routs=record.with_logged(campaign, routs, "rout"),
+    weeks_trained=_weeks_trained,
+    weeks_with_leader=_last_year(weeks_with_leader, least(_weeks_trained, _with_leader.in_year(years.last))),
+    months_on_duty=_last_year(months_on_duty, _on_duty.in_year(years.last)),
     weapon_quality=weapon_quality,
     second_weapon=second_weapon,
     ac=ac,
@@ -127,4 +153,4 @@ quick_br = table.result(
     )
 )
 
-FORCES = rating.Forces(listing, rules, br, troops, troop_class.rank, flying)
+FORCES = rating.Forces(listing, rules, br, campaign.strength, troop_class.rank, flying)

@@ -1,0 +1,149 @@
+"""The log of a war: one row for each thing that happened to one force, and the date that counts as today."""
+
+from dataclasses import replace
+
+from xlrules.engine import (
+    BLANK,
+    Amount,
+    Kind,
+    Listing,
+    Number,
+    NumberColumn,
+    Table,
+    Text,
+    choose,
+    fixed_listing,
+    join,
+    rarely,
+    when,
+)
+from xlrules.engine.kinds import TEXT, WHOLE, whole
+from xlrules.model import notations
+
+MONTHS_A_YEAR = 12
+LAST_YEAR = 99_999
+_YEAR, _MONTH = replace(whole(-LAST_YEAR, LAST_YEAR), number_format="0"), whole(1, MONTHS_A_YEAR)
+_MONTHS_AWAY = whole(0, 120, notation=notations.MONTHS)
+# The book rolls 1d4 for the months that the wounded are away.
+_USUAL_MONTHS_AWAY = 3
+# A cell holds no more than this.
+_REMARK = replace(TEXT, longest=32_767)
+_OUTCOMES = fixed_listing(
+    "battle_outcomes",
+    {"victory": "won; win", "defeat": "lost; loss; defeated", "rout": "routed", "draw": "drawn; tie"},
+)
+
+
+def date_of(year: Number, month: Amount) -> Number:
+    """A date is a count of months. It is above 0 in every year, so that 0 can mean no date."""
+    return (year + LAST_YEAR) * MONTHS_A_YEAR + month
+
+
+def year_of(date: Number) -> Number:
+    return ((date - 1) / MONTHS_A_YEAR).rounded_down() - LAST_YEAR
+
+
+def month_of(date: Number) -> Number:
+    return date - date_of(year_of(date), 0)
+
+
+def date_text(date: Number) -> Text:
+    """A date as --today takes it, such as 1015-3."""
+    return join(year_of(date), "-", month_of(date))
+
+
+class Log:
+    """The fields that every game's log has. A game may add its own, and then hands the log to a `Campaign`."""
+
+    def __init__(self, forces: Listing) -> None:
+        table = self.table = Table("log")
+        table.section = "Log"
+        self.year = table.number("year", _YEAR, "The year, in your own calendar.", required=True)
+        self.month = table.number("month", _MONTH, "The month, from 1 to 12.", required=True)
+        self.force = choose(
+            table,
+            "force",
+            forces,
+            "Whom it happened to. Keep each one's rows in date order.",
+            required=True,
+            aliases=["unit", "army", "division", "name"],
+        )
+        self.battle = choose(
+            table,
+            "battle",
+            _OUTCOMES,
+            "How the battle ended for them. Leave it blank if there was none.",
+            aliases=["result", "outcome"],
+        )
+        self.foe = table.text(
+            "foe", "Whom they fought. Part several with semicolons.", _REMARK, aliases=["enemy", "against"]
+        )
+        self.dead = table.number(
+            "dead",
+            WHOLE,
+            "Those lost for good, with any deserters and any wounded who were left behind.",
+            aliases=["killed", "slain", "deaths"],
+        )
+        self.wounded = table.number(
+            "wounded", WHOLE, "Those who will come back, with the survivors of a rout.", aliases=["injured"]
+        )
+        self.back_in = table.number(
+            "back_in",
+            _MONTHS_AWAY,
+            f"The months until the wounded return: roll 1d4. Blank means {_USUAL_MONTHS_AWAY}.",
+            _USUAL_MONTHS_AWAY,
+            aliases=["back in months", "months away"],
+        )
+        self.recruits = table.number("recruits", WHOLE, "Raw troops who join.", aliases=["recruited"])
+
+        # A row's date moves the calendar on even while another of its entries is bad.
+        is_dated = self.year.given & self.month.given
+        self.date = table.step("date", when(is_dated, date_of(self.year, self.month), BLANK), always=True)
+        self._declare_today()
+        # Holds on the roster for a force that has any row in the log.
+        self.has_rows = forces.table.flag_step(
+            "is_in_log", rarely(self.has_begun, table.one.sum_where(self.force.row, forces.table.row), 0) > 0
+        )
+
+    def _declare_today(self) -> None:
+        calendar = self.calendar = Table("today", room=1)
+        blank = "Leave both blank for the date of the log's latest row."
+        self.today_year = calendar.number("year", _YEAR, f"Today's year. {blank}", BLANK)
+        self.today_month = calendar.number("month", _MONTH, f"Today's month, from 1 to 12. {blank}", BLANK)
+        for typed, missing in (self.today_year, self.today_month), (self.today_month, self.today_year):
+            calendar.check(
+                typed.given & ~missing.given, "Type both the year and the month, or neither.", missing
+            )
+        self.latest = calendar.step("latest_date", self.date.max(), always=True)
+        self.has_begun = self.latest > 0
+        self.start = calendar.step(
+            "first_date", rarely(self.has_begun, self.date.nth_smallest(1), 0), always=True
+        )
+        is_typed = self.today_year.given & self.today_month.given
+        self.today = calendar.step(
+            "date", when(is_typed, date_of(self.today_year, self.today_month), self.latest), always=True
+        )
+
+    def remark(self, name: str, help: str, *aliases: str) -> None:
+        self.table.text(name, help, _REMARK, aliases=aliases)
+
+    def entry(self, name: str, kind: Kind, help: str, like: NumberColumn) -> NumberColumn:
+        """Adds a field that may be left blank, under the same headings as the roster's field `like`."""
+        return self.table.number(name, kind, help, BLANK, aliases=like.aliases)
+
+    def total(self, amounts: NumberColumn, by: NumberColumn, first: Amount, last: Amount) -> Number:
+        """On the roster: the sum over each force's rows whose `by` is from `first` to `last`."""
+        force = self.force.listing.table.row
+        return rarely(self.has_rows, amounts.sum_between(self.force.row, force, by, first, last), 0)
+
+    def so_far(self, amounts: NumberColumn, months: int | None = None) -> Number:
+        """On the roster: each force's sum up to today. With `months`, only rows less than that old count."""
+        return self.total(amounts, self.date, 1 if months is None else self.today - (months - 1), self.today)
+
+    def own(self, amounts: NumberColumn, by: NumberColumn, first: Amount, last: Amount) -> Number:
+        """On the log: the sum over the rows of each row's own force whose `by` is from `first` to `last`."""
+        return amounts.sum_between(self.force.row, self.force.row, by, first, last)
+
+    def above(self, amounts: NumberColumn) -> Number:
+        """On the log: the sum over the same force's earlier rows."""
+        return self.own(amounts, self.table.row, 1, self.table.row - 1)

@@ -1,0 +1,56 @@
+"""Tells a campaign's log from a roster, whose headings it partly shares."""
+
+import re
+
+from xlrules.games import every_system
+from xlrules.model.system import System
+from xlrules.rosters.grid import Grid
+from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, plausible_source, source_at, squashed
+
+_DATES = {"year", "month", "date", "when"}
+_TITLE = re.compile(r"(?<![a-z])logs?(?![a-z])", re.IGNORECASE)
+
+
+def is_called_a_log(title: str) -> bool:
+    return bool(_TITLE.search(title))
+
+
+def _rows_with_dates(grid: Grid) -> list[int]:
+    top = enumerate(grid.rows[:ROWS_SEARCHED])
+    return [
+        row for row, cells in top if any(isinstance(one, str) and squashed(one) in _DATES for one in cells)
+    ]
+
+
+def log_source(grid: Grid, system: System) -> Source | None:
+    """The sheet as a log, if a row of its headings has a force, and says when or what happened."""
+    log = system.campaign.log
+    for row in _rows_with_dates(grid):
+        source = source_at(grid, log.table, row)
+        has_events = any(one in source.fields for one in (log.dead, log.wounded, log.recruits))
+        if is_dated(source, system) or (has_events and log.force.typed in source.fields):
+            return source
+    return None
+
+
+def is_dated(source: Source, system: System) -> bool:
+    """Whether it has all three of the headings that every log needs."""
+    return all(field in source.fields for field in system.log.fields if field.required)
+
+
+def is_log(grid: Grid, system: System | None) -> bool:
+    """Whether the sheet suits a log at least as well as anything else. A live workbook's sheets say what they are."""
+    if grid.generated or not _rows_with_dates(grid):
+        return False
+    systems = [system] if system else every_system()
+    as_log = [source.fit() for one in systems if (source := log_source(grid, one))]
+    as_army = [source.fit() for one in systems if (source := plausible_source(grid, one.army_tables))]
+    return bool(as_log) and max(as_log) >= max(as_army, default=0)
+
+
+def counts_heads(grid: Grid, system: System | None) -> bool:
+    """Whether a sheet that looks like a log also has a roster's head count, and so could stand by itself."""
+    sources = (
+        (one, plausible_source(grid, [one.roster])) for one in ([system] if system else every_system())
+    )
+    return any(source and one.campaign.typed in source.fields for one, source in sources)
