@@ -184,7 +184,10 @@ def test_unused_figures_are_listed_once():
     roster = rated("mymics", [LEGION | own])
     assert (roster.problems, roster.notices) == (
         [],
-        ['test.csv, row 1: these columns of figures are not fields, and do not count: "Archers", "Pay".'],
+        [
+            'test.csv, row 1: these columns of figures are not fields, and do not count: "Archers", "Pay".',
+            'test.csv, row 1: these columns are not fields, and do not count: "Weapons".',
+        ],
     )
 
 

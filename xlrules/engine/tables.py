@@ -73,6 +73,8 @@ class Column(Expression):
     # For a share, the head count that it is a share of, if that is not its row's own.
     share_of: Number | None = None
     lower_is_better: bool = False
+    # For a result that is text, tells an old value of it from words that a DM typed over it.
+    could_be: Callable[[str], object] | None = None
 
     def __post_init__(self) -> None:
         if self.table.is_frozen and self.extension is None:

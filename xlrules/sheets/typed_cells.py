@@ -135,7 +135,7 @@ def _plain(column: Column, value: float | str) -> Cell:
 def _still_bad(column: Column, cell: Cell) -> Cell:
     """A sheet would accept an ambiguous share, or a date as its serial number, so those are queried."""
     if not tidy(cell):
-        return None
+        return None if column.required else "?"
     plainly_bad = (
         isinstance(cell, str | float | int) and check_entries(column.table, {column: [cell]}).bad[column][0]
     )

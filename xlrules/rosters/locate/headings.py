@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from xlrules.engine import Column, Table
 from xlrules.engine.tables import label_for
-from xlrules.rosters.cell_text import tidy
+from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.aids import is_aid
 from xlrules.rosters.locate.defined_names import entry_name, table_name
@@ -47,10 +47,9 @@ _SHORT_FORMS = {
     for short in shorts.split()
 }
 # A hint in brackets, as in "Speed (ft)" or "Months trained (0-12)".
-_HINT = re.compile(
-    r"[(\[](?:\d+\W+\d+|max \d+|ft\.?|feet|y/n|yes/no|dice|descending|optional)[)\]]", re.IGNORECASE
-)
+_HINT = re.compile(r"[(\[](?:\d+\W+\d+|max \d+|ft\.?|feet|y/n|yes/no|dice|optional)[)\]]", re.IGNORECASE)
 _NO = re.compile(r"(?<![a-z])no(?![a-z]|\.|[\W_]*of)", re.IGNORECASE)
+_LESS_THAN = re.compile(r"[<≤]=?\s*\d")
 # A heading that speaks of a head count, as "Number of veterans" and "# Mounted" do.
 COUNTING = re.compile(r"#|(?<![a-z])(?:number|num|no|nr)(?![a-z])", re.IGNORECASE)
 _CREATURE_SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
@@ -115,6 +114,8 @@ def meaning(table: Table, heading: Cell) -> tuple[int, Column] | None:
     """The column that a heading names, and how loosely: 0 is by its own name."""
     if not isinstance(heading, str) or not 0 < len(heading) < 100 or is_aid(heading):
         return None
+    if _LESS_THAN.search(heading):  # "Move <12" is the opposite of "Move 12+"
+        return None
     keys = (plain := squashed(heading), plain, *_gists(heading))
     for looseness, (known, key) in enumerate(zip(_vocabulary(table), keys, strict=True)):
         if key in known:
@@ -168,6 +169,11 @@ class Source:
         """How many cells the heading row has in the file itself."""
         return len(self.grid.typed_cells(self.heading_row))
 
+    def heading_with_hints(self, index: int) -> str:
+        """A column's heading, followed by any hint such as "%" that stands between it and the first row."""
+        rows = self.grid.rows[self.heading_row : self.rows[0] if self.rows else self.heading_row + 1]
+        return " ".join(filter(None, (tidy(cells[index]) for cells in rows)))
+
     def cells(self, index: int) -> list[Cell]:
         rows = self.grid.rows
         return [rows[row][index] for row in self.rows]
@@ -183,7 +189,25 @@ class Source:
         A field borrowed from another system counts a shade less, so that it is a sign of that one first.
         """
         found = sum((200 if self.looseness[one] else 300) - (one.section in borrowed) for one in self.fields)
-        return found - 200 * sum(one.required and not self._may_have(one) for one in self.table.fields)
+        found += 200 * sum(map(self._has_figures_for, self.table.fields))
+        return found - 200 * len(self.missing)
+
+    @property
+    def missing(self) -> list[Column]:
+        """The required fields that no heading could stand for."""
+        return [one for one in self.table.fields if one.required and not self._may_have(one)]
+
+    def _has_figures_for(self, column: Column) -> bool:
+        """Whether a heading that is no field's, as "Attack" is in d20, stands over figures for this field."""
+        if column.other_heading is None or column in self.fields or not self.fields:
+            return False
+        below = self.grid.rows[self.heading_row + 1 : self.heading_row + 6]
+        return any(
+            tidy(heading).lower() == column.other_heading.heading
+            and index not in self.fields.values()
+            and any(NUMERIC.fullmatch(tidy(row[index])) for row in below)
+            for index, heading in enumerate(self.headings)
+        )
 
     def _may_have(self, column: Column) -> bool:
         if column in self.fields or column.other_heading is None:

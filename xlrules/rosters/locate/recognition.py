@@ -12,6 +12,9 @@ from xlrules.rosters.locate.defined_names import stamped_system, table_name
 from xlrules.rosters.locate.headings import Source, plausible_source, wired_source
 from xlrules.rosters.locate.logs import counts_heads, is_called_a_log, is_log, log_source
 
+# A system whose headings fit less well than this, as a share of the best fit, is no rival.
+_CLOSE_FIT = 0.7
+
 
 class NoRoster(XlrulesError):
     """Nothing in a file could be told to be a roster, so there is no knowing what it holds."""
@@ -32,6 +35,20 @@ def _sources(grids: Sequence[Grid], system: System) -> list[Source]:
     return sources
 
 
+def _needs_a_column_left_out(rivals: Sequence[Source], chosen: Sequence[Source]) -> bool:
+    """Whether another system has all that it requires, including a column that the chosen one would not use.
+
+    "Hit die" is such a column: every d20 roster has one, and Battlesystem has no use for it.
+    """
+    return any(
+        not rival.missing
+        and any(one.required and at not in source.fields.values() for one, at in rival.fields.items())
+        for rival in rivals
+        for source in chosen
+        if rival.grid is source.grid and rival.heading_row == source.heading_row
+    )
+
+
 def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:
     files = ", ".join(dict.fromkeys(grid.file for grid in grids))
     stamped = stamped_system(grids)
@@ -50,6 +67,11 @@ def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
             ' "xlrules new" makes one to copy.'
         )
     best, *rivals = [one for one, fit in fits.items() if fit == max(fits.values())]
+    rivals = rivals or [
+        one
+        for one, fit in fits.items()
+        if fit >= fits[best] * _CLOSE_FIT and _needs_a_column_left_out(found[one], found[best])
+    ]
     if rivals:
         options = " or ".join(f"--system {one.key}" for one in (best, *rivals))
         raise XlrulesError(f"The headings of {files} suit more than one system. Add {options}.")

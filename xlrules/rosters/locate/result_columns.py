@@ -1,5 +1,6 @@
 """Tells the result columns that xlrules wrote from a DM's own columns under the same headings."""
 
+import re
 from itertools import pairwise
 
 from xlrules.engine import Column
@@ -11,6 +12,12 @@ from xlrules.rosters.locate.headings import Source, other_heading, squashed
 # Fewer will do under names such as unit_hp, which a DM seldom types.
 _ENOUGH_LABELS, _ENOUGH_NAMES = 2 / 3, 1 / 2
 _BESIDE_THE_NAME = 3
+# In a DM's own file our messages stand in brackets, so that their words in the same cell can be told apart.
+OUR_MESSAGE = re.compile(r"\[xlrules: [^\]]*\]")
+
+
+def marked_as_ours(message: str | None) -> str | None:
+    return message and f"[xlrules: {message.replace('[', '(').replace(']', ')')}]"
 
 
 def our_results(source: Source) -> dict[Column, int]:
@@ -84,6 +91,7 @@ def _explains(source: Source, problem: int, results: list[int]) -> bool:
     """Whether this Problem column is ours: it has a message of ours, or text only on rows with no results."""
     rows = [source.grid.rows[row] for row in source.rows]
     openings = tuple(f'{field.label}: "' for field in source.table.fields)
-    return any(tidy(cells[problem]).startswith(openings) for cells in rows) or not any(
+    texts = [tidy(cells[problem]) for cells in rows]
+    return any(text.startswith(openings) or OUR_MESSAGE.search(text) for text in texts) or not any(
         tidy(cells[problem]) and all(tidy(cells[at]) for at in results[:2]) for cells in rows
     )

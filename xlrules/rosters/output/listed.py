@@ -10,7 +10,7 @@ from xlrules.engine import Column, Table
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Unreadable
 from xlrules.rosters.locate.headings import Source, for_people, other_heading
-from xlrules.rosters.parse.values import read_cells
+from xlrules.rosters.parse.values import check_range, read_cells
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.cells import column_letter
 
@@ -46,7 +46,10 @@ def entries(roster: Roster, table: Table) -> dict[str, Listed]:
     for column in table.fields:  # such as those that --set filled
         reading = roster.readings.get(column)
         if column.name not in listed and reading and not reading.blank.all():
-            listed[column.name] = Listed(column.label, column, _cleaned(roster, column))
+            values = _cleaned(roster, column)
+            for row in reading.faults:
+                values[row] = _doubted(column, None)
+            listed[column.name] = Listed(column.label, column, values)
     return listed
 
 
@@ -124,6 +127,9 @@ def _as_typed(cell: Cell) -> Cell:
 
 
 def _doubted(column: Column, cell: Cell) -> Cell:
-    """Beside shares that are now fractions, a doubtful bare one would pass for a fraction or cast doubt on them."""
-    bare = column.kind.form == "share" and "%" not in tidy(cell) and not read_cells(column, [cell]).faults
-    return f"{tidy(cell)}?" if bare else _as_typed(cell)
+    """Adds a question mark to a faulty entry that would pass for a sound one once it is copied elsewhere."""
+    reading = read_cells(column, [cell])
+    if column.kind.form != "share" or "%" in tidy(cell):  # a bare share may be taken on either scale
+        check_range(column.kind, reading)
+    is_plainly_bad = column.kind.is_text or reading.faults
+    return _as_typed(cell) if is_plainly_bad else f"{tidy(cell)}?"

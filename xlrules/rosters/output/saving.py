@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files import WORKBOOK_SUFFIXES
 from xlrules.rosters.grid import Cell, Grid
+from xlrules.rosters.locate.result_columns import marked_as_ours
 from xlrules.rosters.output.listed import entries, records, results
 from xlrules.rosters.output.text import json_pieces, records_csv
 from xlrules.rosters.output.updates import sheet_column, updated_csv, updated_workbook
@@ -98,9 +99,15 @@ def save_as(rosters: Sequence[Roster], output: Path, overwrite: bool) -> list[st
         if suffix == ".json":
             file.writelines(map(str.encode, json_pieces(all_records(rosters))))
         elif suffix == ".csv" and not others and _grid(rosters[0], only).csv:
-            updated_csv(rosters[0], only, in_place=False).write(file)
+            update = updated_csv(rosters[0], only, in_place=False)
+            update.write(file)
+            notices = update.notices
         elif suffix == ".csv":
-            file.write(records_csv(all_records(rosters)).encode("utf-8-sig"))
+            rows = all_records(rosters)
+            for row in rows:
+                if "problem" in row:
+                    row["problem"] = marked_as_ours(row["problem"])
+            file.write(records_csv(rows).encode("utf-8-sig"))
         elif not others and _grid(rosters[0], only).xml and only.suffix.lower() == suffix:
             update = updated_workbook(rosters[0], only)
             update.write(file)
@@ -124,7 +131,9 @@ def save_as(rosters: Sequence[Roster], output: Path, overwrite: bool) -> list[st
         if one.rows and one.table is not roster.system.roster
     )
     if left_out and suffix in (".csv", ".json"):
-        notices = [f"{output} has no room for the {' or the '.join(left_out)}. Keep those, or save as .xlsx."]
+        notices += [
+            f"{output} has no room for the {' or the '.join(left_out)}. Keep those, or save as .xlsx."
+        ]
     return [*notices, f"Saved {output}."]
 
 
@@ -146,6 +155,8 @@ def _lists(roster: Roster, named_by_file: bool) -> list[tuple[str, list[ListColu
                     ]
             if table is roster.system.roster:
                 listed |= results(roster, table)
+                if problems := listed.get(table.problem.name):
+                    problems.values = list(map(marked_as_ours, problems.values))
             prefix = f"{files_of(roster)[0].stem} " if named_by_file else ""
             lists.append((prefix + table.title, list(map(sheet_column, listed.values()))))
     return lists

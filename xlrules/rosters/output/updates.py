@@ -1,6 +1,5 @@
 """A DM's own file with its result columns added or refreshed, and nothing else touched."""
 
-import re
 from codecs import lookup
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,12 +17,11 @@ from xlrules.rosters.locate.defined_names import RESULT_MARK
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.rows import overlong_rows
 from xlrules.rosters.output.listed import Listed, results
+from xlrules.rosters.output.notes import with_notes_kept
 from xlrules.rosters.output.text import csv_cell
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.columns import GENERAL, ListColumn
-
-_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 @dataclass
@@ -47,11 +45,12 @@ def updated_workbook(roster: Roster, path: Path) -> Update:
     data, notices = file_contents(path), []
     explained = damage_explained(str(path))
     editor = Editor(Package(ZipFile(BytesIO(data))))
-    for source, listed in _results_by_source(roster, path):
+    for source, listed, notes in _results_by_source(roster, path):
         grid = source.grid
         if grid.generated:
             notices.append(f"{path} is a live workbook: its own formulas rate it, and they are left alone.")
         elif source.rows and grid.xml:
+            notices += notes
             cells = [row[: source.width] for row in grid.rows] if grid.added_columns else grid.rows
             columns = [sheet_column(one, _index(source, one)) for one in listed.values()]
             listing = ListUpdate(
@@ -74,7 +73,7 @@ def updated_workbook(roster: Roster, path: Path) -> Update:
 
 def updated_csv(roster: Roster, path: Path, in_place: bool) -> Update:
     """In place, the DM's cells keep every character. In a copy, one that Excel would run is marked as text."""
-    ((source, listed),) = _results_by_source(roster, path)
+    ((source, listed, notes),) = _results_by_source(roster, path)
     grid, width, saved = source.grid, source.width, source.grid.csv
     assert saved is not None
     spelt = lru_cache(maxsize=None, typed=True)(
@@ -96,7 +95,7 @@ def updated_csv(roster: Roster, path: Path, in_place: bool) -> Update:
         for row, value in zip(source.rows, one.values, strict=True):
             if index is None:
                 rows[row].append(spelt(value))
-            elif row not in shifted:
+            elif row not in shifted and value != grid.rows[row][index]:
                 rows[row][index] = spelt(value)
     text = "".join(saved.separator.join(cells) + ending for cells, ending in zip(rows, endings, strict=True))
     preamble = saved.preamble
@@ -104,7 +103,7 @@ def updated_csv(roster: Roster, path: Path, in_place: bool) -> Update:
     if lookup(saved.encoding).name == "utf-8" and not text.isascii():
         preamble = BYTE_ORDER_MARK + preamble.removeprefix(BYTE_ORDER_MARK)
     data = (preamble + text).encode(saved.encoding, errors="replace")
-    return Update(text != saved.text, lambda file: file.write(data))
+    return Update(text != saved.text, lambda file: file.write(data), notes)
 
 
 def _csv_heading(source: Source, listed: Listed) -> str:
@@ -115,7 +114,8 @@ def _csv_heading(source: Source, listed: Listed) -> str:
     return listed.column.name if listed.heading == listed.column.label else listed.heading.lower()
 
 
-def _results_by_source(roster: Roster, path: Path) -> list[tuple[Source, dict[str, Listed]]]:
+def _results_by_source(roster: Roster, path: Path) -> list[tuple[Source, dict[str, Listed], list[str]]]:
+    """Each of the file's sources, its columns as they are to be written, and the notices of notes in them."""
     found, start = [], 0
     listed = results(roster, roster.system.roster)
     for source in roster.sources_of(roster.system.roster):
@@ -126,26 +126,13 @@ def _results_by_source(roster: Roster, path: Path) -> list[tuple[Source, dict[st
             # A column that would be empty is not added, unless no row at all could be rated.
             if any(value is not None for value in mine[roster.system.headline.name].values):
                 mine = {name: one for name, one in mine.items() if _is_wanted(source, one)}
-            mine = {name: _with_notes_kept(source, one) for name, one in mine.items()}
-            found.append(_with_cleared_rows(source, mine))
+            source, mine = _with_cleared_rows(source, mine)
+            notices = []
+            for name, one in mine.items():
+                mine[name], told = with_notes_kept(source, one)
+                notices += told
+            found.append((source, mine, notices))
     return found
-
-
-def _with_notes_kept(source: Source, listed: Listed) -> Listed:
-    """Words among our figures, and a problem on a row that we rated, were typed by the DM. They stay."""
-    column, index = listed.column, _index(source, listed)
-    if column is None or index is None or (column.kind.is_text and column is not source.table.problem):
-        return listed
-    values, rows = list(listed.values), source.grid.rows
-    others = [at for at in source.results.values() if at != index]
-    for place, row in enumerate(source.rows):
-        if not isinstance(cell := rows[row][index], str) or not _WORD.search(cell):
-            continue
-        if column is not source.table.problem:
-            values[place] = cell
-        elif sum(bool(tidy(rows[row][at])) for at in others) > 1:
-            values[place] = f"{cell} {values[place]}" if values[place] else cell
-    return replace(listed, values=values)
 
 
 def _with_cleared_rows(source: Source, listed: dict[str, Listed]) -> tuple[Source, dict[str, Listed]]:

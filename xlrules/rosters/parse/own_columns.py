@@ -21,6 +21,11 @@ from xlrules.rosters.parse.values import BLANK_WORDS, read_cells
 from xlrules.xlsx.cells import column_letter
 
 _MOST_LISTED = 8
+# A heading with one of these words is plainly a remark. A DM is told of any other column that does not count.
+_REMARK = re.compile(
+    "note|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|source|page|id"
+    "|player|owner"
+)
 
 
 class NearMiss(str):
@@ -151,7 +156,7 @@ def _could_hold(column: Column, sample: list[str]) -> bool:
 
 
 def check_headings(source: Source) -> list[str]:
-    """Refuses two headings for one field. Tells of near misses and unused figures: a field may silently be 0."""
+    """Refuses two headings for one field. Tells of near misses and unused columns: a field may silently be 0."""
     headings = source.headings
     if source.clashes:
         first, second = source.clashes[0]
@@ -161,12 +166,16 @@ def check_headings(source: Source) -> list[str]:
         )
     unused = [one for one in source.table.fields if one not in source.fields]
     notices: list[str] = []
-    figures = []
+    unread = []
     for index in (at for at in source.own if at not in source.headed_as_results):
         heading, sample = tidy(headings[index]), _sample(source, index)
-        if not heading or is_printed(heading) or holds_creature_sizes(source, index):
+        if is_printed(heading) or holds_creature_sizes(source, index):
             continue
         numbers = sum(bool(NUMERIC.fullmatch(cell)) for cell in sample)
+        if not heading:
+            if numbers * 2 > len(sample) and not source.grid.generated:
+                unread.append((False, f"column {column_letter(index)}"))
+            continue
         labels = [
             one.label for one in unused if numbers or not sample or one.kind.form not in ("number", "share")
         ]
@@ -174,14 +183,15 @@ def check_headings(source: Source) -> list[str]:
         if hint := _near_miss(heading, labels):
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
-        elif numbers * 2 > len(sample) and not source.grid.generated:
-            figures.append(quoted(heading))
-    if figures:
-        more = f" and {len(figures) - _MOST_LISTED} more" if len(figures) > _MOST_LISTED else ""
-        notices.append(
-            f"{source.place(source.heading_row)}: these columns of figures are not fields, and do not count:"
-            f" {', '.join(figures[:_MOST_LISTED])}{more}."
-        )
+        elif sample and not (source.grid.generated or any(map(_REMARK.fullmatch, stems(heading)))):
+            unread.append((numbers * 2 <= len(sample), quoted(heading)))
+    for are_words, kind in ((False, "columns of figures"), (True, "columns")):
+        if listed := [heading for holds_words, heading in unread if holds_words == are_words]:
+            more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""
+            notices.append(
+                f"{source.place(source.heading_row)}: these {kind} are not fields, and do not count:"
+                f" {', '.join(listed[:_MOST_LISTED])}{more}."
+            )
     return notices
 
 

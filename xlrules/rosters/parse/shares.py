@@ -16,29 +16,46 @@ _PLAINLY_A_SHARE = re.compile("[%/¼-¾⅐-⅞]")
 def settle_shares(
     readings: Mapping[Column, Reading],
     cells: Mapping[Column, Sequence[Cell]],
-    shown_as_percent: Callable[[Column, int], bool],
+    shown_as_percent: Callable[[Column, int], bool] | None,
     fractions_expected: bool = False,
     headed_as_counts: Container[Column] = (),
 ) -> None:
-    """Turns percentages into fractions, and marks what could be either as a fault."""
+    """Turns percentages into fractions, and marks what could be either as a fault.
+
+    A cell function cannot see how a cell is shown, and gives None for `shown_as_percent`. A fraction is then
+    a share as Excel stores it, and a whole number may be either.
+    """
     shares = {column: reading for column, reading in readings.items() if column.kind.form == "share"}
+
+    def is_plain(column: Column, row: int) -> bool:
+        if isinstance(cell := cells[column][row], str):
+            return bool(_PLAINLY_A_SHARE.search(cell))
+        return shown_as_percent(column, row) if shown_as_percent else shares[column].values[row] < 1
 
     def bare(wanted: Callable[[Array], Array]) -> Iterator[tuple[Column, int]]:
         for column, reading in shares.items():
             for row in np.flatnonzero(wanted(reading.values)).tolist():
-                cell = cells[column][row]
-                if not (
-                    _PLAINLY_A_SHARE.search(cell) if isinstance(cell, str) else shown_as_percent(column, row)
-                ):
+                if not is_plain(column, row):
                     yield column, row
 
     if headed_as_counts:
         for column, row in [one for one in bare(lambda values: values > 0) if one[0] in headed_as_counts]:
             shares[column].faults[row] = (
-                f'Its heading makes "{shares[column].values[row]:g}" a head count, but the rules need a share.'
-                " Write it as one, with its % sign."
+                f'Its heading or its column makes "{shares[column].values[row]:g}" a head count,'
+                " but the rules need a share. Write it as one, with its % sign"
+                + ("." if shown_as_percent else f", under {column.label} %.")
             )
             shares[column].values[row] = math.nan
+    if shown_as_percent is None:
+        # A share past its limit is refused later. Beside one, a 1 may have lost its % sign too.
+        if any(
+            shares[column].values[row] > column.kind.highest
+            for column, row in bare(lambda values: values > 1)
+        ):
+            for column, row in list(bare(lambda values: values == 1)):
+                shares[column].faults[row] = '"1" could be 1% or 100%. Write every share with its % sign.'
+                shares[column].values[row] = math.nan
+        return
     # Asking how a cell is shown is slow, so each question stops at its first answer.
     percentages = any(bare(lambda values: values > 1))
     if not percentages:

@@ -8,11 +8,11 @@ import numpy as np
 from xlrules.engine import Column, Table
 from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.model.system import System
-from xlrules.rosters.cell_text import tidy
-from xlrules.rosters.grid import Cell
-from xlrules.rosters.locate.headings import COUNTING, Source, meaning, spelt_out
+from xlrules.rosters.locate.headings import Source, meaning, spelt_out
 from xlrules.rosters.locate.rows import overlong_rows
+from xlrules.rosters.parse.doubts import mark_doubts
 from xlrules.rosters.parse.entries import check_readings, read_entries
+from xlrules.rosters.parse.heading_units import counts_heads
 from xlrules.rosters.parse.shares import settle_shares
 from xlrules.rosters.parse.values import Reading, check_range, read_cells
 
@@ -49,13 +49,15 @@ def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
     def shown_as_percent(column: Column, row: int) -> bool:
         return source.rows[row] in percent_rows(source.fields[column])
 
-    if not (stored_shares or grid.generated):
+    mark_doubts(source, readings)
+    if not source.is_wired:
         counts = [
             one
             for one, at in source.fields.items()
-            if one.kind.form == "share" and _counts(source.headings[at])
+            if one.kind.form == "share" and _holds_counts(source, at, readings[one], readings)
         ]
-        settle_shares(readings, cells, shown_as_percent, grid.fractions_expected, counts)
+        formats = None if stored_shares else shown_as_percent
+        settle_shares(readings, cells, formats, grid.fractions_expected, counts)
     for row in overlong_rows(source):
         assert grid.csv is not None
         readings[source.key].faults[row] = (
@@ -65,8 +67,12 @@ def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
     return readings
 
 
-def _counts(heading: Cell) -> bool:
-    return bool(COUNTING.search(tidy(heading))) and "%" not in tidy(heading)
+def _holds_counts(source: Source, index: int, shares: Reading, readings: Mapping[Column, Reading]) -> bool:
+    """Whether a column of shares holds head counts, by its heading or by a figure that only a count could be."""
+    size = next((one for one in source.table.fields if one.kind.counts_heads and one in readings), None)
+    if size is not None and ((shares.values > 100) & (shares.values <= readings[size].values)).any():
+        return True
+    return counts_heads(source.heading_with_hints(index))
 
 
 def _notices(source: Source, readings: Mapping[Column, Reading]) -> list[str]:

@@ -32,6 +32,7 @@ _SPELT_DATE = re.compile(
 )
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9})[/⁄]([1-9]\d{0,8})", re.ASCII)
+_SMALLEST_PART = 8  # as in a challenge rating of 1/8
 _typed = Table("typed_cells").given_text("text")
 
 
@@ -157,13 +158,13 @@ def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
                 )
             return thousands
     percent = kind.form == "share" and text.endswith("%")
-    number = _plain_number(text.removesuffix("%").strip() if percent else text, decimal_comma)
+    number = _plain_number(text.removesuffix("%").strip() if percent else text, kind, decimal_comma)
     if number is None and (notation := kind.notation):
         if text.split(" ")[0] in notation.instead:
             return math.nan
         bare = str(Values({_typed: text}).of(_without(notation)))
         counted = dice_counted(bare) if notation.counts_dice else None
-        number = counted or _plain_number(bare, decimal_comma)
+        number = counted or _plain_number(bare, kind, decimal_comma)
     if number is None or not math.isfinite(number):
         raise XlrulesError(f"{quoted(typed)} is not a number. Type {kind.expects}")
     return round(number / 100, 15) if percent else number
@@ -174,7 +175,7 @@ def _without(notation: Notation) -> Text:
     return bare_number(_typed, notation)
 
 
-def _plain_number(text: str, decimal_comma: bool) -> float | None:
+def _plain_number(text: str, kind: Kind, decimal_comma: bool) -> float | None:
     thousands = "." if decimal_comma else ","
     if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}([{thousands} ']\d{{3}})+([.,]\d+)?", text, re.ASCII):
         text = re.sub(f"[{thousands} ']", "", text)
@@ -183,5 +184,8 @@ def _plain_number(text: str, decimal_comma: bool) -> float | None:
     if _PLAIN.fullmatch(spelt_out):
         return float(spelt_out)
     if fraction := _FRACTION.fullmatch(spelt_out):
-        return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
+        whole, above, below = (int(part or 0) for part in fraction.groups())
+        # Any other pair, such as hit points of 11/11 or a skill of 14/20, is two figures and not a fraction.
+        if kind.form == "share" or (above < below <= _SMALLEST_PART and math.gcd(above, below) == 1):
+            return whole + above / below
     return None

@@ -3,6 +3,7 @@
 Sources: the SRD 5.1's stat blocks. The Sage DM uses their static damage in "'BattleSystem 5E' revisited".
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -93,6 +94,10 @@ def _described(attack: AttackColumns) -> Text:
     times = words(attack.count > 1, join(attack.count, " × "))
     plus = words(attack.bonus < 0, " ", " +")
     return join(times, attack.name, plus, attack.bonus, " (", attack.dice, ")")
+
+
+# The form of the text that `described` gives.
+DESCRIBED = re.compile(r"no attack|.+ [+-]\d+ \(\d[^()]*\)")
 
 
 def described(attacks: Sequence[AttackColumns]) -> Text:

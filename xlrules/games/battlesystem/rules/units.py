@@ -34,7 +34,14 @@ from xlrules.games.battlesystem.rules.kinds import ATTACKS, DAMAGE, DEFENCES, LO
 from xlrules.games.battlesystem.rules.notation import ABILITIES
 from xlrules.games.battlesystem.rules.notation.defences import METALS
 from xlrules.games.battlesystem.rules.notation.traits import MAGICAL_ATTACKS
-from xlrules.games.battlesystem.rules.routines import SUFFIXES, AttackColumns, AttackRules, described, routine
+from xlrules.games.battlesystem.rules.routines import (
+    DESCRIBED,
+    SUFFIXES,
+    AttackColumns,
+    AttackRules,
+    described,
+    routine,
+)
 from xlrules.games.battlesystem.rules.scale import scale
 from xlrules.games.battlesystem.rules.weapon_names import MAGICAL, kind_named
 from xlrules.model import notations
@@ -112,7 +119,13 @@ _hit_dice = table.number(
 def _attack_fields(suffix: str) -> AttackColumns:
     return AttackColumns(
         table.text(f"attack{suffix}", "What the attack is called.", aliases=[f"weapon{suffix}"]),
-        table.number(f"attacks{suffix}", whole(0, 100), "How many of these it makes in a round.", BLANK),
+        table.number(
+            f"attacks{suffix}",
+            whole(0, 100),
+            "How many of these it makes in a round.",
+            BLANK,
+            aliases=[] if suffix else ["attacks per round", "attacks/round", "attacks/rd"],
+        ),
         table.number(
             f"attack_bonus{suffix}",
             ATTACK_BONUS,
@@ -300,6 +313,10 @@ def _name(typed: AttackColumns, monsters: AttackColumns, row: Number) -> Text:
     return typed.name.otherwise(words(~typed.dice.given, monsters.name.at(row)))
 
 
+# Words in an attack's name that speak of several, as in "two claws". A two-handed sword is excepted.
+_SEVERAL = ("multiattack", "two ", "three ", "twice", "x2", "x3", "×")
+
+
 def _has_digits(name: Text) -> Condition:
     return ~Text(op.WITHOUT_DIGITS, name).equals(name)
 
@@ -378,6 +395,7 @@ routine_text = table.result(
         "routine", described([one.printed for one in attacks]), "the attacks that it makes each round"
     )
 )
+routine_text.could_be = DESCRIBED.fullmatch
 round_damage = table.result(
     table.step(
         "round_damage",
@@ -405,6 +423,7 @@ from_bestiary = table.result(
         "the monster that filled in its blanks",
     )
 )
+from_bestiary.could_be = lambda text: any(text == monster["name"] for monster in bestiary.table.rows)
 
 table.check(
     ~_known & ~own_ac.given & ~_hp.given,
@@ -440,6 +459,18 @@ for _attack, _typed in zip(attacks, [_typed_first, *_typed_further], strict=True
         f" Type them in {_typed.bonus.label} and {_typed.dice.label}.",
         _typed.name,
     )
+_first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, _first_name))
+_names_several = table.flag_step(
+    "attack_names_several",
+    (_has_digits(_first_key.first(1)) | any_of(holds(_first_key, word) for word in _SEVERAL))
+    & ~holds(_first_key, "hand")
+    | holds(Text(op.NAME_KEY, _traits), "multiattack"),
+)
+table.check(
+    ~_known & ~_typed_first.count.given & ~_typed_further[0].dice.given & _names_several,
+    "Attacks is needed, as Attack or Traits speaks of more than one.",
+    _typed_first.count,
+)
 _but_for_silver = table.text_step(
     "weapons_but_for_silver",
     words(_typed_kind.equals("silvered"), kind_named(Text(op.NAME_KEY, _weapons).swapped("silver", ""))),

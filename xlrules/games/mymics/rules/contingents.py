@@ -44,7 +44,9 @@ second_weapon = choose(table, "second_weapon", kit.weapons, "Another hand weapon
 missile = choose(table, "missile", kit.missiles, "What they shoot or throw, if anything.", aliases=["ranged"])
 mount = choose(table, "mount", kit.mounts, "What they ride, if anything.")
 artillery = table.number("artillery", WHOLE, "Ballistae, breath weapons and magical engines; not catapults.")
-typed_ac = table.number("ac", AC, "Leave blank to use their armour and shield. Descending.", BLANK)
+typed_ac = table.number(
+    "ac", AC, "Leave blank to use their armour and shield. Descending.", BLANK, aliases=["ac (descending)"]
+)
 typed_move = table.number("move", kit.MOVE, "Leave blank to use their mount or armour.", BLANK)
 
 table.section = "Powers"

@@ -147,6 +147,7 @@ ac = _filled(
     AC,
     "The troops' average AC. Descending: 9 is unarmoured.",
     _average("ac", parts.ac, *_AMONG["troops"]),
+    aliases=["ac (descending)"],
     other_heading=OtherHeading("armour"),
 )
 enchanted_weapons = _share(

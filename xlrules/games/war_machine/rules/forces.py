@@ -64,6 +64,7 @@ ac = table.number(
     fields.AC,
     "The troops' average AC. Descending: 9 is unarmoured.",
     required=True,
+    aliases=["ac (descending)"],
     other_heading=OtherHeading("armour"),
 )
 

@@ -1,0 +1,199 @@
+"""A row whose meaning is in doubt has no rating, in the commands and the cell functions alike."""
+
+import pytest
+
+from tests.support import rated, results, run
+from xlrules import udfs
+from xlrules.errors import XlrulesError
+from xlrules.rosters.files.delimited import delimited_grid
+from xlrules.rosters.rating import rate
+
+FORCE = {"name": "Legion", "troops": 1000, "leader_level": 10, "troop_level": 1, "ac": 5}
+FORCES = [{"name": "Legion", "leader_level": 10}, {"name": "Horde", "leader_level": 4}]
+PARTS = ["Force", "Name", "Count", "Level", "Armour", "Notes"]
+PIKES, BOWS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Bows", 400, 2, "leather", ""]
+ORCS = ["Horde", "Orcs", 500, 1, "leather", ""]
+D20 = {
+    "name": "Pikes",
+    "troops": 100,
+    "hp": 10,
+    "hit_die": 8,
+    "attack_bonus": 2,
+    "damage": "1d8",
+    "speed": 30,
+}
+GUARD = {"name": "Watch", "count": 20, "ac": 16, "hp": 11, "attack_bonus": 3, "damage": "1d6+1"}
+
+
+def as_ranges(rows):
+    return [list(rows[0])], [list(row.values()) for row in rows]
+
+
+def with_parts(*rows):
+    return results(rated("mymics", FORCES, [dict(zip(PARTS, row, strict=True)) for row in rows]))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [PIKES, BOWS, ["Legion", "", 1000, 1.4, "", ""]],
+        [PIKES, BOWS, ["Legion", "", 1000, 1.4, "chain", ""]],
+        [["Legion", "", 1000, 1.4, "", ""], PIKES, BOWS],
+        [PIKES, BOWS, ["Legion", "", 950, 1.4, "", ""]],
+        [PIKES, ["Legion", "", 600, 1, "", ""]],
+        [PIKES, BOWS, ["Legion", "Everyone", 1000, 1.4, "", ""]],
+        [PIKES, BOWS, ["Legion", "Spring", 900, 1.4, "chain", "Total"]],
+    ],
+)
+def test_a_contingent_that_may_be_a_total_stops_only_its_own_force(rows):
+    legion, horde = with_parts(*rows, ORCS)
+    assert (legion["br"], horde) == (None, with_parts(PIKES, ORCS)[1])
+    (message,), (rating,) = udfs.MYMICS_BR(*as_ranges(FORCES), [PARTS, *rows, ORCS])
+    assert ("may be a total" in message, rating) == (True, horde["br"])
+
+
+def test_a_cell_function_does_not_count_a_contingent_called_total():
+    parts = [PARTS, PIKES, BOWS, ["Legion", "Total", 900, 1, "chain", ""], ORCS]
+    assert "may be a total" in udfs.MYMICS_BR(*as_ranges(FORCES), parts)[0][0]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [PIKES, BOWS, ["Legion", "Spears", 1000, 1, "leather", ""]],
+        [PIKES, BOWS, ["Legion", "", 50, 1, "", ""]],
+        [["Legion", "", count, 1, "chain", ""] for count in (100, 100, 200)],
+    ],
+)
+def test_a_contingent_like_the_others_is_no_total(rows):
+    assert with_parts(*rows, ORCS)[0]["problem"] is None
+
+
+@pytest.mark.parametrize(
+    ("key", "row", "heading", "entry"),
+    [
+        ("mymics", FORCE, "Officers %", 5),
+        ("mymics", FORCE, "Percent officers", 5),
+        ("mymics", FORCE, "Artillery (%)", 2),
+        ("mymics", FORCE, "Artillery (y/n)", 1),
+        ("mymics", FORCE, "Veterans (0-10)", 5),
+        ("mymics", FORCE, "Number of veterans", 1),
+        ("mymics", FORCE, "# Cavalry", 1),
+        ("war-machine", FORCE, "Share of officers", 5),
+        ("war-machine", FORCE, "# Flying", 1),
+        ("d20", D20, "AC %", 14),
+        ("d20", D20 | {"ac": 14}, "Number of monsters", 1),
+        ("battlesystem", GUARD, "Hit dice %", 2),
+        ("mail-and-steel", {"name": "Bows", "troops": 100}, "Range (ft)", 300),
+    ],
+)
+def test_a_heading_in_another_unit_stops_the_row(key, row, heading, entry):
+    roster = rated(key, [row | {heading: entry}])
+    assert "heading" in results(roster)[0]["problem"]
+    answer = udfs.XLRULES_RESULT(key, roster.system.headline.label, *as_ranges([row | {heading: entry}]))
+    assert "heading" in answer
+
+
+def test_a_cell_function_doubts_a_1_beside_a_bare_percentage():
+    rows = [FORCE | {"Veterans": share} for share in (25, 1, 0.25)]
+    bare, one, stored = (cell for (cell,) in udfs.MYMICS_BR(*as_ranges(rows)))
+    assert ("% sign" in bare, "1% or 100%" in one, type(stored)) == (True, True, int)
+
+
+def test_a_descending_ac_is_never_taken_for_an_ascending_one():
+    assert results(rated("d20", [D20 | {"AC (descending)": 5}]))[0]["problem"].startswith("AC is needed")
+    roster = rated("battlesystem", [{"name": "Guard", "Armor class (descending)": 5}])
+    assert [one.name for one in roster.sources[0].fields] == ["name", "descending_ac"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "entry"),
+    [("Multiattack", "yes"), ("Multi-attack", 2), ("Extra Attack", "x"), ("Multiattack", "two claws")],
+)
+def test_a_column_that_speaks_of_a_blank_field_stops_the_row(heading, entry):
+    rows = [
+        GUARD | {heading: said, "Attacks": count} for said, count in ((entry, ""), ("no", ""), (entry, 2))
+    ]
+    found = results(rated("battlesystem", rows))
+    assert [row["round_damage"] for row in found] == [None, 4, 8]
+    assert heading in found[0]["problem"]
+    assert heading in udfs.XLRULES_RESULT(
+        "battlesystem", "Round damage", *as_ranges([GUARD | {heading: entry}])
+    )
+
+
+def test_every_column_that_does_not_count_is_named_unless_it_is_a_remark():
+    (notice,) = rated(
+        "battlesystem", [GUARD | {"Pack Tactics": "yes", "Kit": "shield", "Notes": "tired"}]
+    ).notices
+    assert notice.endswith('do not count: "Pack Tactics", "Kit".')
+
+
+@pytest.mark.parametrize("text", ["Officers %\nLegion,1000,10,1,5,5", "Has cavalry\nLegion,1000,10,1,5,yes"])
+@pytest.mark.parametrize("command", ["recalc", "build"])
+def test_a_doubt_outlives_a_copy(text, command, tmp_path):
+    (path := tmp_path / "army.csv").write_text(f"{','.join(FORCE)},{text}\n")
+    run(command, path, "--system", "mymics", "-o", copy := tmp_path / "copy.xlsx")
+    assert run("recalc", copy, "--system", "mymics").exit_code == 1
+
+
+def system_of(text):
+    return rate([delimited_grid(text, "army.csv")]).system.key
+
+
+def test_a_d20_roster_with_hit_dice_and_a_hit_die_is_d20():
+    assert system_of("Name,Troops,HP,HD,Hit die,AC,Attack,Damage,Speed\nPikes,100,9,2,8,14,2,1d8,30") == "d20"
+    assert system_of("Name,Troops,HP,HD,AC,Attack,Damage,Speed\nPikes,100,9,2,14,2,1d8,30") == "battlesystem"
+
+
+def test_a_whole_d20_roster_is_never_silently_taken_for_another():
+    with pytest.raises(XlrulesError, match="--system battlesystem or --system d20"):
+        system_of("Name,Count,HP,HD,Hit die,AC,Attack,Damage,Speed,CR\nPikes,100,9,2,8,14,2,1d8,30,1")
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"Officers per 100": 5},
+        {"Months trained (weeks)": 8},
+        {"Veterans": "", "Vets": "50%"},
+        {"Has cavalry": "yes"},
+        {"Tactics": "14/20"},
+        {"Tactics": "12/12"},
+    ],
+)
+def test_figures_that_would_be_dropped_or_misread_stop_the_row(own):
+    assert results(rated("mymics", [FORCE | own]))[0]["br"] is None
+
+
+def test_current_and_full_hit_points_are_not_a_fraction():
+    assert results(rated("battlesystem", [GUARD | {"hp": "11/11"}]))[0]["problem"].startswith("HP")
+
+
+def test_a_heading_for_those_below_a_limit_is_not_the_field_for_those_above():
+    assert results(rated("mymics", [FORCE | {"<9 HD": "100%"}]))[0]["special_factor"] in (None, 0)
+
+
+def test_a_hint_under_a_heading_gives_its_unit():
+    hints = dict.fromkeys(FORCE, "") | {"Officers": "%"}
+    assert results(rated("mymics", [hints, FORCE | {"Officers": 5}]))[0]["br"] is None
+
+
+def test_one_plain_head_count_puts_its_columns_bare_shares_in_doubt():
+    found = results(rated("mymics", [FORCE | {"Veterans": entry} for entry in (20, 400, "20%")]))
+    assert [row["br"] is None for row in found] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("own", "damage"),
+    [
+        *(({"attack": name}, None) for name in ("2 claws", "Claws x2", "two claws", "Multiattack")),
+        ({"traits": "Multiattack"}, None),
+        ({"attack": "2 claws", "attacks": 2}, 8),
+        ({"Attacks per round": 2}, 8),
+        ({"Atk/Rd": 2}, 8),
+        ({"attack": "Two handed sword"}, 4),
+    ],
+)
+def test_several_attacks_are_never_counted_as_one(own, damage):
+    assert results(rated("battlesystem", [GUARD | own]))[0]["round_damage"] == damage

@@ -1,0 +1,34 @@
+"""The unit that a heading states, such as % or feet, and whether its field is measured in that."""
+
+import re
+
+from xlrules.engine import Column
+from xlrules.rosters.locate.headings import COUNTING
+
+_PERCENT = re.compile(r"[%％]|(?<![a-z])(?:per ?cent(?:age)?|pct|share)(?![a-z])", re.IGNORECASE)
+_FEET = re.compile(r"[(\[](?:ft\.?|feet)[)\]]", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"[(\[](?:y/n|yes/no)[)\]]", re.IGNORECASE)
+_SCALE = re.compile(r"[(\[](?:\d+\W+|max )(\d+)[)\]]", re.IGNORECASE)
+
+
+def counts_heads(heading: str) -> bool:
+    """Whether a heading speaks of a head count, as "Number of veterans" does but "No. of veterans (%)" does not."""
+    return bool(COUNTING.search(heading)) and not _PERCENT.search(heading)
+
+
+def disagreement(column: Column, heading: str) -> str:
+    """What the heading makes of a figure under it, if the field is something else. Otherwise it gives ""."""
+    kind = column.kind
+    if kind.is_text:
+        return ""
+    if _PERCENT.search(heading) and kind.form != "share":
+        return "a share"
+    if _FEET.search(heading) and not (kind.notation and "ft" in kind.notation.units):
+        return "a length in feet"
+    if _YES_OR_NO.search(heading) and kind.form != "flag":
+        return "a yes or no"
+    if kind.form == "flag" and counts_heads(heading):
+        return "a head count"
+    if kind.form == "share" and (scale := _SCALE.search(heading)) and scale[1] not in ("1", "100"):
+        return f"a score out of {scale[1]}"
+    return ""
