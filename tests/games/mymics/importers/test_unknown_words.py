@@ -151,3 +151,37 @@ def test_unknown_words_about_the_rating_stop_it_and_are_quoted(text, line, words
     assert br(text) is None
     notices = divisions_from_text(text, "army.txt")[0].notices
     assert any(one.startswith(f'line {line}: "{words}') and "is not rated" in one for one in notices)
+
+
+@pytest.mark.parametrize(
+    "leader",
+    [
+        *(
+            f"F10, {skill}, 12 Ldr"
+            for skill in ("-2 Tactics", "12.5 Tactics", "12/14 Tactics", "10+2 Tactics")
+        ),
+        *(
+            f"F10, {skill}"
+            for skill in ("Tactics 12.5", "Tactics (14)", "Tactics -2", "9 Tactics, 12 Tactics")
+        ),
+        "F10/M12, 12 Tactics",
+    ],
+)
+def test_part_of_a_leaders_figure_is_never_taken_for_all_of_it(leader):
+    assert br(WATCH.replace("F10, 12 Tactics, 12 Ldr", leader)) is None
+
+
+@pytest.mark.parametrize(
+    "skills", ["12 Tactics/12 Ldr", "Tactics 12, +12 Ldr", "+12 Tactics, 12 Ldr, 18 Str"]
+)
+def test_a_leaders_skills_may_be_parted_in_any_way(skills):
+    assert br(WATCH.replace("12 Tactics, 12 Ldr", skills)) == 82
+
+
+@pytest.mark.parametrize("training", ["about 36", "36\nTraining Factor: 12"])
+def test_a_training_factor_in_doubt_gives_no_rating(training):
+    assert br(WATCH.replace("36", training)) is None
+
+
+def test_the_troops_of_several_banners_together_are_not_counted_for_each():
+    assert br(WATCH.replace("1st Banner:", "1st - 3rd Banners: together")) is None

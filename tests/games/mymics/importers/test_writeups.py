@@ -300,7 +300,7 @@ def test_flying_ships_carry_artillery_and_wands_make_casters():
         ("1,280", "1,500", "220 fewer than its Personnel of 1,500. Check for missing"),
         ("1,280", "1.000", "280 more than its Personnel of 1,000. Check for a banner counted twice"),
         ("1,280", "unknown", '"unknown" under Personnel was not understood'),
-        ("Magic Factor: 0", "Training Factor: 9", "line 16: Training Factor is given twice"),
+        ("Magic Factor: 0", "Training Factor: 9", 'line 16: "9" leaves a figure in doubt'),
         (", 13 Tactics, +12 Ldr", ", Str 17", '"Str 17" under Commander'),
         ("Such Units: 1", "Such Units: 6", "6 such units"),
         (", 13 Tactics", ", +1 Wis", "score in Tactics is not given"),

@@ -67,7 +67,10 @@ _NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(s
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
 _FLIERS = re.compile(r"\b(?:flying|winged)\b", re.I)
 # Words that leave a head count in doubt: it may be of all the banners together, or part of the one before it.
-_IN_ALL = re.compile(r"\b(?:in all|total(?:ling|ing)?|altogether|all told|between them|combined)\b", re.I)
+_IN_ALL = re.compile(
+    r"\b(?:in all|total(?:ling|ing)?|altogether|all told|between them|among them|combined)\b|^\W*together\b",
+    re.I,
+)
 # Numbers in words have been put in digits by now, so any of these that is left was not read.
 _NO_EXACT_COUNT = re.compile(r"(?:\w+ )?\b(?:hundreds?|thousands?|dozens?|scores)\b|\bhalf \d+ (?!ha)", re.I)
 _PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)

@@ -75,6 +75,9 @@ _BEFORE_A_FIGURE = re.compile(
 )
 _NONE = re.compile(r"none|nil|no(?: veterans| training)?|untrained|never trained", re.I)
 _NO_SKILL = re.compile(r"\b(?:no|without|lacks|lacking|neither|nor)\s(?:tactics|tac|leadership|ldr)\b", re.I)
+_UNREAD_SKILL = re.compile(
+    r"\b(?:tactics|tac|leadership|ldr)\W{1,4}\d|\d\W{0,3}(?:tactics|tac|leadership|ldr)\b", re.I
+)
 _MONTHS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
@@ -84,6 +87,7 @@ _PRINTED_TRAINING = (
     "months of training are not given, so the printed Training Factor is used until you type them in."
 )
 _LIST_THE_LIVING = "List only those who are with the force, as in Heroes: 2 M9, 1 C7"
+_GIVE_THE_LEADER = "Give just the present leader, as in Reeve (F10, 12 Tactics)"
 _GIVE_THE_FIGURE = "Give just the figure, as in Training Factor: 36 (20% veterans, 30% replacements)"
 _GIVE_THE_MONTHS = "Give the months trained, with the leader and on duty, as in 6 months/2 months/9 months"
 _ROLES = ("troops", "officers", "heroes")
@@ -158,15 +162,18 @@ class Division:
         name = entry.text[: rank.start()] if rank else entry.text
         self.cells |= {"commander": " ".join(name.split()).strip(" (,."), "leader_level": self.leader.level}
         if _BEFORE_A_FIGURE.search(entry.text) or tells_of_loss(entry.text):
-            self.cells["leader_level"] = entry.doubted(
-                "Give just the present leader, as in Reeve (F10, 12 Tactics)"
-            )
+            self.cells["leader_level"] = entry.doubted(_GIVE_THE_LEADER)
         first, skills = entry.part(rank.end() if rank else len(entry.text)).split(_SKILL)
         first.skip(Weight.ASIDE, "Commander")
         for found, after in skills:
             skill = "tactics" if found["skill"].lower().startswith("t") else "leadership"
-            self.cells[skill] = int(found["before"] or found["after"])
+            score = int(found["before"] or found["after"])
+            is_whole = _stands_alone(found) and self.cells.get(skill, score) == score
+            self.cells[skill] = score if is_whole else entry.doubted(_GIVE_THE_LEADER)
             after.skip(Weight.ASIDE, "Commander")
+        unread = " ".join(_NO_SKILL.sub("", one.text) for one in (first, *(after for _, after in skills)))
+        if rank and (_UNREAD_SKILL.search(unread) or re.match(r"\s?/|[.,]\d|\+", first.text)):
+            self.cells["leader_level"] = entry.doubted(_GIVE_THE_LEADER)
 
     def _heroes(self, title: str, entry: Passage) -> None:
         first, people = entry.split(_PERSON)
@@ -208,6 +215,11 @@ class Division:
             column = column.replace("war_machine_", "")
         figure = re.match(rf"\s*({NUMBER})\b(?![.,]\d)", entry.text)
         weight = Weight.LOST if re.search("training|experience", column) else Weight.ASIDE
+        # Of the printed figures, only the Training Factor counts towards a rating.
+        is_clear = figure and self.cells.get(column, count_of(figure[1])) == count_of(figure[1])
+        if column == "printed_training_factor" and not is_clear and re.search(r"\d", entry.text):
+            self.cells[column] = entry.doubted(_GIVE_THE_FIGURE)
+            return
         if column in self.cells:
             entry.note(f"{label} is given twice, and the first is kept.", weight)
             return
@@ -312,6 +324,14 @@ class Division:
             like = merged.get(key)
             merged[key] = replace(like, count=like.count + part.count, banner="") if like else part
         return list(merged.values())
+
+
+def _stands_alone(skill: re.Match[str]) -> bool:
+    """Whether a skill's score is all of its figure, unlike those in "-2 Tactics" and "Tactics 12.5"."""
+    before, after = skill.string[: max(0, skill.start("before"))], skill.string[skill.end() :]
+    if skill["before"]:
+        return not re.search(r"(?:[-−–]|\d[./]|\d\s?\+\s?)$", before)
+    return not re.match(r"(?:[-−–./]|\s?\+\s?)\d+\b(?!\s(?:tac|lea|ldr))", after, re.I)
 
 
 def _denies_something(passage: Passage) -> bool:
