@@ -1,6 +1,7 @@
 """A row whose meaning is in doubt has no rating, in the commands and the cell functions alike."""
 
 import pytest
+from openpyxl import Workbook
 
 from tests.support import rated, results, run
 from xlrules import udfs
@@ -197,3 +198,30 @@ def test_one_plain_head_count_puts_its_columns_bare_shares_in_doubt():
 )
 def test_several_attacks_are_never_counted_as_one(own, damage):
     assert results(rated("battlesystem", [GUARD | own]))[0]["round_damage"] == damage
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Legion", "", count, 1, "", ""] for count in (600, 400, 1000)],
+        [PIKES, ["Legion", "Combined", 100, 2, "chain", ""]],
+        [PIKES, ["Legion", "Officers", 20, 3, "chain", ""]],
+        [PIKES, ["Legion", "Ash", 1, 9, "chain", "hero"]],
+    ],
+)
+def test_a_contingent_is_neither_counted_as_troops_nor_skipped_on_a_guess(rows):
+    assert [force["br"] is None for force in with_parts(*rows, ORCS)] == [True, False]
+
+
+def test_a_figure_shown_as_a_percentage_is_not_a_number(tmp_path):
+    book = Workbook()
+    for row in ([*FORCE, "Months trained"], [*FORCE.values(), 0.5], [*FORCE.values(), 0.5]):
+        book.active.append(row)
+    book.active["F2"].number_format = "0%"
+    book.save(path := tmp_path / "army.xlsx")
+    told = run("recalc", path).stderr
+    assert ("F2: Months trained: It is shown as a percentage" in told, "F3" in told) == (True, False)
+
+
+def test_an_explanation_in_cells_names_the_columns_that_do_not_count():
+    assert udfs.MYMICS_EXPLAIN(*as_ranges([FORCE | {"Elite": "yes"}]))[-1][-1].endswith('count: "Elite".')

@@ -17,7 +17,7 @@ from xlrules.rosters.locate.headings import Source, source_at
 from xlrules.rosters.options import Options
 from xlrules.rosters.output.explanation import explanation
 from xlrules.rosters.parse.entries import Fault, with_checked
-from xlrules.rosters.parse.own_columns import NearMiss
+from xlrules.rosters.parse.own_columns import NearMiss, Unused
 from xlrules.rosters.rating import Roster, rate_sources
 
 
@@ -69,6 +69,7 @@ class Rated:
         steps: Range = [[line.column.label, line.value, line.reason] for line in lines]
         if caution := self._sheet_messages()[row]:
             steps.append([None, None, caution])
+        steps += [[None, None, notice] for notice in self.roster.notices if isinstance(notice, Unused)]
         return [["Step", "Value", "Why"], *steps]
 
     def _sheet_messages(self) -> list[str]:

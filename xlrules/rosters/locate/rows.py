@@ -85,9 +85,13 @@ def _is_total(source: Source, cells: Sequence[Cell], name: str) -> bool:
     """A first row that is filled in whole has nothing to add up, whatever it is called."""
     if not source.rows and all(tidy(cells[index]) for index in source.fields.values()):
         return False
-    # A contingent is found by its force, and has a name of its own besides.
-    names = [tidy(cells[at]) for field, at in source.fields.items() if field.name == "name"]
-    return any(map(TOTAL.fullmatch, [name or next(filter(None, map(tidy, cells))), *names]))
+    # A contingent is found by its force, and has a name of its own besides. With kit of its own, one that is
+    # called "Combined" or the like may be real. It is kept as a row, and put in doubt when it is read.
+    texts = {one.name: tidy(cells[at]) for one, at in source.fields.items() if one.kind.is_text}
+    own_name = texts.pop("name", "")
+    if sum(map(bool, texts.values())) > 1 and "total" not in own_name.lower():
+        own_name = ""
+    return any(map(TOTAL.fullmatch, [name or next(filter(None, map(tidy, cells))), own_name]))
 
 
 def _note(cells: Sequence[Cell], indexes: Sequence[int], after_gap: bool, name_suffices: bool) -> str:

@@ -131,5 +131,5 @@ def _doubted(column: Column, cell: Cell) -> Cell:
     reading = read_cells(column, [cell])
     if column.kind.form != "share" or "%" in tidy(cell):  # a bare share may be taken on either scale
         check_range(column.kind, reading)
-    is_plainly_bad = column.kind.is_text or reading.faults
+    is_plainly_bad = reading.faults or (column.kind.is_text and (column.required or tidy(cell)))
     return _as_typed(cell) if is_plainly_bad else f"{tidy(cell)}?"

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from xlrules.engine import Column
+from xlrules.engine import Array, Column
 from xlrules.errors import quoted
 from xlrules.rosters.cell_text import name_key, tidy
 from xlrules.rosters.grid import Cell
@@ -31,12 +31,17 @@ def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
     """Turns each doubtful entry into a fault. A live sheet's own formulas settle what its cells mean."""
     if source.is_wired:
         return
-    doubts = [*_wrong_units(source, readings), *_totals(source, readings), *_unused_claims(source, readings)]
+    doubts = [
+        *_wrong_units(source, readings),
+        *_totals(source, readings),
+        *_unused_claims(source, readings),
+        *_missing_roles(source, readings),
+    ]
     for column, row, message in doubts:
         if column not in readings:
             readings[column] = read_cells(column, [None] * len(source.rows))
         readings[column].faults.setdefault(row, message)
-        readings[column].values[row] = math.nan
+        readings[column].values[row] = "" if column.kind.is_text else math.nan
 
 
 def _wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
@@ -52,6 +57,14 @@ def _wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator
                 # A yes is a yes under any heading.
                 if column.kind.form != "flag" or tidy(cells[row]) in ("1", "1.0"):
                     yield column, row, message
+        elif column.kind.form == "number":
+            values = readings[column].values
+            fractions = np.flatnonzero((values > 0) & (values < 1)).tolist()
+            shown = source.grid.percent_rows(index) if fractions else ()
+            # Asking how a cell is shown is slow, so the first one speaks for its column.
+            if fractions and source.rows[fractions[0]] in shown:
+                message = f"It is shown as a percentage. Clear that format, and type {column.kind.expects}"
+                yield from ((column, row, message) for row in fractions if source.rows[row] in shown)
 
 
 def _totals(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
@@ -101,7 +114,7 @@ def _adding_up(
         adds_up_all = len(rows) > 2 and heads * 2 == running[-1]
         adds_up_those_above = earlier_sums.get(running[place] - heads, place) < place - 1
         if adds_up_all or adds_up_those_above:
-            if lacks_name or (is_bare and has_kit):
+            if lacks_name or (is_bare and (has_kit or not is_named)):
                 yield row
         # A total may be out of date, or leave out the officers, or have only one row to add up.
         elif lacks_name and is_bare and heads >= largest_described:
@@ -113,7 +126,7 @@ def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterat
     for index in (at for at in source.own if at not in source.headed_as_results):
         heading = tidy(source.headings[index])
         for column, takes_amounts in _spoken_of(source, heading).items():
-            blank = readings[column].blank if column in readings else np.ones(len(source.rows), bool)
+            blank = _blank(source, readings, column)
             for row, cell in enumerate(map(tidy, source.cells(index))):
                 if blank[row] and (
                     cell.lower() in YES_WORDS or (takes_amounts and _AMOUNT.fullmatch(cell.lower()))
@@ -123,6 +136,25 @@ def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterat
                         f" Rename that column, or head one {quoted(column.label)} and type {column.kind.expects}"
                     )
                     yield column, row, message
+
+
+def _missing_roles(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds rows that say "Officers" or the like, but whose blank role would mean the first in its list."""
+    role = source.table.columns.get("role")
+    if role is None or role.listing is None:
+        return
+    usual, *others = (str(row["name"]) for row in role.listing.table.rows)
+    blank = _blank(source, readings, role)
+    for index in (*source.own, *(at for one, at in source.fields.items() if one.name == "name")):
+        heading = tidy(source.headings[index])
+        for row, cell in enumerate(map(tidy, source.cells(index))):
+            said = heading if cell.lower() in YES_WORDS else cell
+            if blank[row] and any(said.lower() + plural in others for plural in ("", "s", "es")):
+                yield role, row, f"A blank means {usual}, but the row says {quoted(said)}. Type which it is."
+
+
+def _blank(source: Source, readings: Mapping[Column, Reading], column: Column) -> Array:
+    return readings[column].blank if column in readings else np.ones(len(source.rows), bool)
 
 
 def _spoken_of(source: Source, heading: str) -> dict[Column, bool]:

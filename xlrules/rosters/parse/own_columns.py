@@ -32,6 +32,10 @@ class NearMiss(str):
     """The notice for a heading that was probably meant for a field, so that the ratings are in doubt."""
 
 
+class Unused(str):
+    """The notice that lists the DM's columns that do not count."""
+
+
 def _sample(source: Source, index: int) -> list[str]:
     grid, rows = source.grid, source.rows[:ROWS_SEARCHED]
     if grid.csv:  # a row with a stray separator has its cells under the wrong headings
@@ -173,7 +177,7 @@ def check_headings(source: Source) -> list[str]:
             continue
         numbers = sum(bool(NUMERIC.fullmatch(cell)) for cell in sample)
         if not heading:
-            if numbers * 2 > len(sample) and not source.grid.generated:
+            if numbers * 2 > len(sample) and not source.is_wired:
                 unread.append((False, f"column {column_letter(index)}"))
             continue
         labels = [
@@ -183,15 +187,15 @@ def check_headings(source: Source) -> list[str]:
         if hint := _near_miss(heading, labels):
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
-        elif sample and not (source.grid.generated or any(map(_REMARK.fullmatch, stems(heading)))):
+        elif sample and not (source.is_wired or any(map(_REMARK.fullmatch, stems(heading)))):
             unread.append((numbers * 2 <= len(sample), quoted(heading)))
     for are_words, kind in ((False, "columns of figures"), (True, "columns")):
         if listed := [heading for holds_words, heading in unread if holds_words == are_words]:
             more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""
-            notices.append(
-                f"{source.place(source.heading_row)}: these {kind} are not fields, and do not count:"
-                f" {', '.join(listed[:_MOST_LISTED])}{more}."
+            notice = (
+                f"these {kind} are not fields, and do not count: {', '.join(listed[:_MOST_LISTED])}{more}."
             )
+            notices.append(Unused(f"{source.place(source.heading_row)}: {notice}"))
     return notices
 
 

@@ -51,8 +51,12 @@ typed_move = table.number("move", kit.MOVE, "Leave blank to use their mount or a
 
 table.section = "Powers"
 typed_flying = table.flag("flying", "Yes if they fly. A flying mount counts by itself.")
-enchanted_weapons = table.flag("enchanted_weapons", "Yes if their weapons are enchanted.")
-enchanted_armour = table.flag("enchanted_armour", "Yes if their armour is enchanted.")
+enchanted_weapons = table.flag(
+    "enchanted_weapons", "Yes if their weapons are enchanted.", aliases=["magic weapons", "magical weapons"]
+)
+enchanted_armour = table.flag(
+    "enchanted_armour", "Yes if their armour is enchanted.", aliases=["magic armour", "magical armour"]
+)
 special = table.flag("special", "Yes if they have a racial talent for combat, as elves and dwarves do.")
 inherent_magic = table.flag("inherent_magic", "Yes for an innate power that is not spells or an immunity.")
 low_caster = table.flag(
