@@ -1,6 +1,7 @@
 """Tells the result columns that xlrules wrote from a DM's own columns under the same headings."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 
 from xlrules.engine import Column
@@ -20,8 +21,11 @@ def marked_as_ours(message: str | None) -> str | None:
     return message and f"[xlrules: {message.replace('[', '(').replace(']', ')')}]"
 
 
-def our_results(source: Source) -> dict[Column, int]:
-    """The columns that we marked, or, where none is marked, those that stand together as we write them."""
+def our_results(source: Source, of_log: Collection[Column]) -> dict[Column, int]:
+    """The columns that we marked, or, where none is marked, those that stand together as we write them.
+
+    `of_log` has the results that are written only in a campaign.
+    """
     headed = source.headed_as_results
     if source.is_wired:
         return _leftmost(source, sorted(headed))
@@ -34,7 +38,9 @@ def our_results(source: Source) -> dict[Column, int]:
     ]
     # Of two such headings, the one at the right is the one that we added last.
     renamed = [index for index in sorted(headed, reverse=True) if _is_renamed(source, index)]
-    together = [] if marked else max((_together(source, as_names) for as_names in (True, False)), key=len)
+    together = (
+        [] if marked else max((_together(source, as_names, of_log) for as_names in (True, False)), key=len)
+    )
     return _leftmost(source, [*renamed, *marked, *together])
 
 
@@ -47,7 +53,7 @@ def _is_renamed(source: Source, index: int) -> bool:
     return squashed(tidy(source.headings[index])) == squashed(other_heading(source.headed_as_results[index]))
 
 
-def _together(source: Source, as_names: bool) -> list[int]:
+def _together(source: Source, as_names: bool, of_log: Collection[Column]) -> list[int]:
     """Our columns, if we spelt them by their names, as in a CSV, or else by their labels, as in a workbook."""
     table, headed = source.table, source.headed_as_results
     spelt = [
@@ -64,7 +70,8 @@ def _together(source: Source, as_names: bool) -> list[int]:
     run = _longest_in_order(
         source, [at for at in spelt if at not in leading and headed[at] is not table.problem]
     )
-    if len(run) + len(leading[:-1]) < len(table.results) * (_ENOUGH_NAMES if as_names else _ENOUGH_LABELS):
+    usual = len(table.results) - len(of_log)
+    if len(run) + len(leading[:-1]) < usual * (_ENOUGH_NAMES if as_names else _ENOUGH_LABELS):
         return []
     # A result that first had a value on a later day was added at the right.
     later = [
@@ -72,7 +79,9 @@ def _together(source: Source, as_names: bool) -> list[int]:
         for at in spelt
         if run and at > run[-1] and (headed[at] is not table.problem or _explains(source, at, run))
     ]
-    return [*leading, *run, *later]
+    # Such a copy also has today's strength among its fields.
+    among_fields = [at for at in spelt if leading and headed[at] in of_log]
+    return [*leading, *run, *later, *among_fields]
 
 
 def _longest_in_order(source: Source, indexes: list[int]) -> list[int]:

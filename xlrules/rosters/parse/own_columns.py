@@ -47,7 +47,7 @@ def _sample(source: Source, index: int) -> list[str]:
 
 def settle_by_entries(source: Source, system: System) -> list[str]:
     """Some headings could be ours or the DM's, and only what stands under them tells. Gives notices."""
-    source.results = our_results(source)
+    source.results = our_results(source, system.campaign.results)
     if source.is_wired:
         return []
     notices = []
