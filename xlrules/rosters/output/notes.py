@@ -26,9 +26,12 @@ def with_notes_kept(source: Source, listed: Listed) -> tuple[Listed, list[str]]:
     values = list(map(marked_as_ours, listed.values) if is_problem else listed.values)
     notices = []
     index = source.results.get(column)
-    for place, cell in enumerate(source.cells(index) if index is not None else ()):
-        ours = listed.values[place]
-        if not isinstance(cell, str | date) or cell == ours or not tidy(cell):
+    cells = source.cells(index) if index is not None else []
+    written = {
+        cell for cell in set(cells) if isinstance(cell, str | date) and not _is_blank_or_figure(column, cell)
+    }
+    for place, cell in enumerate(cells if written else ()):
+        if cell not in written or cell == (ours := listed.values[place]):
             continue
         if is_problem:
             # An earlier release wrote its messages unmarked.
@@ -36,7 +39,7 @@ def with_notes_kept(source: Source, listed: Listed) -> tuple[Listed, list[str]]:
                 continue
             values[place] = " ".join(filter(None, [values[place], note]))
             notice = f"{quoted(note)} is kept, as your own note. Delete it when you no longer need it."
-        elif _could_be_ours(column, cell, ours):
+        elif column.kind.is_text and _could_be_ours(column, cell, ours):
             continue
         else:
             values[place] = cell
@@ -51,11 +54,15 @@ def with_notes_kept(source: Source, listed: Listed) -> tuple[Listed, list[str]]:
     return replace(listed, values=values), notices
 
 
+def _is_blank_or_figure(column: Column, cell: str | date) -> bool:
+    """A CSV holds our figures as text."""
+    text = tidy(cell)
+    return not text or (not column.kind.is_text and bool(_FIGURE.fullmatch(text)))
+
+
 def _could_be_ours(column: Column, cell: Cell, ours: Cell) -> bool:
     """Whether the cell has the form of this result, and so is an old value to bring up to date."""
     text = tidy(cell)
-    if not column.kind.is_text:
-        return isinstance(cell, str) and bool(_FIGURE.fullmatch(text))
     if isinstance(ours, str) and text.endswith(f" {ours}") and _WORDS_BEFORE.fullmatch(text[: -len(ours)]):
         return False
     override = column.table.columns.get(f"{column.name}_override")

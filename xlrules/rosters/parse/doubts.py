@@ -3,15 +3,14 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
 
 from xlrules.engine import Array, Column
 from xlrules.errors import quoted
-from xlrules.rosters.cell_text import name_key, tidy
-from xlrules.rosters.grid import Cell
+from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, stems
 from xlrules.rosters.locate.rows import TOTAL
 from xlrules.rosters.parse.heading_units import disagreement
@@ -20,7 +19,7 @@ from xlrules.rosters.parse.values import YES_WORDS, Reading, read_cells
 # A field, a place in the source's rows, and the message.
 _Doubt = tuple[Column, int, str]
 
-_AMOUNT = re.compile(r"[+x×]?[\d.]*[1-9].*|(?:two|three|four|twice)\b.*")
+_YES_OR_AMOUNT = re.compile(rf"{'|'.join(YES_WORDS)}|[+x×]?[\d.]*[1-9].*|(?:two|three|four|twice)\b.*")
 # Starts the unit of a heading such as "Officers per 100" or "Troops (000s)".
 _UNIT = re.compile(r" per |[/(\[]", re.IGNORECASE)
 # A shorter name ends other words by chance, as "ac" ends "almanac".
@@ -74,47 +73,49 @@ def _totals(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Dou
     if name is None or name is owner or count is None:
         return
     texts = [one for one in source.fields if one.kind.is_text and one is not owner]
-    described = [{one for one in texts if readings[one].values[row]} for row in range(len(source.rows))]
+    is_named = (
+        readings[name].values != "" if name in readings else np.zeros(len(source.rows), bool)
+    ).tolist()
+    kit = [readings[one].values != "" for one in texts if one is not name]
+    has_kit = np.any([np.zeros(len(source.rows), bool), *kit], axis=0).tolist()
     counts = np.nan_to_num(readings[count].values).tolist()
     forces = defaultdict(list)
     for row, force in enumerate(readings[owner].values.tolist()):
-        forces[name_key(force)].append(row)
-    totals = {row for rows in forces.values() for row in _adding_up(rows, counts, described, name)}
+        forces[force.lower()].append(row)
+    totals = {
+        row
+        for rows in forces.values()
+        if not all(is_named[row] and has_kit[row] for row in rows)
+        for row in _adding_up(rows, counts, is_named, has_kit)
+    }
     for index in (*source.own, *(source.fields[one] for one in texts)):
-        cells = source.cells(index)
-        labels = {cell for cell in set(cells) if _is_total_label(cell, index == source.fields.get(name))}
-        totals.update(row for row, cell in enumerate(cells) if cell in labels)
+        totals.update(
+            _rows_where(source, index, TOTAL.fullmatch if index == source.fields.get(name) else _says_total)
+        )
     message = "This row may be a total of others. If it is, delete it. If not, give it its own name and role."
     for row in sorted(totals):
         yield count, row, message
 
 
-def _is_total_label(cell: Cell, is_name: bool) -> bool:
-    """Outside the names, words such as "average" and "all" describe troops."""
-    return (
-        isinstance(cell, str) and (is_name or "total" in cell.lower()) and bool(TOTAL.fullmatch(tidy(cell)))
-    )
+def _says_total(text: str) -> bool:
+    """Outside the names, words such as "average" and "all" describe troops, so only "total" counts."""
+    return "total" in text and bool(TOTAL.fullmatch(text))
 
 
 def _adding_up(
-    rows: Sequence[int], counts: Sequence[float], described: Sequence[set[Column]], name: Column
+    rows: Sequence[int], counts: Sequence[float], is_named: Sequence[bool], has_kit: Sequence[bool]
 ) -> Iterator[int]:
-    """Those of one force's rows that have a total's head count, and are less described than the rest.
-
-    `described` has each row's fields of text that are filled in.
-    """
+    """Those of one force's rows that have a total's head count, and are less described than the rest."""
     running = [0.0, *accumulate(counts[row] for row in rows)]
     earlier_sums = {total: place for place, total in enumerate(running)}
-    is_named = any(name in described[row] for row in rows)
-    has_kit = any(described[row] - {name} for row in rows)
-    largest_described = max((counts[row] for row in rows if described[row]), default=math.inf)
+    any_named, any_kit = any(is_named[row] for row in rows), any(has_kit[row] for row in rows)
+    largest_described = max((counts[row] for row in rows if is_named[row] or has_kit[row]), default=math.inf)
     for place, row in enumerate(rows):
-        heads, is_bare = counts[row], not described[row] - {name}
-        lacks_name = is_named and name not in described[row]
+        heads, is_bare, lacks_name = counts[row], not has_kit[row], any_named and not is_named[row]
         adds_up_all = len(rows) > 2 and heads * 2 == running[-1]
         adds_up_those_above = earlier_sums.get(running[place] - heads, place) < place - 1
         if adds_up_all or adds_up_those_above:
-            if lacks_name or (is_bare and (has_kit or not is_named)):
+            if lacks_name or (is_bare and (any_kit or not any_named)):
                 yield row
         # A total may be out of date, or leave out the officers, or have only one row to add up.
         elif lacks_name and is_bare and heads >= largest_described:
@@ -127,10 +128,10 @@ def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterat
         heading = tidy(source.headings[index])
         for column, takes_amounts in _spoken_of(source, heading).items():
             blank = _blank(source, readings, column)
-            for row, cell in enumerate(map(tidy, source.cells(index))):
-                if blank[row] and (
-                    cell.lower() in YES_WORDS or (takes_amounts and _AMOUNT.fullmatch(cell.lower()))
-                ):
+            for row, cell in _rows_where(
+                source, index, _YES_OR_AMOUNT.fullmatch if takes_amounts else YES_WORDS.__contains__
+            ).items():
+                if blank[row]:
                     message = (
                         f"It is blank, and {quoted(cell)} under {quoted(heading)} cannot stand for it."
                         f" Rename that column, or head one {quoted(column.label)} and type {column.kind.expects}"
@@ -144,13 +145,22 @@ def _missing_roles(source: Source, readings: Mapping[Column, Reading]) -> Iterat
     if role is None or role.listing is None:
         return
     usual, *others = (str(row["name"]) for row in role.listing.table.rows)
+    spellings = {other.removesuffix(plural) for other in others for plural in ("", "s", "es")}
     blank = _blank(source, readings, role)
     for index in (*source.own, *(at for one, at in source.fields.items() if one.name == "name")):
         heading = tidy(source.headings[index])
-        for row, cell in enumerate(map(tidy, source.cells(index))):
-            said = heading if cell.lower() in YES_WORDS else cell
-            if blank[row] and any(said.lower() + plural in others for plural in ("", "s", "es")):
+        wanted = {*spellings, *YES_WORDS} if heading.lower() in spellings else spellings
+        for row, cell in _rows_where(source, index, wanted.__contains__).items():
+            if blank[row]:
+                said = heading if cell.lower() in YES_WORDS else cell
                 yield role, row, f"A blank means {usual}, but the row says {quoted(said)}. Type which it is."
+
+
+def _rows_where(source: Source, index: int, test: Callable[[str], object]) -> dict[int, str]:
+    """Each row whose text in this column passes the test, with that text. Repeated entries are tested once."""
+    cells = source.cells(index)
+    passed = {cell: text for cell in set(cells) if (text := tidy(cell)) and test(text.lower())}
+    return {row: passed[cell] for row, cell in enumerate(cells) if cell in passed} if passed else {}
 
 
 def _blank(source: Source, readings: Mapping[Column, Reading], column: Column) -> Array:
