@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from xlrules.cli.options import Reader
+from xlrules.cli.terminal import tell
 from xlrules.errors import XlrulesError
 from xlrules.rosters.grid import Grid
+from xlrules.rosters.locate.plans import is_plan
 from xlrules.rosters.locate.recognition import NoRoster, doubt_cast_by, group_files
 from xlrules.rosters.options import Options
 from xlrules.rosters.output import saving
@@ -46,6 +48,10 @@ class Batch:
             except XlrulesError as error:
                 self.errors.append(error)
                 unread.append(str(path))
+        plans = [path for path, grids in files.items() if grids and all(map(is_plan, grids))]
+        for path in plans if len(plans) < len(files) else ():
+            tell(f"{path} is passed over, as a battle plan.")
+            del files[path]
         rated = []
         for group in group_files(files, self._options.system):
             step(f"Rating {group[0].name}")

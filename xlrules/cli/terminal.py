@@ -100,7 +100,7 @@ def progress(steps: int, long: bool) -> Iterator[Callable[[str], None]]:
 
 
 def report(roster: Roster) -> int:
-    """Tells of every notice and problem, and gives the exit status: 1 if any row had a problem."""
+    """Tells of every notice and problem, and gives the exit status: 1 if any row but a plan's had a problem."""
     for message in dict.fromkeys((*roster.notices, *map(str, roster.problems))):
         tell(message)
     system = roster.system
@@ -112,4 +112,4 @@ def report(roster: Roster) -> int:
             f"You can add your own {table.title.lower()}: on the {sheet} sheet of a workbook from"
             ' "xlrules build", or with --rules FILE.toml.'
         )
-    return 1 if roster.problems else 0
+    return int(any(not system.is_plan(one.table) for one in roster.problems))

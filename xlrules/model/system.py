@@ -22,6 +22,7 @@ from xlrules.engine import (
 )
 from xlrules.model.campaign import Campaign
 from xlrules.model.pages import Page
+from xlrules.model.plan import Plan
 from xlrules.model.roster_layout import RosterLayout
 
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ class System:
     folder: Path
     # The live sheets besides the roster. Building them is slow, so cache this.
     pages: Callable[[], Sequence[Page]]
+    # The sides of one battle, for a game whose fights have several units a side.
+    plan: Plan | None = None
     # Tables that a DM may edit and extend, such as kit. They are shown on one of the pages.
     lists: Sequence[Table] = ()
     # For a second table with several rows a force: how its rows name their force, and their head count as it is
@@ -163,7 +166,10 @@ class System:
     @property
     def roster_tables(self) -> list[Table]:
         """The plain lists that a DM types in."""
-        return [*self.army_tables, self.log]
+        return [*self.army_tables, self.log, *([self.plan.table] if self.plan else [])]
+
+    def is_plan(self, table: Table) -> bool:
+        return self.plan is not None and table is self.plan.table
 
     @property
     def rule_tables(self) -> list[Table]:
@@ -180,8 +186,6 @@ def overridable(table: Table, name: str, rule: Number, kind: Kind, why: str) -> 
 
 def commander_and_side(table: Table, *commander_aliases: str) -> tuple[TextColumn, TextColumn]:
     """Adds the two fields that only a card uses."""
-    commander = table.text(
-        "commander", "Who leads it. This is only shown on its card.", aliases=["leader", *commander_aliases]
-    )
+    commander = table.text("commander", "Who leads it, for its card.", aliases=["leader", *commander_aliases])
     side = table.text("side", "Whose side it is on. This only colours its card.", aliases=["faction"])
     return commander, side

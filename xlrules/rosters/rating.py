@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -16,13 +16,14 @@ from xlrules.rosters.cell_text import name_key
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.defined_names import named_cells
 from xlrules.rosters.locate.headings import Source
+from xlrules.rosters.locate.plans import is_plan
 from xlrules.rosters.locate.recognition import doubt_cast_by, recognise
 from xlrules.rosters.locate.rows import find_rows
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse import house_rules
 from xlrules.rosters.parse.cautions import caution_notices
 from xlrules.rosters.parse.entries import Checked, Entries, all_faults, with_checked
-from xlrules.rosters.parse.own_columns import how_to_override
+from xlrules.rosters.parse.own_columns import check_headings, how_to_override
 from xlrules.rosters.parse.tables import parse_tables
 from xlrules.rosters.parse.values import Reading
 from xlrules.xlsx.cells import Area
@@ -158,10 +159,16 @@ class Roster:
 def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
     system, sources = recognise(grids, options.system)
     notices = [f"{grid.file}: {text}" for grid in grids for text in grid.notices]
-    unused = {grid.file for grid in grids} - {source.grid.file for source in sources}
+    unused = {grid.file for grid in grids if not is_plan(grid)} - {source.grid.file for source in sources}
     if doubt := doubt_cast_by(sorted(unused), system, may_lack_parts=True):
         raise doubt
     notices += [f"{file} has no {system.title} roster, so it is not used." for file in sorted(unused)]
+    for plan in [one for one in sources if system.is_plan(one.table)]:
+        try:
+            _try_reading(plan)
+        except XlrulesError as error:
+            sources.remove(plan)
+            notices.append(f"The plan is passed over. {error}")
     roster = rate_sources(system, sources, options, named_cells(grids), notices)
     if system.filled_from is not None and (filled := sum(map(bool, roster.results(system.filled_from)))):
         rows = "1 row" if filled == 1 else f"{filled:,} rows"
@@ -173,6 +180,13 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
     if not options.has_figures:
         roster.notices += [text for source in sources for text in _typed_over(roster, source)]
     return roster
+
+
+def _try_reading(source: Source) -> None:
+    """Raises whatever error its layout would cause."""
+    trial = replace(source, rows=[])
+    find_rows(trial)
+    check_headings(trial)
 
 
 def _typed_over(roster: Roster, source: Source) -> list[str]:

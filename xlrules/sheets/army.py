@@ -96,6 +96,10 @@ def _purposes(system: System, before: Sequence[Page], after: Sequence[Page]) -> 
     purposes[system.log.title] = (
         f"The war so far: one row for each thing that happened. {roster} stays as the campaign began."
     )
+    if system.plan:
+        purposes[system.plan.table.title] = (
+            "The next battle: a row for each unit, with its side and its orders."
+        )
     purposes |= {page.name: page.purpose for page in after}
     purposes["Workings"] = "Every step of every rule. To see them, right-click any tab and choose Unhide."
     return purposes

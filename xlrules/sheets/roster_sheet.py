@@ -132,6 +132,7 @@ class RosterSheet:
         cells, kind = self._workings.contents.cells[column], column.kind
         heading = styles.aligned(replace(styles.HEADING, fill=colour), kind.is_text)
         is_name = column is self._system.name or column is self.table.owner
+        is_name |= column.listing is self._system.listing and column.required
         narrowest = 25 if is_name else 13 if kind.is_text else 8
         index = self._add_heading(column.label, heading, cells if kind.is_text else (), narrowest)
         fine = kind.form == "share" and any(
@@ -210,7 +211,8 @@ class RosterSheet:
         sheet, problem = self.sheet, self.columns[self.table.problem]
         sheet.set_widths(self._widths)
         sheet.heights[0], sheet.default_height, sheet.gridlines = 50, 17, True
-        sheet.freeze(1, problem if self.table.owner is None else max(2, self.columns[self.table.owner] + 1))
+        after_owner = 0 if self.table.owner is None else self.columns[self.table.owner] + 1
+        sheet.freeze(1, problem if self.table is self._system.roster else max(2, after_owner))
         sheet.book.define(table_name(self.table), sheet.address(Area(0, 0, 0, 0)))
         sheet.openpyxl.sheet_properties.tabColor = styles.CREAM_RULE
         self._flag_problems(problem)

@@ -9,6 +9,7 @@ import numpy as np
 from xlrules.engine import Column, Table, Values
 from xlrules.engine.operations import as_text
 from xlrules.errors import XlrulesError
+from xlrules.model import plan
 from xlrules.model.pages import Page
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell
@@ -49,7 +50,7 @@ def contents(roster: Roster, pages: Sequence[Page], tables: Iterable[Table], typ
         if table in system.roster_tables:
             placing = roster.placing(table)
             fewest = {system.roster: _FEWEST_UNITS, system.log: _FEWEST_EVENTS}.get(table, _FEWEST_PARTS)
-            size = max(placing.room, _room(placing.length, fewest))
+            size = max(placing.room, _room(placing.length, plan.ROOM if system.is_plan(table) else fewest))
             as_read = _rewritten(roster.checked[table], _as_read(roster, table))
             entries = {column: placing.spread(cells, None) for column, cells in as_read.items()}
         else:

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from xlrules.games.battlesystem import roster_layout
-from xlrules.games.battlesystem.rules import crt, house_rules, spells, units
+from xlrules.games.battlesystem.rules import crt, house_rules, plan, spells, units
 from xlrules.model.pages import Page
 from xlrules.model.system import Example, System
 
@@ -29,6 +29,7 @@ SYSTEM = System(
     credit="Battlesystem is by Douglas Niles. Its conversion to 5E is by The Sage DM (thesagedm.blogspot.com).",
     listing=units.listing,
     campaign=units.campaign,
+    plan=plan.plan,
     headline=units.attack_rating,
     main_results=[units.figures, units.attack_rating, units.round_damage, units.ratio, units.routine_text],
     house_rules=house_rules.table,

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from xlrules.games.d20.rules import house_rules, units
+from xlrules.games.d20.rules import house_rules, plan, units
 from xlrules.model.pages import Page
 from xlrules.model.roster_layout import RosterLayout
 from xlrules.model.system import System
@@ -22,6 +22,7 @@ SYSTEM = System(
     credit="This mass combat system for 3rd-edition D&D was posted by Fires Under Water.",
     listing=units.listing,
     campaign=units.campaign,
+    plan=plan.plan,
     headline=units.unit_hp,
     main_results=[units.blocks, units.unit_hp, units.damage_bonus, units.move_cm, units.range_cm],
     house_rules=house_rules.table,

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from xlrules.games.mail_and_steel.rules import house_rules, lists, units
+from xlrules.games.mail_and_steel.rules import house_rules, lists, plan, units
 from xlrules.model.pages import Page
 from xlrules.model.roster_layout import RosterLayout
 from xlrules.model.system import System
@@ -22,6 +22,7 @@ SYSTEM = System(
     credit="Mail and Steel is the mass combat of White Wolf's Exalted, as summarised by BrokenShade.",
     listing=units.listing,
     campaign=units.campaign,
+    plan=plan.plan,
     headline=units.magnitude,
     main_results=[units.magnitude, units.melee_bonus, units.ranged_bonus, units.soak_bonus, units.initiative],
     house_rules=house_rules.table,

@@ -11,6 +11,7 @@ from xlrules.rosters.grid import Grid
 from xlrules.rosters.locate.defined_names import stamped_system, table_name
 from xlrules.rosters.locate.headings import Source, plausible_source, wired_source
 from xlrules.rosters.locate.logs import counts_heads, is_called_a_log, is_log, log_source
+from xlrules.rosters.locate.plans import is_plan, plan_source
 
 # A system whose headings fit less well than this, as a share of the best fit, is no rival.
 _CLOSE_FIT = 0.7
@@ -79,7 +80,11 @@ def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
 
 
 def recognise(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:
-    """A log suits every game, so it has no say in which is chosen."""
+    """A log or a plan suits several games, so it has no say in which is chosen. Only the first plan is read."""
+    plans = list(filter(is_plan, grids))
+    if plans and len(plans) == len(grids):
+        raise XlrulesError(f"{plans[0].file} has only a battle plan. To fight it, use xlrules battle --plan.")
+    grids = [grid for grid in grids if not any(grid is plan for plan in plans)]
     logs = [grid for grid in grids if is_log(grid, system)]
     others = [grid for grid in grids if not any(grid is log for log in logs)]
     if logs and not others:
@@ -88,6 +93,7 @@ def recognise(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
         logs, others = [], logs
     system, sources = _identify(others, system)
     sources += filter(None, (log_source(grid, system) for grid in logs))
+    sources += filter(None, (plan_source(grid, system) for grid in plans[:1]))
     if not any(source.table is system.roster for source in sources):
         raise XlrulesError(
             f"{sources[0].grid.file} has only {sources[0].table.name}. Give the {system.roster.name} too."
@@ -129,7 +135,7 @@ def group_files(files: Mapping[Path, Sequence[Grid]], system: System | None = No
             continue
         with suppress(XlrulesError):  # rating it will say what is wrong
             systems[path], sources = _identify(armies, system)
-            tables[path] = {source.table for source in sources if source.table is not systems[path].log}
+            tables[path] = {source.table for source in sources if source.table in systems[path].army_tables}
     if logs and len(set(systems.values())) > 1:
         raise XlrulesError(
             f"{logs[0]} is a log, but the rosters are of several games. Give it with its own alone."

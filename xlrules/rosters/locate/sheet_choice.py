@@ -12,6 +12,7 @@ from xlrules.rosters.grid import Grid
 from xlrules.rosters.locate.defined_names import table_name
 from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, plausible_source, squashed
 from xlrules.rosters.locate.logs import is_called_a_log, is_dated, log_source
+from xlrules.rosters.locate.plans import is_plan
 from xlrules.rosters.locate.rows import find_rows
 
 _ROSTER_TITLE = re.compile(r"\b(?:arm(?:y|ies)|(?:force|unit|roster|troop|contingent|division|monster)s?)\b")
@@ -103,11 +104,11 @@ def _named(sheets: Sequence[Grid], wanted: Sequence[str]) -> list[Grid]:
 def _choose(
     sheets: Sequence[Grid], named: Sequence[Grid], systems: Sequence[System], can_be_rated: Trial
 ) -> list[Grid]:
-    logs = [grid for grid in sheets if _is_log(grid, named, systems)]
-    others = [grid for grid in sheets if not any(grid is log for log in logs)]
+    logs_and_plans = [grid for grid in sheets if _is_log(grid, named, systems) or is_plan(grid)]
+    others = [grid for grid in sheets if not any(grid is one for one in logs_and_plans)]
     found = [one for grid in others if (one := _candidate(grid, systems, can_be_rated))]
     for grid in named:
-        if not any(one is grid for one in (*logs, *(one.grid for one in found))):
+        if not any(one is grid for one in (*logs_and_plans, *(one.grid for one in found))):
             raise XlrulesError(
                 f"{grid.file}, {grid.sheet} has no roster. It needs a row of headings, with a Name."
             )
@@ -122,7 +123,7 @@ def _choose(
     parts = [one for one in found if one.source.table is one.system.parts]
     kept += _among(parts, named) or [one for one in parts if one.title_says >= 0][:1]
     _refuse_unread_parts(sheets, found, {one.system.parts for one in kept})
-    return [one.grid for one in found if any(one is other for other in kept)] + logs
+    return [one.grid for one in found if any(one is other for other in kept)] + logs_and_plans
 
 
 def _is_log(grid: Grid, named: Sequence[Grid], systems: Sequence[System]) -> bool:
@@ -186,6 +187,7 @@ def _candidate(grid: Grid, systems: Sequence[System], can_be_rated: Trial) -> _C
 
 def _notice(sheets: Sequence[Grid], kept: Sequence[Grid]) -> list[str]:
     passed = [grid for grid in sheets if not any(grid is one for one in kept)]
+    kept = [grid for grid in kept if not is_plan(grid)]
     if not passed and all(
         _ROSTER_TITLE.fullmatch(grid.sheet.lower()) or is_called_a_log(grid.sheet) for grid in kept
     ):

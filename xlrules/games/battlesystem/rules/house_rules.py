@@ -50,3 +50,9 @@ monster_traits = table.flag(
     "monster_traits", "No gives plain attacks, with no damage types, traits, areas or spells.", True
 )
 crowding = table.number("crowding", SHARE, "The share of an area's ground that its targets fill.", 0.5)
+
+table.section = "Morale (our rule, not the blog's)"
+morale_share = table.number(
+    "morale_share", SHARE, "A unit with Morale on the plan checks once it is down to this share.", 0.5
+)
+morale_dc = table.number("morale_dc", whole(0, 50), "It flees unless its Wisdom save makes this DC.", 10)

@@ -1,0 +1,53 @@
+"""Tells a battle plan from a roster, which may have a Side, a Unit and a Count too."""
+
+import re
+from pathlib import Path
+
+from xlrules.games import every_system
+from xlrules.model.system import System
+from xlrules.rosters.grid import Grid
+from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, source_at, squashed
+
+_TITLE = re.compile(r"(?<![a-z])plans?(?![a-z])", re.IGNORECASE)
+# How strongly each heading speaks for a plan. Many a roster has a Rank or a Morale of the DM's own.
+ORDERS = {"cover": 2, "target": 2, "frontage": 2, "arrives": 2, "rank": 1, "morale": 1}
+_SURE = 2
+
+
+def plan_source(grid: Grid, system: System) -> Source | None:
+    """The sheet as this game's plan, if a row of its headings has a side and a unit."""
+    if plan := system.plan:
+        for row in _rows_with_a_side(grid):
+            source = source_at(grid, plan.table, row)
+            if plan.side_name in source.fields and plan.unit in source.fields:
+                return source
+    return None
+
+
+def is_plan(grid: Grid) -> bool:
+    """It must be called a plan or give orders, and have no figures of a roster. A live sheet says what it is."""
+    if grid.generated:
+        return False
+    is_titled = bool(_TITLE.search(grid.sheet or Path(grid.file).stem))
+    for row in _rows_with_a_side(grid):
+        orders = sum(ORDERS.get(squashed(cell), 0) for cell in grid.rows[row] if isinstance(cell, str))
+        if is_titled or orders >= _SURE:
+            source = next(filter(None, (plan_source(grid, system) for system in every_system())), None)
+            return source is not None and not _has_figures(source)
+    return False
+
+
+def _rows_with_a_side(grid: Grid) -> list[int]:
+    top = enumerate(grid.rows[:ROWS_SEARCHED])
+    return [
+        row for row, cells in top if any(isinstance(one, str) and squashed(one) == "side" for one in cells)
+    ]
+
+
+def _has_figures(plan: Source) -> bool:
+    """Whether some game's roster would read a number or dice from a column that the plan does not use."""
+    return any(
+        field.kind.form != "text" and index not in plan.fields.values()
+        for system in every_system()
+        for field, index in source_at(plan.grid, system.roster, plan.heading_row).fields.items()
+    )
