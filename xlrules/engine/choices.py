@@ -38,7 +38,7 @@ class Listing:
     @cached_property
     def keys(self) -> TextColumn:
         every = self.names if self.spellings is None else join(self.names, ";", self.spellings)
-        return Extension(self.table, "look_up").text_step(
+        return Extension(self.table, f"look_up_{self.names.name}").text_step(
             "look_up_key", join(";", self.key(every), ";"), always=True
         )
 
