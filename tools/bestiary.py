@@ -39,7 +39,8 @@ RIGHT_HIT_POINTS = {"Cult Fanatic": "33"}
 
 
 def read_blocks(path: Path, edition: int) -> list[StatBlock]:
-    text = path.read_text("utf-8")
+    # The 5.2 file has the remains of a link after some shapes, as in "Sphere [Area of Effect]|XPHB|Sphere".
+    text = re.sub(r" \[Area of Effect\]\|XPHB\|\w+", "", path.read_text("utf-8"))
     found = blocks_from_json(json.loads(text)) if path.suffix == ".json" else blocks_from_text(text)
     return [corrected(replace(block, edition=edition)) for block in found.blocks]
 

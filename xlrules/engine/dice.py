@@ -21,7 +21,7 @@ MINUS_SIGNS = "−–—"
 
 DAMAGE_WORDS = (
     *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison"),
-    *("psychic", "radiant", "slashing", "thunder", "damage"),
+    *("psychic", "radiant", "slashing", "thunder", "damage", "magical"),
 )
 # A remark after dice may hold these words beside a figure, as in "1d8 (avg 4)" or "1d8 (range 80/320)".
 REMARK_WORDS = (

@@ -356,3 +356,12 @@ def resembling(parts: int) -> Operation:
         tail = f"MID({{0}},INT(LEN({{0}})*{part + 1}/{parts})+2,255)"
         template = f'IFERROR(MATCH(";"&{head}&"*"&{tail}&";",{{1}},0),{template})'
     return Operation(f'IF({{0}}="",0,{template})', first_rows)
+
+
+def holds_any(parts: Sequence[str]) -> Operation:
+    """Whether a text holds any of these parts, which have no quotation marks or braces."""
+    listed = ",".join(f'"{part}"' for part in parts)
+    return Operation(
+        "(SUMPRODUCT(--ISNUMBER(FIND({{" + listed + "}},{0})))>0)",
+        _each(lambda text: any(part in text for part in parts), bool),
+    )

@@ -115,6 +115,13 @@ A weapons              -               -             -                  ordinary
 A attack               Silvered spear  Longsword +1  Non-magical sword  Silver axe
 = BS_HIT_TABLE.Damage  80              80            0                  0
 
+A magic weapon is known by its own name, or by its damage
+roll                   18
+B immunities           slashing from nonmagical attacks
+A attack               Flame Tongue  Sun Blade (two-handed)  Tongue      Sword
+A damage               8 slashing    8 slashing              8 slashing  8 magical slashing
+= BS_HIT_TABLE.Damage  80            80                      0           80
+
 Magic does not get past a defence that holds against all attacks
 roll                   18
 A weapons              magical

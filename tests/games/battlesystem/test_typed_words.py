@@ -39,11 +39,19 @@ def monster(text):
         ("adamantine", "Adamantine maul; adamantite axe"),
         ("magical", "Longsword +1; +2 bows; Longsword+3; Magic sword; enchanted axe; silvered dagger +1"),
         ("", "Non-magical sword; nonmagical axe; not silvered; unsilvered spear; unenchanted; Quicksilver"),
+        ("magical", "Flame Tongue; sun blade; Defender; Vorpal Sword; Mace of Smiting; Oathbow"),
+        ("", "Tongue; Vicious Bite; Defender's spear; Staff"),
         ("", "Club 1d8+2; Spear +3 to hit; sword + shield; longbow"),
     ],
 )
 def test_what_a_weapons_name_says(kind, names):
     assert {name: kind_of(name) for name in names.split("; ")} == dict.fromkeys(names.split("; "), kind)
+
+
+@pytest.mark.parametrize("typed", ["1d8+1 magical slashing", "5 (1d8 + 1) magical slashing damage"])
+def test_magical_damage_makes_the_weapon_magical(typed):
+    profile = whole_profile(unit(damage=typed))
+    assert (profile.weapons, str(profile.routine[0].damage)) == ("magical", "1d8+1 magical slashing")
 
 
 def test_a_rows_weapons_do_not_depend_on_its_neighbours():

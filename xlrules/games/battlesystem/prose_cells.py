@@ -77,4 +77,7 @@ def short_areas(text: str, left_out: list[str]) -> str:
 
 
 def short_spells(text: str, left_out: list[str]) -> str:
-    return str(read_spells(Entry("Spellcasting", text)) or text)
+    remarks = Remarks()
+    spells = read_spells(Entry("Spellcasting", text), remarks)
+    left_out += remarks.left_out
+    return str(spells or text)

@@ -139,7 +139,7 @@ def test_added_damage_keeps_its_type_and_its_condition(hit, added):
 )
 def test_damage_on_any_other_condition_is_named_and_quoted(hit):
     attack = read_attack(Entry("Prong", AIM + COLD + hit))
-    assert (str(attack.hit.damage), attack.left_out) == ("1d8 cold", ["Prong (conditional 2d6 radiant)"])
+    assert (str(attack.hit.damage), attack.hit.left_out[0]) == ("1d8 cold", "conditional 2d6 radiant")
     assert "2d6" in attack.hit.remarks.notices[0]
 
 

@@ -188,3 +188,20 @@ def test_one_notice_names_the_monsters_whose_other_versions_are_skipped():
     chief = REAVER | {"name": "Salt Chief", "_versions": [{"name": "Salt Chief (Archer)"}]}
     (notice,) = blocks_from_5etools([REAVER, chief]).notices
     assert "versions" in notice and "Salt Chief" in notice and "Reaver" not in notice
+
+
+def test_a_template_in_the_file_changes_a_copy_but_not_the_copys_own_fields(imported):
+    mods = {"immune": {"mode": "appendIfNotExistsArr", "items": "cold"}, "_": {"mode": "maxSize", "max": "S"}}
+    applied = {"_root": {"speed": {"walk": 10, "fly": 50}, "ac": [20]}, "_mod": mods}
+    base = {
+        "name": REAVER["name"],
+        "source": REAVER["source"],
+        "_templates": [{"name": "Icy", "source": "X"}],
+    }
+    (_, icy), _ = imported(
+        {
+            "monster": [REAVER | {"immune": None}, {"name": "Icy Reaver", "_copy": base, "ac": [17]}],
+            "monsterTemplate": [{"name": "Icy", "source": "X", "apply": applied}],
+        }
+    )
+    assert (icy["ac"], icy["fly"], icy["immunities"], icy["creature_size"]) == (17, 50, "cold", "small")

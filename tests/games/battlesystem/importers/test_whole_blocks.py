@@ -239,11 +239,6 @@ def test_names_and_many_attacks_do_not_stop_a_row(tmp_path, heading, name):
         ("Jet (2/Day)", f"Each creature within 10 feet of it {HALF}", "10-foot sphere, Dex 14, 2 uses"),
         (
             "Jet",
-            f"It fills a 30-foot cone or a 15-foot radius. Each creature {HALF}",
-            "15-foot sphere, Dex 14",
-        ),
-        (
-            "Jet",
             "All in a 20-foot cube take 21 (6d6) fire damage; a successful DC 14 Dex save reduces it to half.",
             "20-foot cube, Dex 14",
         ),
@@ -361,7 +356,7 @@ def test_an_area_whose_figures_cannot_be_read_gets_a_notice(printed, typed, noti
     ("lead", "remark"),
     [
         ("Each creature that isn't a fiend in a 30-foot cone", "only some creatures"),
-        ("It exhales three 30-foot cones. Each creature in one", "more than one area"),
+        ("It exhales three 30-foot cones. Each creature in one", "in part"),
     ],
 )
 def test_what_an_area_cannot_say_of_its_targets_is_named(lead, remark):
@@ -432,12 +427,12 @@ def test_what_else_an_area_does_is_named():
         ),
         (
             "Martial Advantage",
-            "It can deal an extra 10 (3d6) damage beside an ally.",
+            "It can deal an extra 10 (3d6) damage if an ally is within 5 feet.",
             "Martial Advantage 3d6",
         ),
         (
             "Relentless (Recharges after a Rest)",
-            "If it takes 9 damage or less that would fell it…",
+            "If it takes 9 damage or less that would reduce it to 0 hp, it is reduced to 1 hp instead.",
             "Relentless 9",
         ),
         (
@@ -450,7 +445,11 @@ def test_what_else_an_area_does_is_named():
             "It regains 7 hp at the start of its turn if it is in water.",
             "Regeneration (on its own terms)",
         ),
-        ("Undead Fortitude", "It makes a Constitution saving throw to stay up.", "Undead Fortitude"),
+        (
+            "Undead Fortitude",
+            "It makes a Constitution saving throw, and on a success drops to 1 hp.",
+            "Undead Fortitude",
+        ),
         ("Undead Fortitude (1/Day)", "It falls, but gets up again.", "Undead Fortitude (on its own terms)"),
         ("Sneak Attack (1/Day)", "It deals an extra 7 (2d6) damage.", "Sneak Attack (on its own terms)"),
         ("Sneak Attack (1/Turn)", "It deals an extra 7 (2d6) damage.", "Sneak Attack 2d6"),

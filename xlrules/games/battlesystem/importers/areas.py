@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 
 from xlrules.errors import XlrulesError
+from xlrules.games.battlesystem.importers.area_targets import account_for_targets, shape_in
 from xlrules.games.battlesystem.importers.entries import split_entries
+from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.wording import (
     SOMETIMES,
@@ -20,41 +22,16 @@ from xlrules.games.battlesystem.importers.wording import (
     sentence_end,
     sentence_start,
     short_name,
-    with_effects,
     with_remarks,
 )
-from xlrules.games.battlesystem.rules.notation import Area, Damage, Shape, parse_areas
-from xlrules.games.battlesystem.rules.notation.areas import TARGETS
+from xlrules.games.battlesystem.rules.notation import Area, Damage, parse_areas
 from xlrules.rosters.files.prose import CARDINALS
 
-_FEET = r"-? ?(?:foot|feet|ft\b\.?|')"
-_SIZE = rf"\b([1-9]\d{{0,3}}){_FEET}"
-_LINE = re.compile(
-    rf"{_SIZE}[- ]long,? \d+{_FEET}[- ]wide"
-    rf"|{_SIZE}[- ](?:long,? )?(?:(?:by )?\d+{_FEET}[- ](?:wide )?)?line|\bline\b[^.]{{0,50}}?{_SIZE}[- ]long"
-    rf"|\bwide and {_SIZE}[- ]long|{_SIZE} long and \d+{_FEET} wide"
-)
-_WIDTH = re.compile(rf"{_SIZE}[- ]wide|\bby {_SIZE}")
-_SHAPES = {
-    "cone": re.compile(rf"{_SIZE}[- ](?:long )?cone"),
-    "cube": re.compile(rf"{_SIZE}[- ](?:cube|square)"),
-    "cylinder": re.compile(rf"{_SIZE}[- ]radius[^.]{{0,25}} cylinder"),
-    "emanation": re.compile(rf"{_SIZE}[- ]emanation"),
-    "sphere": re.compile(rf"{_SIZE}[- ](?:radius|sphere)"),
-}
-_AROUND = re.compile(
-    rf"\b(?:each|all|every|any|creatures)\b(?:(?!up to)[^.:]){{0,60}}?\bwithin (?:an? |the )?{_SIZE}"
-    rf"|(?<!see )(?<!point )\bwithin {_SIZE}[^.]{{0,60}}\. each creature [a-z ]{{0,30}}in (?:the|that) area"
-)
-_SEVERAL = re.compile(
-    rf"\b({'|'.join(list(CARDINALS)[1:])}|[2-9]) (?:(?!feet|ft)[a-z]+ ){{0,2}}(?:creatures|targets|bolts|sets|enemies)"
-)
-_ONE = re.compile(r"\b(?:one|an?|1|the|at|from) (?:[a-z]+ ){0,4}(?:creature|target|humanoid|enemy|foe)\b")
-_AIMED = re.compile(r"\b(?:within|touch\w*|adjacent|can see|one creature)\b")
 # Before the damage, these words show that the action needs something first, or does not act at once.
 _NOT_ALWAYS = re.compile(
     r"\b(?:grappl\w+|swallow\w*|engulf\w*|prone|charmed|frightened|restrained|incapacitated|unconscious|stunned"
-    r"|paralyzed|poisoned|cursed|attached|sleeping|constricted|willing|if|while|when|whenever|until|starts|ends|enters?|following"
+    r"|paralyzed|poisoned|cursed|attached|sleeping|constricted|willing|if|while|when|whenever|until|starts"
+    r"|ends|enters?|following"
     r"|combine their|bonus action|must be|bleeding|(?:last|past|previous) (?:min|minute|round|turn|hour)|focus of"
     # Any such word after the targets, as in "each creature coated in paint", is a state that they must be in.
     r"|(?:creature|target)s? (?!centered|affected|located)[a-z]{2,}ed (?:by|in|on|with)"
@@ -64,18 +41,6 @@ _ONE_TYPE_ONLY = re.compile(
     r"(?<!or )\b(?:each|all|every|one|an?) (?:undead|fiend|construct|celestial|fey|elemental|plant|beast|dragon)s?"
     r"(?: (?:creature|(?:or|and) [a-z]+))? (?:within|in|it can see|who|that)\b"
 )
-# Each remark in `traits`, and the words before the damage that call for it.
-_BEYOND_AN_AREA = {
-    "only some creatures": re.compile(
-        r"\b(?:(?:that|who) (?:isn't|aren't|(?:is|are|does) not|is neither)|(?:each|all|every) (?:non-|living)"
-        r"|or smaller creature|creature with (?:blood|a brain))"
-    ),
-    "more than one area": re.compile(
-        r"\b(?:two|three|four|[2-4]) (?:separate )?(?:\d+-foot )?(?:cones|lines|points)\b|\beach of its heads"
-        r"|\beach creature within [^.]* and each creature in\b"
-        r"|\b(?:line|cone) or (?:in )?an? \d+-foot (?:line|cone)"
-    ),
-}
 _DESTROYS_ITSELF = re.compile(
     r"\b(?:is then destroyed|destroy(?:s|ing) (?:itself|the)|is reduced to an? |then dies)"
 )
@@ -83,11 +48,7 @@ _ONLY_AT_TIMES = re.compile(
     r"\b(?:can (?:only )?(?:use|take) this(?: action| ability| attack)? (?:only )?(?:if|while|when|on|against|after)"
     r"|must be [a-z ]+ to use this|to use this,? (?:\w+ ){0,3}must|can't use [a-z ]+ unless)\b"
 )
-_OWN_SPACE = re.compile(r"\bin (?:its|[a-z' ]{1,40}s)(?: destination)? space")
 _SO_MANY_USES = re.compile(rf"can use this \w+ ({'|'.join(CARDINALS)}) times")
-_SPARES_SOME = re.compile(
-    r"\b(?:no effect on|not affect|only affects|affects only)\b|n't affect|s are (?:immune|unaffected)"
-)
 _NO_OBSTACLE = re.compile(
     r"\b(?:isn't|not) [a-z]+|\bif (?:it|the target) can (?:hear|see)|\bwhen it (?:lands|leaps|does|hits)|\bif it fails"
     r"|\bif (?:underground|indoors|outdoors)"
@@ -103,13 +64,13 @@ def _each_option(entry: Entry) -> list[Entry]:
     return [Entry(name + bracket, text) for name, text in options if name] or [entry]
 
 
-def read_options(entry: Entry, form: str, remarks: Remarks) -> list[Area]:
+def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> list[Area]:
     """The areas of one action. Options that share a limit cannot each have it, so only the strongest is kept."""
     read, unread = [], []
     for option in _each_option(entry):
         own = Remarks()
         try:
-            area = _read_area(option, form, own)
+            area = _read_area(option, form, own, owner)
         except XlrulesError as error:
             area = None
             remarks.notices.append(f"its {short_name(option.name)} is not counted. {error}")
@@ -127,7 +88,7 @@ def read_options(entry: Entry, form: str, remarks: Remarks) -> list[Area]:
     return [area for area, _ in read]
 
 
-def _read_area(entry: Entry, form: str, remarks: Remarks) -> Area | None:
+def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | None:
     """None for an action that deals no damage, or not in a way that an area can hold.
 
     Raises XlrulesError if it seems to be an area, but its figures cannot be read.
@@ -141,9 +102,10 @@ def _read_area(entry: Entry, form: str, remarks: Remarks) -> Area | None:
     groups = added_together(text, rolls_in(text))
     if not groups or not groups[0][0].is_dealt_at_once:
         return None
-    rolls, *further = groups
+    rolls = groups[0]
     start, end = rolls[0].start, rolls[-1].end
-    save, outcome = save_against(text, start, end) or (None, start)
+    saved = save_against(text, start, end)
+    save, outcome = (saved.save, saved.outcome) if saved else (None, start)
     lead = _NO_OBSTACLE.sub("", text[:outcome])
     if _NOT_ALWAYS.search(lead) or _ONE_TYPE_ONLY.search(_NO_OBSTACLE.sub("", text[:start])):
         return None
@@ -153,7 +115,7 @@ def _read_area(entry: Entry, form: str, remarks: Remarks) -> Area | None:
     if limit.every_round and _DESTROYS_ITSELF.search(text, end):
         return None
     # A breath that varies with the dragon lists its shapes after its dice, and the first is taken.
-    shape = _shape(lead) or ("in the area" in lead and _shape(text[end:])) or None
+    shape = shape_in(lead) or ("in the area" in lead and shape_in(text[end:])) or None
     if not (save or _always_deals(text, start, end)):
         if shape and not saves_in(text) and "saving throw" in text:
             raise XlrulesError("Its save has no DC that can be read.")
@@ -167,25 +129,25 @@ def _read_area(entry: Entry, form: str, remarks: Remarks) -> Area | None:
     stated = _SO_MANY_USES.search(text)
     uses = limit.uses or (CARDINALS[stated[1]] if stated else None)
     (area,) = parse_areas(str(Area(re.sub(r"\d", "", name), damage, shape, save, uses, limit.recharge)))
-    left_out = [remark for remark, words in _BEYOND_AN_AREA.items() if words.search(text, 0, outcome)]
-    if shape == Shape(TARGETS, 1) and _OWN_SPACE.search(lead):
-        left_out.append("more targets")
-    if _SPARES_SOME.search(text, end):
-        left_out.append("only some creatures")
+    passage = Passage(text, owner)
+    if saved:
+        passage.use_save(saved)
+    passage.use(start, end)
+    if stated:
+        passage.use(sentence_start(text, stated.start()), stated.end())
+    if not passage.sets_no_terms(end, len(text)):
+        passage.doubt(start)
+    left_out = account_for_targets(passage, shape, start, name, remarks) + passage.left_out(name, remarks)
+    if limit.unread:
+        remarks.partly_used(name, limit.unread)
+        left_out.append(IN_PART)
+    if len(groups) > 1:
+        left_out.append("further damage")
     if any(roll.has_choice for roll in rolls):
         left_out.append("choice of damage type")
     if not all(roll.type for roll in rolls):
         left_out.append("damage type")
-    types = {roll.type for roll in rolls}
-    if len(types) > 1 and any(
-        re.search(rf"\bhalf (?:the |as much )?{one} damage", text[end:]) for one in types
-    ):
-        left_out.append("a save halves only one type")
-    for group in further:
-        if [roll.dice for roll in group] != [roll.dice for roll in rolls] or group[0].type != rolls[0].type:
-            remarks.unused(name, text[group[0].start : sentence_end(text, group[-1].end)])
-        left_out.append("further damage")
-    remarks.left_out += with_remarks(name, with_effects(left_out, text[outcome:start] + text[end:]))
+    remarks.left_out += with_remarks(name, left_out)
     remarks.notices += [doubt for roll in rolls for doubt in roll.doubts(name)]
     return area
 
@@ -198,31 +160,3 @@ def _always_deals(text: str, start: int, end: int) -> bool:
     return bool(is_taken) and not (
         saves_in(text[:start]) or halves_damage(text) or SOMETIMES.search(own_clause)
     )
-
-
-def _shape(text: str) -> Shape | None:
-    if line := _LINE.search(text):
-        width = _WIDTH.search(text)
-        return Shape("line", _size(line), _size(width)) if width else Shape("line", _size(line))
-    shapes = [Shape(form, _size(found)) for form, words in _SHAPES.items() if (found := words.search(text))]
-    several = _SEVERAL.search(text)
-    if several and not re.search(r"\b(?:cone|cube|radius|emanation|point)\b", text):
-        return Shape(TARGETS, CARDINALS.get(several[1]) or int(several[1]))
-    if shapes:
-        has_choice = re.search(r"\bor (?:in )?an? \d", text)
-        return max(shapes, key=lambda shape: shape.square_feet) if has_choice else shapes[0]
-    if around := _AROUND.search(text):
-        return Shape("sphere", _size(around))
-    is_single = (
-        _ONE.search(text)
-        and _AIMED.search(text)
-        and not re.search(
-            r"\b(?:(?:each|all|every|any)(?: \w+)? (?:creature|target)|creatures|line|cone)", text
-        )
-    )
-    # Those in the creature's own space are at least one.
-    return Shape(TARGETS, 1) if is_single or _OWN_SPACE.search(text) else None
-
-
-def _size(found: re.Match[str]) -> int:
-    return int(next(filter(None, found.groups())))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from xlrules.games.battlesystem.importers.action_names import CHOICE
 
 _VERB = re.compile(
-    r"\b(?:makes?|uses?|throws?|fires?|takes?)\b|(?:^ ?|(?<=, )|(?<=\band )|(?<=\bor )|(?<=\bthen )|(?<=\bcan )"
+    r"\b(?:makes?|uses?|throws?|hurls?|fires?|takes?)\b|(?:^ ?|(?<=, )|(?<=\band )|(?<=\bor )|(?<=\bthen )|(?<=\bcan )"
     r"|(?<=\bit ))attacks?\b"
 )
 # These words change neither the number of attacks nor their kind.
@@ -110,7 +110,8 @@ def _terms(text: str, listed: AttackList) -> list[Term]:
         else:
             terms[-1] = _with(last, word, is_name)
         between = []
-    listed.in_doubt |= any(term.unknown_words for term in terms)
+    # An "or" at the end offers something that was taken for filler.
+    listed.in_doubt |= "or" in between or any(term.unknown_words for term in terms)
     # One unknown word may only describe the attack, but more are likely to be about something else.
     return [replace(term, codes=()) if term.unknown_words > 1 else term for term in terms]
 

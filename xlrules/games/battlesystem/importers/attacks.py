@@ -6,7 +6,9 @@ from functools import cached_property
 
 from xlrules.engine.dice import MINUS_SIGNS
 from xlrules.games.battlesystem.importers.hits import Hit, read_hit
+from xlrules.games.battlesystem.importers.passage import IN_PART, SOME_CREATURES
 from xlrules.games.battlesystem.importers.stat_block import Entry
+from xlrules.games.battlesystem.importers.vocabulary import is_description, words_in
 from xlrules.games.battlesystem.importers.wording import (
     TYPE,
     Limit,
@@ -39,9 +41,21 @@ _HELPLESS_TARGET = re.compile(
     r"\b(?:grappl(?:ed|ing)|prone|incapacitated|restrained|charmed|willing|unconscious|paralyzed|stunned"
     r"|frightened|swallowed|attached|stuck|adhered|sleeping|surprised|was hit|hit by|has hit)\b"
 )
-_SEVERAL_TARGETS = re.compile(
-    r"\b(?:two|three|four|all|each|every|[2-9]) (?!ft|feet)(?:[a-z]+ ){0,3}(?:target|creature)"
+# All that may stand between the bonus and the hit without being quoted.
+_USUAL_AIM = re.compile(
+    r"\b(?:in (?:its|the [a-z']+) space|(?:it|that it) can see|to hit|reach|ranged?|(?<!to )\d+(?! target| creat)"
+    r"|ft|feet|or|and|one|1|a|single|target|creature|tgt)\b"
 )
+# What else may be said of its targets, and the remark in `traits` for it.
+_OTHER_AIMS = {
+    "more targets": re.compile(
+        r"\b(?:two|three|four|all|each|every|[2-9]) (?!ft|feet)(?:[a-z]+ ){0,3}(?:target|creature)"
+    ),
+    SOME_CREATURES: re.compile(r"\bor smaller\b|\bnot grappl"),
+    "advantage at times": re.compile(r"\([^()]*\badvantage"),
+    "disadvantage at times": re.compile(r"\([^()]*\bdisadvantage"),
+    "another bonus at times": re.compile(r"\(\+\d+ (?:to hit )?with"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +101,8 @@ class AttackAction:
         return None
 
 
-def read_attack(entry: Entry) -> AttackAction | None:
-    """None for an action that makes no attack roll of its own."""
+def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
+    """None for an action that makes no attack roll of its own. `owner` is the monster's name."""
     if not re.search(r"(?i)attack|to\s+hit", entry.text):
         return None
     text = plain(entry.text)
@@ -99,23 +113,35 @@ def read_attack(entry: Entry) -> AttackAction | None:
     bonus, rest = _bonus(opening[0], text[opening.end() :])
     aim, hit_text = _aim_and_hit(rest)
     # Some books print the type inside the bracket, as in "13 (3d6 + 3 necrotic) damage".
-    hit = read_hit(name, re.sub(rf"(?<=\d) ({TYPE})\)(?= damage)", r") \1", hit_text))
+    hit = read_hit(name, re.sub(rf"(?<=\d) ({TYPE})\)(?= damage)", r") \1", hit_text), owner)
     targets = re.sub(r"\([^()]*\)|\b(?:not|isn't)\b.*", "", aim)
-    if _SEVERAL_TARGETS.search(targets):
-        hit.left_out.append("more targets")
-    if edge := re.search(r"(?:dis)?advantage", aim):
-        hit.left_out.append(f"{edge[0]} at times")
+    # A whole sentence before the roll may set it up, as a summons does.
+    lead, limit = text[: opening.start()], limit_in(entry.name)
+    needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or re.search(r"\b(?:if|while|when)\b", lead))
+    for words in filter(None, [limit.unread, "" if is_description(words_in(lead)) else lead]):
+        hit.remarks.partly_used(name, words)
+        hit.left_out.append(IN_PART)
+    if not needs_opening:
+        _account_for_aim(name, aim, owner, hit)
     if re.search(r"(?:plus|\+) ?(?:\(?\d? ?[x×]? ?pb\b|(?:[a-z']+ ){0,2}proficiency bonus)", rest):
         hit.remarks.notices.append(f"its {name} adds a proficiency bonus, which is not counted.")
     kind = opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE)
     if kind == MELEE and re.match(r"(?: to hit)?,? (?:range )?\d+/\d+", aim):
         kind = RANGED  # It has a short and a long range but no reach, so "melee" is a misprint.
-    # A whole sentence before the roll may set it up, as a summons does.
-    lead = text[: opening.start()]
-    needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or re.search(r"\b(?:if|while|when)\b", lead))
     is_spell = opening["means"] in ("spell", "magical")
     reach = _range(name, kind, aim)
-    return AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit_in(entry.name), needs_opening)
+    return AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening)
+
+
+def _account_for_aim(name: str, aim: str, owner: str, hit: Hit) -> None:
+    if not _USUAL_AIM.sub("", words_in(aim, owner)).strip():
+        return
+    quoted = re.sub(r"^(?:[ ,/'\d]|to hit|reach|ranged?|ft|feet|or\b)*", "", aim)
+    if known := [remark for remark, words in _OTHER_AIMS.items() if words.search(aim)]:
+        hit.remarks.unused(name, quoted)
+    else:
+        hit.remarks.partly_used(name, quoted)
+    hit.left_out += known or [IN_PART]
 
 
 def _bonus(opening: str, rest: str) -> tuple[int | str, str]:

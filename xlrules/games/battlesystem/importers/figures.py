@@ -6,6 +6,7 @@ from functools import lru_cache
 from xlrules.engine.dice import lowered
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
+from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import forms_in
 from xlrules.games.battlesystem.rules.notation import parse_defences
 from xlrules.games.battlesystem.rules.notation.defences import NOT_COUNTED
@@ -52,6 +53,12 @@ def head_cells(block: StatBlock, form: str) -> dict[str, Cell]:
         "immunities": _defences(block.immunities),
         "vulnerabilities": _defences(block.vulnerabilities),
     }
+
+
+def flies_at_times(speed: str) -> bool:
+    """Whether its flying speed has a proviso, such as "(owl form only)"."""
+    flight = re.search(r"\bfly(?:ing)?:? ?\d+([^,;]*)", speed, re.I)
+    return bool(flight and re.search(r"\b(?:only|forms?|while|when|if|in|with)\b", flight[1]))
 
 
 def modifier(score: int) -> int:
@@ -112,13 +119,16 @@ def _defences(typed: str) -> str | None:
 def _clauses(clause: str) -> list[str]:
     if _is_understood(clause):
         return [clause]
-    if re.search(r"\b(?:while|when|either)\b", clause):
-        groups = [clause]
-    else:
-        # A proviso on weapons governs the whole run of physical types before it, and no other item.
-        items = parted(clause, ",")
-        weapons = [item for item in items if _ABOUT_WEAPONS.search(item)]
-        groups = [", ".join(weapons), *(item for item in items if item not in weapons)]
+    # A proviso on weapons governs the whole run of physical types before it. Any other may govern them all.
+    items = parted(clause, ",")
+    weapons = [item for item in items if _ABOUT_WEAPONS.search(item)]
+    others = [item for item in items if item not in weapons]
+    has_proviso = re.search(r"\b(?:while|when|either|only|if|unless|forms?)\b", clause) or any(
+        re.search(r"\bor\b|\(", item) or not is_description(item)
+        for item in others
+        if not _is_understood(item)
+    )
+    groups = [clause] if has_proviso else [", ".join(weapons), *others]
     return [one if _is_understood(one) else f"{NOT_COUNTED} {re.sub(r'[();]', '', one)}" for one in groups]
 
 

@@ -1,24 +1,24 @@
-"""What an attack does on a hit. Every roll in it is counted or quoted, and every other effect is named."""
+"""What an attack does on a hit. A roll is added to the first only if every word that governs it is understood."""
 
 import re
 from dataclasses import dataclass, field, replace
 
 from xlrules.engine.dice import Dice, parse_dice
 from xlrules.errors import XlrulesError
+from xlrules.games.battlesystem.importers.passage import Passage
+from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_condition, words_in
 from xlrules.games.battlesystem.importers.wording import (
-    SOMETIMES,
+    FoundSave,
     Remarks,
     Roll,
     added_together,
-    halves_damage,
     rolls_in,
     save_against,
     saves_in,
     sentence_end,
     sentence_start,
-    with_effects,
 )
-from xlrules.games.battlesystem.rules.notation import Damage, DamagePart, Save, parse_damage
+from xlrules.games.battlesystem.rules.notation import Damage, DamagePart, parse_damage
 
 _TAKES = (
     r"(?:(?:the |a )?(?:target|creature) |it )?(?:also )?(?:takes?|suffers)(?: an?)?(?: extra| additional)?"
@@ -37,14 +37,25 @@ _IF_ADVANTAGE = re.compile(
     r" (?:it|the attack) deals an (?:extra|additional) "
 )
 _HURT_SWARM = re.compile(
-    r"\b(?:swarm|horde|mob)\b.* (?:half|bloodied)|\bif (?!the target)[^,]* has half (?:of )?its"
+    r",? (?:if|when|while) (?!the target)(?:[a-z'-]+ ){1,4}?(?:is bloodied|(?:has|is at|is below) (?:less than )?half"
+    r"(?: of)?(?: its| their)?(?: total)?(?: hit points| hp)?(?: or (?:fewer|less))?(?: hit points| hp)?)"
 )
-# These alternatives are another way to hold or use the weapon, so the first damage stands for it.
-_ANOTHER_GRIP = re.compile(r"\b(?:two|both|one|2)[- ]hand|\bat range\b")
-_FROM_AFAR = re.compile(r"\bat range\b|\bthrown\b|\branged attack")
-_HIT_OR_MISS = re.compile(r"\bwhether (?:or not )?the attack hits|\bhit or miss\b")
-_SOMEONE_ELSE = re.compile(r"\b(?:another|other|second|different) (?:creature|target)")
-_ANY_CREATURE = re.compile(r"\bif (?:the )?target is a creature,? (?=it\b|the\b)")
+# This alternative is another way to hold the weapon, so the first damage stands for it.
+_ANOTHER_GRIP = re.compile(
+    r",? (?:(?:if|when|while) )?(?:(?:used|wielded|held|wielding|using) )?(?:(?:with|in) )?"
+    r"(?:two|both|one|2)[- ]hand(?:s|ed)?(?: to make a melee attack| in melee)?"
+)
+_FROM_AFAR = re.compile(
+    r",? (?:at range|(?:if|when) thrown|(?:if used )?(?:as|with|to make) a ranged attack)"
+)
+# As in "1d8 slashing, or 2d8 if it is large, plus 1d6 fire". The remark is on the first roll only.
+_PLUS_AFTER_A_REMARK = re.compile(r"[ ,-]*(?:or |\()(?:(?!\band\b|\bdc\b).)*(?:\bplus|\+) ?")
+_IS_MAGICAL = re.compile(
+    r"(?<=\. )this (?:is a magic(?:al)? (?:weapon )?attack|(?:attack|weapon) is magical)(?=\.|$)"
+)
+_LEADS_TO_A_SAVE = re.compile(
+    r"subjected to the following effect|the following(?= saving throw)|against (?:poison|disease)"
+)
 
 
 @dataclass
@@ -59,9 +70,9 @@ class Hit:
     remarks: Remarks = field(default_factory=Remarks)
 
 
-def read_hit(name: str, text: str) -> Hit:
+def read_hit(name: str, text: str, owner: str) -> Hit:
     """`text` is the plain text that follows "Hit:"."""
-    reader = _Reader(name, text)
+    reader = _Reader(name, text, owner)
     try:
         return reader.read()
     except XlrulesError:
@@ -69,13 +80,13 @@ def read_hit(name: str, text: str) -> Hit:
 
 
 class _Reader:
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, owner: str) -> None:
         self.name, self.text = name, text
         self.hit = Hit()
         self.parts: list[DamagePart] = []
         self.counted: list[Roll] = []
-        # The stretches of the text that have been accounted for.
-        self.used: list[tuple[int, int]] = []
+        self.is_magical = False
+        self.passage = Passage(text, owner)
 
     def read(self) -> Hit:
         rolls = rolls_in(self.text, first_needs_no_type=True)
@@ -86,9 +97,11 @@ class _Reader:
             stop = sentence_end(self.text, group[-1].end)
             self._read_group(group, previous, min(stop, following[0].start) if following else stop)
             previous = group[-1].end
-        self.used += [(roll.start, roll.end) for roll in rolls]
-        self._name_the_rest()
-        self.hit.damage = parse_damage(str(Damage(tuple(self.parts))))
+        if stated := _IS_MAGICAL.search(self.text):
+            self.is_magical = True
+            self.passage.use(*stated.span())
+        self.hit.left_out += self.passage.left_out(self.name, self.hit.remarks)
+        self.hit.damage = parse_damage(str(Damage(tuple(self.parts), self.is_magical)))
         return self.hit
 
     def _check_opening(self, rolls: list[Roll]) -> None:
@@ -103,129 +116,112 @@ class _Reader:
 
     def _read_group(self, group: list[Roll], previous: int, stop: int) -> None:
         """`previous` is where the last roll ended, and `stop` is where the words about this group end."""
-        before, after = self.text[previous : group[0].start], self.text[group[-1].end : stop]
+        before = self.text[previous : group[0].start]
         if not group[0].is_dealt_at_once:
-            self._leave_out(group, stop)
+            self._leave_out(group)
         elif not previous and _OPENS.fullmatch(before):
-            if len(group) > 1 or saves_in(after):
-                self._read_opening(group, stop)
-            elif re.match(r" (?:at the|each|every|per|for each)\b", after):
-                self._leave_out(group, stop)
-            else:
-                self._count(group)
+            self._read_opening(group, stop)
         elif previous and _OFFERS.search(before) and self.parts:
             self._read_alternative(group, stop)
         elif saved := self._save_against(group):
             self._count(group, saved)
         elif self.parts and _IF_ADVANTAGE.fullmatch(before):
             self._count(group, with_advantage=True)
-            self.used.append((previous, group[0].start))
-        elif _ADDS.search(before) and self._is_certain(group[0].start):
+            self.passage.use(previous + 1, group[0].start)
+        elif _ADDS.search(before) and self._always_follows(group[0].start):
             self._read_added(group, stop)
         else:
-            self._leave_out(group, stop)
+            self._leave_out(group)
 
     def _read_opening(self, group: list[Roll], stop: int) -> None:
-        if len(group) == 1:
-            self._count(group, self._save_against(group))
-            return
-        self._count(group[:-1])
-        if saved := self._save_against(group[-1:]):
-            self._count(group[-1:], saved)
-        else:
-            self._read_added(group[-1:], stop)
-
-    def _read_added(self, group: list[Roll], stop: int) -> None:
-        after = self.text[group[-1].end : stop]
-        own_clause = re.split(r"\b(?:and|or)\b", after)[0]
-        if _ADVANTAGE.match(after):
-            self._count(group, with_advantage=True)
-            self.used.append((group[-1].end, stop))
-        elif _ANOTHER_GRIP.search(own_clause):
-            self.used.append((group[-1].end, stop))
-        elif SOMETIMES.search(own_clause) or re.match(r" (?:to|on an?|with|in) (?!melee|a hit)", own_clause):
-            self._leave_out(group, stop)
+        *first, last = group
+        self._count(first)
+        if (first or saves_in(self.text[last.end : stop])) and (saved := self._save_against([last])):
+            self._count([last], saved)
+        elif first:
+            self._read_added([last], stop)
+        elif re.match(r" (?:at the|each|every|per|for each)\b", self.text[last.end : stop]):
+            self._leave_out(group)
         else:
             self._count(group)
+            self._use(_ANOTHER_GRIP, last.end, stop)
+            if not self.passage.sets_no_terms(last.end, stop):
+                self.passage.doubt(last.start)
+
+    def _read_added(self, group: list[Roll], stop: int) -> None:
+        end = group[-1].end
+        if self._use(_ADVANTAGE, end, stop):
+            self._count(group, with_advantage=True)
+        elif self.passage.sets_no_terms(end, stop):
+            self._count(group)
+        else:
+            self._leave_out(group)
 
     def _read_alternative(self, group: list[Roll], stop: int) -> None:
-        after = self.text[group[-1].end : stop]
+        end = group[-1].end
         first, offered = self.parts[0].dice, parse_dice(group[0].dice)
-        if _HURT_SWARM.search(after):
+        if self._use(_HURT_SWARM, end, stop):
             self.hit.lesser = offered
-            if len(group) > 1 and [roll.part() for roll in group[1:]] != self.parts[1:]:
-                self._leave_out(group[1:], stop)
-        elif _ADVANTAGE.match(after) and (extra := _extra_dice(first, offered)):
+        elif (extra := _extra_dice(first, offered)) and self._use(_ADVANTAGE, end, stop):
             self.parts.append(DamagePart(extra, self.parts[0].type, with_advantage=True))
-        elif offered != first and _FROM_AFAR.search(after):
-            self.hit.left_out.append(f"{offered} at range")
-        elif not _ANOTHER_GRIP.search(after):
-            self._leave_out(group, stop)
+        elif self._use(_FROM_AFAR, end, stop):
+            self.hit.left_out += [f"{offered} at range"] if offered != first else []
+        elif not self._use(_ANOTHER_GRIP, end, stop):
+            self._leave_out(group)
             return
-        elif len(group) > 1 and len(self.parts) == 1:
-            self._leave_out(group[1:], stop)
-        condition = re.split(r",? and (?:the|it|if)\b", after)[0]
-        self.used.append((group[-1].end, group[-1].end + len(condition)))
+        if [roll.part() for roll in group[1:]] in ([], self.parts[1:]):
+            self.passage.use(group[0].start, end)
+        else:
+            self.passage.use(group[0].start, group[0].end)
+            self._leave_out(group[1:])
 
-    def _is_certain(self, position: int) -> bool:
-        """Whether nothing earlier in the sentence, nor a save before it, makes what stands here conditional."""
+    def _use(self, phrase: re.Pattern[str], start: int, stop: int) -> bool:
+        if found := phrase.match(self.text, start, stop):
+            self.passage.use(*found.span())
+        return bool(found)
+
+    def _always_follows(self, position: int) -> bool:
+        """Whether what stands here comes of every hit, for all that the words before it say."""
         start = sentence_start(self.text, position)
-        lead = self._unused(start, position)
-        if self.hit.left_out and re.search(r"(?:\bplus|\+) ?$", lead) and not start and not saves_in(lead):
-            return True  # It follows an alternative, as in "or 2d8 if it is large, plus 1d6 fire".
-        return not (SOMETIMES.search(_ANY_CREATURE.sub("", lead)) or saves_in(self.text[:position]))
+        lead = self.passage.words(start, position)
+        if not start and _PLUS_AFTER_A_REMARK.fullmatch(self.passage.rest[:position]):
+            return True
+        return is_certain(lead) and not saves_in(self.text[:position]) and self._starts_afresh(start)
 
-    def _save_against(self, group: list[Roll]) -> Save | None:
+    def _starts_afresh(self, start: int) -> bool:
+        """Whether the sentence here is plainly about the target of the hit, and not about an earlier proviso."""
+        earlier = self.passage.words(0, start)
+        names_target = re.match(r"(?:if )?(?:the )?target\b", self.text[start:])
+        return is_certain(earlier) or bool(names_target and is_condition(earlier))
+
+    def _save_against(self, group: list[Roll]) -> FoundSave | None:
         """The save that every creature that is hit makes against this damage."""
-        saved = save_against(self.text, group[0].start, group[-1].end)
-        if not saved:
+        start, end = group[0].start, group[-1].end
+        found = save_against(self.text, start, end)
+        if not found:
             return None
-        earlier = saves_in(self.text[: group[0].start])
-        if not earlier and re.match(r"[^.(]* and [^.]* negates\)", self.text[group[-1].end :]):
+        if found.printed.start() > start and re.match(r"[^.(]* and [^.]* negates\)", self.text[end:]):
             return None  # The save is against the effect that stands between.
-        position = earlier[-1].start() if earlier else group[0].start
-        start = sentence_start(self.text, position)
-        if self.text[:start].endswith(("following effect. ", "following saving throw. ")):
-            start = sentence_start(self.text, start - 2)
-        lead = _ANY_CREATURE.sub("", self._unused(start, position))
-        lead = re.sub(
-            r"\btarget and each creature\b|\beach creature [^.]*including the target", "target", lead
-        )
-        is_for_others = re.search(r"\b(?:each|all|any|other|another)\b|\b[a-z]+ed (?:target|creature)", lead)
-        if re.match(r"\W*(?:that|the second|the new|this second) (?:creature|target)", lead):
-            is_for_others = is_for_others or _SOMEONE_ELSE.search(self.text, 0, position)
-        return None if SOMETIMES.search(lead) or is_for_others else saved[0]
+        opening = sentence_start(self.text, min(start, found.printed.start()))
+        lead = self.passage.rest[opening:start].replace(found.printed[0], "")
+        is_for_all = is_certain(words_in(_LEADS_TO_A_SAVE.sub("", lead), self.passage.owner))
+        return found if is_for_all and self._starts_afresh(opening) else None
 
-    def _count(self, group: list[Roll], save: Save | None = None, with_advantage: bool = False) -> None:
+    def _count(self, group: list[Roll], saved: FoundSave | None = None, with_advantage: bool = False) -> None:
+        if saved:
+            self.passage.use_save(saved)
         for roll in group:
             self.counted.append(roll)
-            self.parts.append(roll.part(save, with_advantage))
+            self.passage.use(roll.start, roll.end)
+            self.parts.append(roll.part(saved.save if saved else None, with_advantage))
             self.hit.remarks.notices += roll.doubts(self.name)
-            if roll.has_choice or self.text.startswith(" of ", roll.end):
+            self.is_magical |= " magical " in self.text[roll.start : roll.end]
+            if roll.has_choice:
                 self.hit.left_out.append("choice of damage type")
 
-    def _leave_out(self, group: list[Roll], stop: int) -> None:
+    def _leave_out(self, group: list[Roll]) -> None:
         rolls = " plus ".join(f"{roll.dice.replace(' ', '')} {roll.type}".strip() for roll in group)
         self.hit.left_out.append(f"conditional {rolls.replace(';', '')}")
-        self.hit.remarks.unused(
-            self.name, self.text[sentence_start(self.text, group[0].start) or group[0].start : stop]
-        )
-
-    def _unused(self, start: int, end: int) -> str:
-        """That stretch of the text, with spaces for what has been accounted for."""
-        text = self.text
-        for first, last in self.used:
-            text = text[:first] + " " * (last - first) + text[last:]
-        return text[start:end]
-
-    def _name_the_rest(self) -> None:
-        rest = self._unused(0, len(self.text))
-        self.hit.left_out = with_effects(self.hit.left_out, rest)
-        if _HIT_OR_MISS.search(rest):
-            self.hit.left_out.append("effect on a miss")
-        may_halve = saves_in(rest) and halves_damage(rest) and not any(part.save for part in self.parts)
-        if may_halve and not self.hit.remarks.notices:
-            self.hit.remarks.unused(self.name, rest[sentence_start(rest, rest.find("hal")) :])
 
 
 def _extra_dice(usual: Dice, greater: Dice) -> Dice | None:

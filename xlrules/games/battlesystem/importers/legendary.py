@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction, read_attack
 from xlrules.games.battlesystem.importers.multiattack import Multiattack
+from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.routine import MOST_ATTACKS, Fighting, strength
 from xlrules.games.battlesystem.importers.stat_block import Entry
+from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import Remarks, limit_in, plain, short_name
 from xlrules.games.battlesystem.rules.notation import Attack
 from xlrules.rosters.files.prose import CARDINALS
@@ -15,80 +17,117 @@ from xlrules.rosters.files.prose import CARDINALS
 USUAL_BUDGET = 3
 
 _BUDGET = re.compile(
-    rf"(?:take|has) (\d|{'|'.join(CARDINALS)}) legendary action|legendary action uses:? (\d)"
+    rf"(?:take|has) (\d|{'|'.join(CARDINALS)}) legendary actions?|legendary action uses:? (\d)"
+    r"|legendary actions \((\d)/(?:turn|round)\)"
 )
+# An introduction with no more than these words only gives the usual rules for legendary actions.
+_INTRODUCTION = word_set(
+    "the a it its he she his her they their can take has legendary action actions option options choosing from"
+    " following below only one be used at time and end of another creature's creatures turn regains regain spent"
+    " start immediately after expend use uses to all expended each are regained"
+)
+# No battle is fought in a lair.
+_IN_ITS_LAIR = re.compile(r" \(\d in lair\)")
 _COST = re.compile(r"\((?:costs? )?([1-9])(?: actions?)?[),;]", re.I)
-_MOVE = re.compile(
-    r"^[^.]*?\b(?:moves?|flies|swims|teleports)\b[^.]*?\b(?:and|then) (?=(?:it |then |can )?makes?\b)"
+_MOVE = (
+    r"(?:moves?|flies|swims|teleports)(?: up to)?(?: (?:half )?(?:its|his|her) (?:[a-z]+ )?speed| \d+ (?:feet|ft))?"
+    r"(?: to an unoccupied space (?:that )?(?:it|he|she) can see)?(?:,? without provoking opportunity attacks)?"
 )
-_ABOUT_THE_MOVE = re.compile(
-    r"this move\w* doesn't provoke opportunity attacks\.?|,? and (?:then )?moves [a-z ]*speed[a-z ]*"
+_MOVING = re.compile(
+    rf"\b(?:can )?{_MOVE},? (?:and|then|and then) (?:it )?(?=(?:can )?makes?\b)|,? and (?:then )?{_MOVE}(?=\.|$)"
+    r"|this move\w* doesn't provoke opportunity attacks\.?"
 )
-_ONCE = re.compile(r"[^.]*can't take this action again[^.]*\.?")
+_ONCE = re.compile(r"[a-z' -]*can't take this action again until (?:the start of )?\w+ next turn\.?")
 # Where a file has lost a line break, one legendary action runs on in the text of another.
 _RUN_ON = re.compile(r"\.\s+([A-Z][\w' -]{1,40}) \(Costs? \d Actions\)\.")
+# Some files list other kinds of action after the legendary ones, under such a heading.
+_OTHER_KIND = re.compile(r"(?i)\W*(?:mythic|lair|regional|villain) (?:action|effect)")
 
 
 @dataclass(frozen=True)
 class _Option:
+    name: str
     attacks: Counter[AttackAction]
     cost: int
     once_a_round: bool
+    # Whether it offers something besides attacks, such as a spell.
+    does_more: bool
 
 
-def read_legendary(entries: list[Entry], fighting: Fighting, remarks: Remarks) -> list[Attack]:
-    budget, options = USUAL_BUDGET, []
-    for entry in entries[:MOST_ATTACKS]:
+def read_legendary(entries: list[Entry], fighting: Fighting, owner: str) -> list[Attack]:
+    remarks, budget, options = fighting.remarks, USUAL_BUDGET, []
+    other_kinds = (place for place, one in enumerate(entries) if _OTHER_KIND.match(one.name or one.text))
+    last = min(next(other_kinds, MOST_ATTACKS), MOST_ATTACKS)
+    for place, entry in enumerate(entries):
         remarks.left_out += _RUN_ON.findall(entry.text)
-        stated = _BUDGET.search(plain(f"{entry.name} {entry.text}"))
-        if stated:
-            number = stated[1] or stated[2]
+        text = plain(f"{entry.name} {entry.text}")
+        if place < last and (stated := _BUDGET.search(text)):
+            number = next(filter(None, stated.groups()))
             budget = CARDINALS.get(number) or int(number)
-            if re.match(r"s? (?:per|for each) ", stated.string[stated.end() :]):
-                remarks.left_out.append("more legendary actions")
-                remarks.unused("legendary actions", stated.string[stated.start() :].partition(",")[0])
-        elif option := _option(entry, fighting):
+            _quote_other_terms(text, stated[0], owner, remarks)
+        elif place < last and (option := _option(entry, fighting, owner)):
             options.append(option)
         elif entry.name:
             remarks.left_out.append(short_name(entry.name))
-    chosen = _most_damage(options, budget)
+        else:
+            _quote_other_terms(text, "", owner, remarks)
+    taken = _most_damage(options, budget)
+    remarks.left_out += [option.name for option in options if option not in taken]
+    remarks.left_out += [f"{option.name} ({IN_PART})" for option in taken if option.does_more]
+    chosen = _attacks(taken)
     for attack in chosen:
         remarks.left_out += attack.left_out
         remarks.notices += attack.hit.remarks.notices
     return [made for attack, count in chosen.items() if (made := attack.made(count))]
 
 
-def _option(entry: Entry, fighting: Fighting) -> _Option | None:
-    text = plain(entry.text)
-    if own := read_attack(entry):
+def _quote_other_terms(introduction: str, budget: str, owner: str, remarks: Remarks) -> None:
+    # The introduction may call the monster by a word that is not in its name.
+    names = " ".join([owner, *re.findall(r"\bthe ([a-z-]+) (?:can take|regains)", introduction)])
+    for sentence in _IN_ITS_LAIR.sub("", introduction).split(". "):
+        if set(words_in(sentence.replace(budget, "", 1), names).split()) - _INTRODUCTION - own_words(names):
+            remarks.unused("legendary actions", sentence)
+            remarks.left_out.append(f"legendary actions ({IN_PART})")
+
+
+def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
+    text, does_more = plain(entry.text), False
+    if own := read_attack(entry, owner):
         routines = [Counter([own])]
     elif re.search(r"\b(?:check|sav(?:e|ing throw))\b", text):
         return None
     else:
-        reader = Multiattack(
-            fighting.attacks, [short_name(one.name) for one in fighting.other_actions[:MOST_ATTACKS]]
-        )
-        reader.read(_ONCE.sub("", _MOVE.sub("", _ABOUT_THE_MOVE.sub("", text))).strip())
+        others = [short_name(one.name) for one in fighting.other_actions[:MOST_ATTACKS]]
+        reader = Multiattack(fighting.attacks, others, owner=owner)
+        reader.read(_ONCE.sub("", _MOVING.sub("", text)).strip())
+        does_more = bool(reader.alongside)
         routines = (
             []
-            if reader.remarks.left_out
+            if reader.remarks.left_out or reader.remarks.notices
             else [found.tally for one in reader.routines if (found := one.in_form(fighting.form))]
         )
     usable = [one for one in routines if all(attack.always_ready and attack.made(1) for attack in one)]
     attacks = max(usable, key=strength, default=Counter[AttackAction]())
     limit = limit_in(entry.name)
-    if not (any(attack.harms for attack in attacks) and limit.every_round and limit.allows(fighting.form)):
+    is_ready = limit.every_round and limit.allows(fighting.form) and not limit.unread
+    if not (is_ready and any(attack.harms for attack in attacks)):
         return None
     cost = _COST.search(entry.name)
-    return _Option(attacks, int(cost[1]) if cost else 1, bool(_ONCE.search(text)))
+    return _Option(
+        short_name(entry.name), attacks, int(cost[1]) if cost else 1, bool(_ONCE.search(text)), does_more
+    )
 
 
-def _most_damage(options: list[_Option], budget: int) -> Counter[AttackAction]:
+def _attacks(options: list[_Option]) -> Counter[AttackAction]:
+    return sum((option.attacks for option in options), Counter[AttackAction]())
+
+
+def _most_damage(options: list[_Option], budget: int) -> list[_Option]:
     """Solves the knapsack problem. `best[n]` is the best choice that costs at most n."""
-    best = [Counter[AttackAction]() for _ in range(budget + 1)]
+    best: list[list[_Option]] = [[] for _ in range(budget + 1)]
     for option in options:
         amounts = range(option.cost, budget + 1)
         for spent in reversed(amounts) if option.once_a_round else amounts:
-            with_it = best[spent - option.cost] + option.attacks
-            best[spent] = max(best[spent], with_it, key=lambda counts: (strength(counts)[2], bool(counts)))
+            with_it = [*best[spent - option.cost], option]
+            best[spent] = max(best[spent], with_it, key=lambda one: (strength(_attacks(one))[2], bool(one)))
     return best[budget]

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from xlrules.games.battlesystem.importers.action_names import CHOICE, CODE, ActionNames
 from xlrules.games.battlesystem.importers.attack_lists import Term, read_list
 from xlrules.games.battlesystem.importers.attacks import AttackAction
+from xlrules.games.battlesystem.importers.passage import Passage
+from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
     Remarks,
     forms_in,
-    quotation,
+    plain,
     rolls_in,
-    with_effects,
     with_remarks,
 )
 from xlrules.rosters.files.prose import CARDINALS
@@ -27,10 +28,28 @@ _COUNT = r"(?<![\w@#])\d{1,3}\b"
 _NAMES = rf"{CHOICE}(?:,? (?:and|or) {CHOICE})*"
 _FORM = re.compile(r"(?:(?:while|when|if)(?: it is)? )?in ([a-z ,]{1,40}?) forms?\b,? ?")
 _SUBJECT = re.compile(
-    rf"(?!(?:if|when|while|until|only|an? (?:target|creature)"
-    rf"|{'|'.join(_NUMBERS)})\b)(?:(?!\b(?:then|and|or)\b)[^\d,:])+? "
+    r"(?:(?!\b(?:then|and|or)\b)[^\d,:])+? "
     r"(?=(?:then |also |either |first )?(?:makes?|takes|can|may|uses)\b|\w+s (?:once|twice)"
     r"|attacks (?:with|once|twice|\w+ times|\w+ different))"
+)
+_NOT_IN_A_NAME = word_set("its his her in with on against creature target")
+# Each of these has the same meaning as a wording that the patterns below know.
+_REWORDINGS = tuple(
+    (re.compile(wording), usual)
+    for wording, usual in {
+        r",? and (?=(?:its|his|her) mount )": ". if mounted, ",
+        r",? or (?=makes [a-z ]+ a grappled creature)": ". if grappling, ",
+        r",? and (?=(?:may|can) use a bonus action)": ". ",
+        r", (?:and (?:it|he|she) makes|as well as)\b": ". it also makes",
+        r"(?<=\. )((?:in place|instead) of [^,.]*?),? (?:it|he|she|the [a-z' -]+) can ([^.]*)": r"it can \2 \1",
+        r"(?<=\. )(?:up to )?(\w+ (?:of the |[a-z]+ )?attacks?) can be replaced (?:by|with)": r"it can replace \1 with",
+        r", ([a-z' -]+), or (?:both|a combination (?:of them|thereof|of the two))(?=[.,]|$)": r" or \1",
+        r", each of which can be (?!replaced)(?:an? )?([a-z' -]+ or )(?:an? )?": r" using \1",
+        r"(?: and teleports)?,? (?:either )?(?:before or )?after (?:making |one of )?(?:the|these) attacks?"
+        r"(?=\.|$)": "",
+        r", all against the same target| with one of its weapons": "",
+        r" followed by ": " and ",
+    }.items()
 )
 # A condition that a creature can meet for itself before a fight is taken as met.
 _MET = re.compile(
@@ -57,7 +76,8 @@ _EVERY_TARGET = re.compile(r" (?:against )?every (?:hostile )?(?:target|creature
 _LIKE = re.compile(r"it can attack like (?P<forms>an? \w+(?: or an? \w+)?)(?: or (?P<rest>make .*))?")
 # Among many enemies, it does not matter that two attacks must have different targets.
 _TARGETS_ONLY = re.compile(
-    r"it can't make both attacks against the same target|reroll the number of attacks [a-z' ]+"
+    r"(?:it|the [a-z]+) can't (?:make both attacks against the same target|target the same creature with both attacks)"
+    r"|reroll the number of attacks [a-z' ]+"
     r"|it can't use its [a-z ]+ against a creature (?:restrained|grappled) by its [a-z]+"
     r"|(?:no creature can|a single creature can't) be (?:targeted by|the target of) more than one [a-z ]+ per turn"
 )
@@ -137,7 +157,10 @@ class Routine:
 class Multiattack:
     """Gathers routines from prose. `others` are the names of the actions that make no attack roll."""
 
-    def __init__(self, attacks: Sequence[AttackAction], others: Sequence[str], traits: str = "") -> None:
+    def __init__(
+        self, attacks: Sequence[AttackAction], others: Sequence[str], traits: str = "", owner: str = ""
+    ) -> None:
+        self._owner = owner
         self.attacks, self.others, self._traits = attacks, [SPELLCASTING, *others], traits
         self._names = ActionNames([attack.name for attack in attacks], self.others)
         self.routines: list[Routine] = []
@@ -147,12 +170,13 @@ class Multiattack:
 
     def read(self, text: str, forms: frozenset[str] = frozenset()) -> None:
         """`text` is plain text, and `forms` are those that have this Multiattack."""
-        text = re.sub(r",? and (?=(?:its|his|her) mount )", ". if mounted, ", text)
-        text = re.sub(r",? or (?=makes [a-z ]+ a grappled creature)", ". if grappling, ", text)
+        if self._owner:  # A name such as "Mr. Dory" would be taken for other words.
+            text = text.replace(f"{plain(self._owner)} makes", "it makes")
+        for wording, usual in _REWORDINGS:
+            text = wording.sub(usual, text)
         if crowd := _EVERY_TARGET.search(text):
             self.remarks.left_out.append("Multiattack (more targets)")
             text = text.replace(crowd[0], "")
-        text = re.sub(r",? and (?=(?:may|can) use a bonus action)", ". ", text)
         sentences = list(filter(None, re.split(r"\.(?: |$)|; (?=in [a-z ]+ form)", text)))
         while sentences:
             sentence = sentences.pop(0)
@@ -168,9 +192,7 @@ class Multiattack:
                 self.remarks.unused("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (conditional part)")
             elif not self._understands(words, forms_in(form[1]) if form else forms):
-                self.remarks.notices.append(
-                    f"in its Multiattack, {quotation(sentence)} is not wholly counted."
-                )
+                self.remarks.partly_used("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (in part)")
             del self.routines[MOST_ROUTINES:]
 
@@ -187,12 +209,14 @@ class Multiattack:
         return not state.start() or bool(is_only_option)
 
     def _name_effect(self, sentences: list[str]) -> None:
-        """What follows two hits is left out as a hit's own effects are: named, with any damage quoted."""
-        damaging = [sentence for sentence in sentences if rolls_in(sentence)]
-        for sentence in damaging:
-            self.remarks.unused("Multiattack", sentence)
-        effects = with_effects(["conditional damage"] if damaging else [], ". ".join(sentences))
-        self.remarks.left_out += with_remarks("Multiattack", [f"{', '.join(effects)} after two hits"])
+        """What follows two hits is left out as a hit's own effects are."""
+        passage = Passage(". ".join(sentences), self._owner)
+        passage.use(0, sentences[0].find(",") + 1)
+        effects = ["conditional damage"] if rolls_in(passage.text) else []
+        effects += passage.left_out("Multiattack", self.remarks)
+        self.remarks.left_out += with_remarks(
+            "Multiattack", [f"{', '.join(dict.fromkeys(effects))} after two hits"]
+        )
 
     def _understands(self, sentence: str, forms: frozenset[str]) -> bool:
         sentence = _MET.sub("", sentence).strip().removeprefix("or ")
@@ -210,9 +234,9 @@ class Multiattack:
             lent = [one for one in self.routines if one.forms & forms_in(like["forms"])]
             self.routines += [replace(routine, forms=forms) for routine in lent]
             return bool(lent) and (not like["rest"] or self._understands(like["rest"], forms))
-        subject = None if " can be used " in sentence else _SUBJECT.match(sentence)
+        subject = self._subject_end(sentence)
         is_addition = re.search(r"^(?!alternatively)(?:and|.*\b(?:also|then|in addition))\b", sentence)
-        text = self._coded(sentence[subject.end() :] if subject else sentence)
+        text = self._coded(sentence[subject:])
         self._note_alongside(text)
         if not self.routines:
             return self._add_routines(text, forms)
@@ -225,11 +249,24 @@ class Multiattack:
             return True
         if is_addition and forms == self.routines[-1].forms:
             return self._extend(text)
+        if is_addition and not self.routines[-1].forms:
+            return False
         return self._add_routines(text, forms)
+
+    def _subject_end(self, sentence: str) -> int:
+        """Where the words that only name the monster end. Any other opening is left for the list's reader."""
+        subject = _SUBJECT.match(sentence)
+        if not subject or " can be used " in sentence:
+            return 0
+        words = [word for word in words_in(subject[0]).split() if word not in own_words(self._owner)]
+        is_name = is_description(" ".join(words)) and _NOT_IN_A_NAME.isdisjoint(words)
+        return subject.end() if is_name else 0
 
     def _coded(self, text: str) -> str:
         """Writes each action's name as its code, and each count in figures."""
-        text = re.sub(r"\((?:[ab]|[^()]*\b(?:forms?|version|see|recharge)\b[^()]*)\)", "", text)
+        text = re.sub(
+            r"\((?:[ab]|[a-z ]+ form(?: only)?|level \d version|see [a-z ]+|recharge [-\d]+)\)", "", text
+        )
         text = _CASTS.sub("uses #0", self._names.coded(re.sub(r"\b(?:an? |one )?use of\b", "", text)))
         text = re.sub(r"[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), text)
         text = _ONE_FOR_EACH.sub(r"as many \1 attacks as it has \2", text)

@@ -87,7 +87,7 @@ def read_actions(block: StatBlock) -> Fighting:
     for before, entry in pairwise([Entry("", ""), *entries]):
         if is_multiattack(entry):
             multiattacks.append(entry)
-        elif not _GRANTS_THE_NEXT.search(before.text) and (attack := read_attack(entry)):
+        elif not _GRANTS_THE_NEXT.search(before.text) and (attack := read_attack(entry, block.name)):
             attacks.append(attack)
         else:
             fighting.other_actions.append(entry)
@@ -117,11 +117,14 @@ def _routines(
     others = [
         short_name(entry.name) for entry in (fighting.other_actions + block.bonus_actions)[:MOST_ATTACKS]
     ]
-    reader = Multiattack(attacks, others, traits)
+    reader = Multiattack(attacks, others, traits, block.name)
     for entry, text in zip(multiattacks, texts, strict=True):
         limit = limit_in(entry.name)
         if limit.every_round:
             reader.read(text, limit.forms)
+            if limit.unread:
+                reader.remarks.partly_used("Multiattack", limit.unread)
+                reader.remarks.left_out.append("Multiattack (in part)")
         else:
             reader.remarks.left_out.append("Multiattack (at times)")
     fighting.alongside = reader.alongside

@@ -2,18 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from xlrules.engine.dice import Dice
+from xlrules.errors import XlrulesError
+from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
+from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.stat_block import Entry
-from xlrules.games.battlesystem.importers.wording import limit_in, plain, rolls_in, short_name
+from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
+from xlrules.games.battlesystem.importers.wording import (
+    Remarks,
+    added_together,
+    limit_in,
+    plain,
+    rolls_in,
+    short_name,
+)
 from xlrules.games.battlesystem.rules import spells as spell_list
 from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS
 from xlrules.games.battlesystem.rules.notation import KnownSpell, Spellcasting
 from xlrules.games.battlesystem.rules.notation.lists import parted
+from xlrules.games.battlesystem.rules.notation.traits import OWN_TERMS
 
 _NTH = r"(?:st|nd|rd|th)"
 _HEADING = re.compile(
     r"(?:cantrips?(?::? \([^()]*\))?|(?P<at_will>at[- ]will|constant)"
-    r"|(?P<uses>[1-9])e? ?/ ?(?:day|rest|week)(?: each| ea)?"
+    r"|(?P<uses>[1-9])e? ?/ ?(?:day|(?:long |short )?rest|week|month|year)(?: each| ea)?"
     rf"|(?:[1-9]{_NTH}? ?- ?)?(?P<level>[1-9]){_NTH}(?:[- ]level)?(?: ?\((?P<bracket>[^()]*)\))?)"
     r"(?: ?:|(?<=slots\))|(?<=slot\)))"
 )
@@ -21,8 +35,29 @@ _CAST_AT = re.compile(rf"level ([1-9])|([1-9]){_NTH}[- ]level")
 _ONE_SPELL = re.compile(
     r"\bcan innately cast (?!the following)(?:the )?([a-z' /]+?)(?: spell)?(?= at will| ?[(,.])"
 )
+_ALSO_AT_WILL = re.compile(r"\bcan cast ([a-z' ,]+) at will and(?= has the following)")
 # A coven's spells need all three hags, and others may need a state such as rage.
-_NOT_ALONE_OR_ALWAYS = re.compile(r"\bcoven\b|\bshared spellcasting|^while\b|(?<!form)(?<!self) only\)$")
+_NOT_ALONE_OR_ALWAYS = re.compile(
+    r"\bcoven\b|\bshared spellcasting|^(?:while|as long as)\b|(?<!form)(?<!self) only\)$"
+)
+# The words before and after the lists may say this much without being quoted.
+_USUAL_PHRASES = re.compile(
+    r"\bdc \d+|\d+ to hit|attack bonus \d+|\d+ (?:st|nd|rd|th) level|casts one of the following"
+    r"|when \w+ finish(?:es)? a short or long rest"
+    r"|(?:no|only|without)(?: material| spell| spellcasting| verbal| somatic| vocalized| or| and)* components?"
+    r"|only [a-z ]+ as a component"
+)
+_USUAL_WORDS = word_set(
+    "the a an it its he she his her they their is are has have and as of with from that can innately innate cast"
+    " casts casting knows following these spell spells spellcaster caster spellcasting psionic ability save attack"
+    " attacks using uses prepared list regains regain expended slots intelligence wisdom charisma constitution int"
+    " wis cha con artificer bard cleric druid paladin ranger sorcerer warlock wizard"
+    " to which requires requiring needs needing primary score number who attribute"
+)
+# All that the bracket after a damage spell may say, but for its dice.
+_USUAL_REMARK = re.compile(
+    rf"(?:(?:cast )?(?:as|at) (?:an? )?)?(?:level \d|\d{_NTH}[- ]level)(?: version| spell)?|see \W?actions\W? below|"
+)
 _HIGHEST_LEVEL = 9
 _RULES = spell_list.usual_spells()
 _DAMAGE_SPELLS = sorted(_RULES, key=len, reverse=True)
@@ -45,10 +80,16 @@ def with_lists_joined(traits: list[Entry]) -> list[Entry]:
     return joined
 
 
-def read_spells(entry: Entry, actions: Sequence[Entry] = ()) -> Spellcasting | None:
+def read_spells(
+    entry: Entry, remarks: Remarks, actions: Sequence[Entry] = (), owner: str = ""
+) -> Spellcasting | None:
     """None if it lists no spells, or can be used only at times. `actions` may spell out some of them."""
     # A footnote or another trait starts on a line of its own, with no full stop after the last spell.
-    text = re.sub(r"\n\W*(?=(?:The|It|These|This|An?) |[A-Z][\w ]*\. )", ". ", entry.text)
+    text = re.sub(
+        r"\n\W*(?=(?:The|It|These|This|An?) |[A-Z][\w ]*\. |Rituals:|Recharge|\d+ [a-z ]+:|[A-Z]\w+ spell of)",
+        ". ",
+        entry.text,
+    )
     # With that line break lost too, only a capital parts the last spell from what follows.
     text = re.sub(rf"({_DAMAGE_SPELL.pattern}) (?=[A-Z][a-z])", r"\1, ", text)
     # Some files have lost their commas, and keep two spaces where each one was.
@@ -62,9 +103,14 @@ def read_spells(entry: Entry, actions: Sequence[Entry] = ()) -> Spellcasting | N
         return None
     has_commas = bool(headings) and "," in text[headings[0].end() :]
     known: list[KnownSpell] = []
+    own, unread = Remarks(), [_ALSO_AT_WILL.sub("", introduction), limit.unread]
+    if also := _ALSO_AT_WILL.search(introduction):
+        known += _listed(also[1].replace(" and ", ", "), None, True, own)
     slots: dict[int, int] = {}
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         listed = text[heading.end() : following.start() if following else len(text)]
+        listed, *footnote = re.split(r"\.(?![^()]*\))", listed, maxsplit=1)
+        unread += footnote
         if not has_commas:
             listed = _with_commas(listed, actions)
         bracket = heading["bracket"] or ""
@@ -73,20 +119,37 @@ def read_spells(entry: Entry, actions: Sequence[Entry] = ()) -> Spellcasting | N
         at_will = bool(heading["at_will"]) or "will" in bracket
         # Under "Innate Spellcasting (1/Day)", some files list the one spell as at will.
         uses = int(heading["uses"]) if heading["uses"] else limit.uses if heading["at_will"] else None
-        known += _listed(listed, uses, at_will and not uses)
+        known += _listed(listed, uses, at_will and not uses, own)
     if not headings and (only := _ONE_SPELL.search(text)):
         at_will = "at will" in text
-        known = _listed(only[1], None if at_will else limit.uses or 1, at_will)
-    if not known or limit.recharge:
+        known = _listed(only[1], None if at_will else limit.uses or 1, at_will, own)
+        unread[0] = text.replace(only[1], "").replace("at will", "")
+    if not known or limit.recharge or limit.is_other:
         return None
-    return Spellcasting(
+    _quote_other_terms(". ".join(unread), owner, own)
+    remarks.add(own)
+    spells = Spellcasting(
         tuple(known),
         dc=_figure(r"\bdc ?(\d\d?)\b", text),
-        bonus=_figure(r"(\+\d\d?) to hit", text),
+        bonus=_figure(r"(?:attack bonus |(?=\S+ to hit))(\+\d\d?)", text),
         level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:spell ?)?caster", text)
         or _level_of_cantrips(text),
         slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
     )
+    differing = {short_name(action.name).lower() for action in actions if _differs(action, spells)}
+    counted = tuple(one for one in known if one.name not in differing)
+    return replace(spells, known=counted) if counted else None
+
+
+def _quote_other_terms(text: str, owner: str, remarks: Remarks) -> None:
+    # The trait may call its monster by a word that is not in its name.
+    names = " ".join([owner, *re.findall(r"^(?:the|an?) ([a-z'-]+)", text)])
+    for sentence in text.split(". "):
+        unknown = set(_USUAL_PHRASES.sub("", words_in(sentence, names)).split()) - _USUAL_WORDS
+        if {word.removesuffix("'s") for word in unknown} - own_words(names):
+            is_about_the_lists = re.search(r"\bdc\b|\bfollowing\b", sentence)
+            (remarks.partly_used if is_about_the_lists else remarks.unused)(SPELLCASTING, sentence)
+            remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
 
 
 def _with_commas(listed: str, actions: Sequence[Entry]) -> str:
@@ -96,66 +159,68 @@ def _with_commas(listed: str, actions: Sequence[Entry]) -> str:
     return re.sub("|".join([*longer, _DAMAGE_SPELL.pattern]), r",\g<0>,", listed)
 
 
-def limited_spells(entry: Entry) -> list[str]:
-    """The damage spells whose bracket says that they can be cast only at times."""
-    spells = (found[0].partition(" (") for found in _DAMAGE_SPELL.finditer(plain(entry.text)))
-    return [name for name, _, remark in spells if re.search(r"\b(?:if|when|while)\b", remark)]
-
-
-def other_dice(action: Entry) -> list[str]:
-    """A notice, if an action spells out a damage spell with dice that are not those of its rule."""
-    name, text = short_name(action.name), plain(action.text)
-    spell, rolls = _RULES.get(name.lower()), rolls_in(text)
+def _differs(action: Entry, caster: Spellcasting) -> bool:
+    """Whether the action spells out a damage spell with dice or a DC that the list would not give it."""
+    spell = _RULES.get(short_name(action.name).lower())
     # Magic missile is printed dart by dart.
-    if not (spell and rolls) or spell.name == "magic missile":
-        return []
-    printed, usual = rolls[0].part().dice, spell.damage.parts[0].dice
-    # A cantrip's dice grow in number with its caster's level, so only their size can be compared.
-    is_same = (
-        printed == usual if spell.level else all(sides == usual.terms[0][1] for _, sides in printed.terms)
-    )
-    return [] if is_same else [f"its {name} prints {printed}. The spell's own dice, {usual}, are used."]
+    if not spell or spell.name == "magic missile":
+        return False
+    text = plain(action.text)
+    usual = spell.damage.dice
+    if not spell.level:
+        usual = sum((spell.more_dice for level in CANTRIP_LEVELS if level <= (caster.level or 1)), usual)
+    groups = added_together(text, rolls_in(text))
+    try:
+        has_other_dice = bool(groups) and sum((roll.part().dice for roll in groups[0]), Dice()) != usual
+    except XlrulesError:
+        return True
+    return has_other_dice or _figure(r"\bdc ?(\d\d?)\b", text) not in (None, caster.dc)
 
 
-def other_dc(action: Entry, dc: int | None) -> list[str]:
-    """A notice, if an action spells out a damage spell with a DC that is not that of its list."""
-    name, printed = short_name(action.name), _figure(r"\bdc ?(\d\d?)\b", plain(action.text))
-    is_other = name.lower() in _RULES and printed and dc and printed != dc
-    return [f"its {name} prints DC {printed}. The DC of its spells, {dc}, is used."] if is_other else []
-
-
-def _listed(text: str, uses: int | None, at_will: bool) -> list[KnownSpell]:
+def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> list[KnownSpell]:
     spells = []
     # A list that has lost its commas still shows that a spell ends with its bracket.
-    for piece in parted(re.sub(r"\) (?=[a-z])", "), ", re.split(r"\.(?![^()]*\))", text)[0]), ",;"):
-        words, _, remark = piece.partition("(")
+    for piece in parted(re.sub(r"\) (?=[a-z])", "), ", text), ",;"):
+        words, _, remark = piece.removesuffix(")").partition("(")
+        if re.search(
+            r"[\d:]", words
+        ):  # This heading was not understood, and it governs the rest of the list.
+            remarks.unused(SPELLCASTING, text[max(0, text.find(words)) :])
+            remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
+            break
         name = " ".join(re.findall(r"[a-z][a-z'/-]*", words.removeprefix("and ")))
-        if stated := _CAST_AT.search(remark):
-            level = int(stated[1] or stated[2])
-        else:
-            steps = _steps_up(name, remark)
-            level = steps and _RULES[name].level and _RULES[name].level + steps
-        if name:
-            spells.append(KnownSpell(name, uses, at_will, min(level, _HIGHEST_LEVEL) or None))
+        steps = _steps_up(name, remark)
+        if name in _RULES and steps is None and not _USUAL_REMARK.fullmatch(remark):
+            remarks.unused(SPELLCASTING, piece)
+            remarks.left_out.append(f"{name} {OWN_TERMS}")
+        elif name:
+            stated = _CAST_AT.search(remark)
+            level = (
+                int(stated[1] or stated[2])
+                if stated
+                else steps and _RULES[name].level and _RULES[name].level + steps
+            )
+            spells.append(KnownSpell(name, uses, at_will, min(level or 0, _HIGHEST_LEVEL) or None))
     return spells
 
 
-def _steps_up(name: str, remark: str) -> int:
-    """How far above its usual strength a remark such as "2d10" or "5 rays" puts a damage spell."""
-    spell = _RULES.get(name)
-    printed = re.match(r"(\d\d?)(?:d\d| (?:rays|beams))", remark)
-    if not (spell and printed):
-        return 0
-    if spell.more_attacks:
-        return max(0, int(printed[1]) - spell.attacks) if "d" not in printed[0] else 0
-    more = sum(count for count, _ in spell.more_dice.terms)
-    return max(0, int(printed[1]) - spell.damage.dice.terms[0][0]) // more if more else 0
+def _steps_up(name: str, remark: str) -> int | None:
+    """How far above its usual strength a remark such as "2d10" or "5 rays" puts a damage spell, if any level does."""
+    if (spell := _RULES.get(name)) and remark:
+        dice, attacks = spell.damage.dice, spell.attacks
+        for steps in range(_HIGHEST_LEVEL):
+            if re.fullmatch(rf"{re.escape(str(dice))}(?: damage)?|{attacks} (?:rays|beams)", remark):
+                return steps
+            dice, attacks = dice + spell.more_dice, attacks + spell.more_attacks
+    return None
 
 
 def _level_of_cantrips(text: str) -> int | None:
     """The least caster level that gives its cantrips the dice that are printed for them."""
     spells = (found[0].partition(" (") for found in _DAMAGE_SPELL.finditer(text))
-    steps = max((_steps_up(name, remark) for name, _, remark in spells if not _RULES[name].level), default=0)
+    steps = max(
+        (_steps_up(name, remark[:-1]) or 0 for name, _, remark in spells if not _RULES[name].level), default=0
+    )
     return CANTRIP_LEVELS[:steps][-1] if steps else None
 
 

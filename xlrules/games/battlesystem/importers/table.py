@@ -6,23 +6,22 @@ from dataclasses import replace
 
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
-from xlrules.games.battlesystem.importers.figures import head_cells
+from xlrules.games.battlesystem.importers.attacks import ATTACK
+from xlrules.games.battlesystem.importers.figures import flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.spells import (
     is_spellcasting,
-    limited_spells,
-    other_dc,
-    other_dice,
     read_spells,
     with_lists_joined,
 )
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.traits import is_in_the_attacks, kind_of_weapon, read_trait
-from xlrules.games.battlesystem.importers.wording import Remarks, short_name
+from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, short_name
 from xlrules.games.battlesystem.rules.notation import Area, Spellcasting, Trait, printed
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 from xlrules.games.battlesystem.rules.weapon_names import kind_of
@@ -62,12 +61,15 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     block = with_stray_actions(with_named_defences(block))
     fighting = read_actions(block)
     remarks = fighting.remarks
+    _quote_unread(block, remarks)
     spells = _spells(block, fighting, remarks)
-    areas = _areas(fighting, spells, remarks)
-    legendary = read_legendary(block.legendary_actions, fighting, remarks)
+    areas = _areas(fighting, spells, block.name)
+    legendary = read_legendary(block.legendary_actions, fighting, block.name)
     # An area or a spell is counted in place of the routine, though a Multiattack may allow both.
     counted = {area.name for area in areas} | ({SPELLCASTING} if spells else set())
     remarks.left_out += [f"{name} (within Multiattack)" for name in fighting.alongside if name in counted]
+    if flies_at_times(block.speed):
+        remarks.left_out.append("flight (the limit on its use)")
     cells = head_cells(block, fighting.form) | _routine_cells(fighting)
     cells |= {
         "weapons": _weapons(block, fighting),
@@ -77,6 +79,18 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
         "legendary": printed(legendary) or None,
     }
     return cells, list(dict.fromkeys(block.notices + remarks.notices))
+
+
+def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
+    """Quotes prose that has no name to be listed by, and the end of an action that is too long to read."""
+    sections = {"traits": block.traits, "actions": block.actions, "bonus actions": block.bonus_actions}
+    for section, entries in (sections | {"reactions": block.reactions}).items():
+        for name, text in entries:
+            if not name and text and not ATTACK.search(text):
+                remarks.unused(section, text)
+    for name, text in block.actions:
+        if len(text) > LONGEST_PROSE:
+            remarks.unused(short_name(name), text[LONGEST_PROSE:])
 
 
 def _routine_cells(fighting: Fighting) -> dict[str, Cell]:
@@ -90,23 +104,20 @@ def _routine_cells(fighting: Fighting) -> dict[str, Cell]:
 def _spells(block: StatBlock, fighting: Fighting, remarks: Remarks) -> list[Spellcasting]:
     lists = []
     for entry in [*block.spellcasting, *filter(is_spellcasting, block.traits + fighting.other_actions)]:
-        if spells := read_spells(entry, block.actions):
+        if spells := read_spells(entry, remarks, block.actions, block.name):
             lists.append(spells)
-            remarks.left_out += [f"{name} (the limit on its use)" for name in limited_spells(entry)]
         else:
             remarks.left_out.append(short_name(entry.name) or SPELLCASTING)
     return lists
 
 
-def _areas(fighting: Fighting, spells: list[Spellcasting], remarks: Remarks) -> list[Area]:
+def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> list[Area]:
     """Reads the actions that make no attack roll, and names each that is neither an area nor a listed spell."""
-    known = {spell.name: one.dc for one in spells for spell in one.known}
+    known = {spell.name for one in spells for spell in one.known}
     areas = []
     for action in fighting.other_actions:
-        if (name := short_name(action.name).lower()) in known:
-            remarks.notices += other_dice(action) + other_dc(action, known[name])
-        elif not is_spellcasting(action):
-            areas += read_options(action, fighting.form, remarks)
+        if not (is_spellcasting(action) or short_name(action.name).lower() in known):
+            areas += read_options(action, fighting.form, fighting.remarks, owner)
     return areas
 
 
@@ -117,7 +128,12 @@ def _weapons(block: StatBlock, fighting: Fighting) -> str | None:
     kinds: set[str | None] = set()
     for attack in fighting.routine:
         by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
-        if attack.is_spell or re.search(r"\+\d", attack.name) or "magical" in by_traits:
+        if (
+            attack.is_spell
+            or MAGICAL in str(attack.hit.damage)
+            or re.search(r"\+\d", attack.name)
+            or "magical" in by_traits
+        ):
             kinds.add("magical")
         else:
             kinds.add(stated.get(attack.name) or kind_of(" ".join([attack.name, *by_traits])) or None)
@@ -127,14 +143,12 @@ def _weapons(block: StatBlock, fighting: Fighting) -> str | None:
 def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
     """Its traits, and then the names of everything else that is not counted."""
     own = [entry for entry in block.traits if not (is_spellcasting(entry) or is_in_the_attacks(entry))]
-    traits = [read_trait(entry) for entry in own if entry.name]
+    traits = [read_trait(entry, block.name) for entry in own if entry.name]
     if lesser := next((attack.hit.lesser for attack in fighting.routine if attack.hit.lesser), None):
         traits = [Trait(SWARM, dice=lesser), *(trait for trait in traits if trait.name != SWARM)]
     # A swarm has one lesser damage, whichever attack it makes.
     counted = {attack.name for attack in fighting.routine} | {attack.name for attack in fighting.instead}
     differing = [one.name for one in fighting.attacks if one.name in counted and one.hit.lesser != lesser]
-    traits += [
-        read_trait(Entry(entry.name, "")) for entry in block.bonus_actions + block.reactions if entry.name
-    ]
+    traits += [read_trait(entry, block.name) for entry in block.bonus_actions + block.reactions if entry.name]
     at_half = [f"{name} (its damage at half hp)" for name in differing]
     return list(filter(None, dict.fromkeys([*map(str, traits), *at_half, *fighting.remarks.left_out])))

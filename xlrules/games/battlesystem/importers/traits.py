@@ -5,49 +5,92 @@ import re
 from xlrules.engine.dice import parse_dice
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.stat_block import Entry
+from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import TYPE, limit_in, plain, rolls_in, short_name
 from xlrules.games.battlesystem.rules.notation import Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
 
-_REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp) at (?:the )?(?:start|beginning|end) of[^.]*")
-# These provisos hold in any ordinary fight.
-_STILL_STANDS = re.compile(
-    r"(?:if|as long as|provided) \w+ has at least (?:1|one) (?:hit|hp)"
-    r"|if it has 1\+ hp|and (?:isn't|is not) in (?:direct )?sunlight"
-)
-# Other publishers give these names to other rules, which lack these words.
-_KEY_WORDS = {ruled.UNDEAD_FORTITUDE: r"\bcon", ruled.PACK_TACTICS: "advantage", ruled.RECKLESS: "advantage"}
-# With these words, damage only slows it, or it needs something that a fight may not give, such as water.
-_OTHER_TERMS = re.compile(r"\bregains only\b|\bhasn'?t (?!taken)")
-_AT_ALL_TIMES = (
-    *(
-        ruled.PACK_TACTICS,
-        ruled.RECKLESS,
-        ruled.UNDEAD_FORTITUDE,
-        ruled.MARTIAL_ADVANTAGE,
-        ruled.SNEAK_ATTACK,
-    ),
-    *ruled.MAGICAL_ATTACKS,
-)
-_ONLY_AT_TIMES = re.compile(
-    r"\b(?:while(?![^,.]* ha(?:s|ve) (?:dis)?advantage)|as long as|in (?:darkness|dim light|water)|underwater"
-    r"|at night|once per (?:day|hour|rest)|at least (?:two|three|four|[2-9])"
-    # The rules' traits work on any target.
-    r"|(?:hits?|against) (?!an? (?:target|creature|enemy|foe)\b|with\b|the target|it\b|them\b)an? \w+)\b"
+_REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp) at (?:the )?(?:start|beginning|end) of")
+_NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
+_MAKES_WEAPONS = re.compile(
+    rf"(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
+    rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) are (?:considered )?"
+    r"(?P<kind>magical|silvered|adamantine)(?=$|,? and |;| for the purposes? of)"
 )
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
-_PROVISO = re.compile(r"\b(?:if|while|when|unless|provided|as long as|and is|only)\b")
+_SUBJECT = re.compile(r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?the ([a-z-]+)")
+# A trait with a harmless name, such as Keen Edge, must still be named in a battle if its prose has these words.
+_BEARS_ON_A_FIGHT = re.compile(
+    r"\d\)? (?:\w+ )?damage|\bDC \d+ \w+ sav|\b[Aa]ttack rolls?\b|\b[Rr]esistan|\+\d (?:bonus )?(?:to )?(?:its )?AC\b"
+)
+
+_ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
+_AN_ALLY = "ally allies isn't isnt not incapacitated unincapacitated doesn't doesnt condition creature target"
+_NEAR = r"within 5(?: feet| ft)?"
+_FIGURE = r"\d+ \d+d\d+|\d+d\d+"
+_MAGIC = ("^$", "weapon weapons attack attacks magical considered silvered adamantine", "magical")
+# For each trait that has a rule: the phrases and the other words that its prose may have, and what it must say.
+# Other publishers give these names to other rules, so with any more words the rule is not used.
+_WORDINGS = {
+    name: (re.compile(phrases), word_set(f"{_ANY_TRAIT} {words}"), re.compile(needed))
+    for name, (phrases, words, needed) in {
+        ruled.PACK_TACTICS: (
+            rf"{_NEAR}|(?:at least )?(?:one|1)",
+            f"{_AN_ALLY} advantage attack attacks attacking attacker roll rolls against vs if that when capable",
+            "advantage",
+        ),
+        ruled.RECKLESS: (
+            "^$",
+            "at start turn can gain choose advantage all melee weapon attack attacks roll rolls makes during that"
+            " this but against vs until next",
+            "advantage",
+        ),
+        ruled.UNDEAD_FORTITUDE: (
+            r"(?:to|with) [01] (?:hit points?|hp)|5 (?:plus )?(?:the )?damage",
+            "if damage reduces must make makes constitution con saving throw save with dc equal taken unless"
+            " radiant or from critical hit success successful drops instead",
+            r"\bcon",
+        ),
+        ruled.MARTIAL_ADVANTAGE: (
+            rf"{_NEAR}|{_FIGURE}|once per turn",
+            f"{_AN_ALLY} can deal deals extra damage hits with weapon attack if that",
+            "ally",
+        ),
+        ruled.SNEAK_ATTACK: (
+            rf"{_NEAR}|{_FIGURE}|once per turn",
+            f"{_AN_ALLY} can deal deals extra damage hit hits with weapon attack attacks roll if that when while"
+            " or advantage disadvantage does",
+            "extra",
+        ),
+        ruled.RELENTLESS: (
+            r"takes? \d+|to [01] (?:hit points?|hp)",
+            "if damage or less that would reduce reduced instead",
+            "to 1",
+        ),
+        ruled.REGENERATION: (
+            r"(?:re)?gains \d+|(?:at least (?:1|one)|with 0|at 0|has 1) (?:hit points?|hp)"
+            r"|(?:isn't|isnt|is not) in (?:(?:direct )?sunlight|(?:a body of )?running water| or )+"
+            rf"|(?:(?:hasn'?t|has not) taken|(?:takes|took)(?=.* (?:doesn'?t|not) (?:function|work|regen)|.* stops))"
+            rf"(?: (?:{TYPE}|or))+(?: damage)?(?: or damage from holy water)?",
+            "hit points point hp at start beginning end turn turns each if as long provided since last previous"
+            " this trait doesn't doesnt does not function work until next dies body destroyed only starts"
+            " regenerate regeneration stops",
+            "gains",
+        ),
+        **dict.fromkeys(ruled.MAGICAL_ATTACKS, _MAGIC),
+    }.items()
+}
 
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
+    if not re.search(r"(?i)(?:attacks|weapons)\s+are", entry.text) or not limit_in(entry.name).every_round:
+        return None
     for sentence in plain(entry.text).split("."):
-        found = re.search(r"(?:attacks|weapons) are (?:considered )?(magical|silvered|adamantine)", sentence)
-        if found and not re.search(r"\b(?:while|when|if)\b", sentence.partition(" and ")[0]):
-            which = re.split(r"'s? |\b(?:its|his|her|their) ", sentence[: found.start()])[-1]
-            is_for_all = not which.strip() or "weapon" in which + found[0]
-            if is_for_all or attack.lower().rstrip("s") in which:
-                return found[1]
+        if found := _MAKES_WEAPONS.match(sentence.strip()):
+            is_for_all = not found["which"] or "weapon" in found[0]
+            if is_for_all or attack.lower().rstrip("s") in found["which"]:
+                return found["kind"]
     return None
 
 
@@ -57,46 +100,53 @@ def is_in_the_attacks(entry: Entry) -> bool:
     return bool(included and not re.search(r"\.\s+\w", entry.text[included.end() :]))
 
 
-def read_trait(entry: Entry) -> Trait:
+def read_trait(entry: Entry, owner: str = "") -> Trait:
     """A trait whose prose differs from its rule gets a remark after its name, so that the rule is not used."""
     name = short_name(entry.name)
     try:
         (named,) = parse_traits(name)
-        if entry.text and not re.search(_KEY_WORDS.get(named.name, ""), entry.text, re.I):
+        if not named.can_matter and _BEARS_ON_A_FIGHT.search(entry.text):
             return _at_times(named.name)
-        if named.name in _AT_ALL_TIMES and _is_limited(entry):
-            return _at_times(named.name)
-        if named.name in ruled.MAGICAL_ATTACKS and re.search(r"\bextra\b|\dd\d", entry.text):
+        if named.name not in _WORDINGS or not entry.text:
+            return named
+        text = plain(entry.text)
+        if named.name in ruled.MAGICAL_ATTACKS and re.search(r"\bextra\b|\dd\d", text):
             return Trait(f"{named.name} (its extra damage)")
-        is_for_some = "attacks are magical" in entry.text and not kind_of_weapon(entry, "any attack")
-        if named.name in ruled.MAGICAL_ATTACKS and is_for_some:
+        if _is_limited(named.name, entry.name) or not _is_usual_wording(named.name, text, owner):
             return _at_times(named.name)
         if named.name in (ruled.MARTIAL_ADVANTAGE, ruled.SNEAK_ATTACK):
-            return _extra_damage(named.name, plain(entry.text))
+            return _extra_damage(named.name, text)
         if named.name == ruled.RELENTLESS:
-            return _relentless(plain(entry.text))
+            return _relentless(text)
         if named.name == ruled.REGENERATION:
-            return _regeneration(plain(entry.text)) if limit_in(entry.name).every_round else _at_times(name)
+            return _regeneration(text)
     except (XlrulesError, ValueError):
         return Trait(" ".join(re.findall(r"[^\W\d_]{2,}", name)))
     return named
 
 
-def _is_limited(entry: Entry) -> bool:
-    """Once a turn is as often as the rules use any trait, so it is no limit."""
-    name = re.sub(r"(?i)1 ?/ ?(?:turn|round)", "", entry.name)
-    return not limit_in(name).every_round or bool(_ONLY_AT_TIMES.search(plain(entry.text)))
+def _is_usual_wording(rule: str, text: str, owner: str) -> bool:
+    phrases, allowed, needed = _WORDINGS[rule]
+    # A trait may call its monster by a word that is not in its name.
+    subject = _SUBJECT.match(text)
+    owner = f"{owner} {subject[1] if subject else ''}"
+    words = words_in(text, owner)
+    unknown = {word.removesuffix("'s") for word in phrases.sub(" ", words).split()} - allowed
+    return bool(needed.search(words)) and unknown <= own_words(owner)
+
+
+def _is_limited(rule: str, name: str) -> bool:
+    """The rules use a trait once a turn at most, and Relentless once in a fight, so those are no limits."""
+    limit = limit_in(re.sub(r"(?i)1 ?/ ?(?:turn|round)", "", name))
+    return bool(limit.unread) or not (limit.every_round or (rule == ruled.RELENTLESS and limit.uses == 1))
 
 
 def _at_times(name: str) -> Trait:
-    return Trait(f"{name} (on its own terms)")
+    return Trait(f"{name} {ruled.OWN_TERMS}")
 
 
 def _extra_damage(name: str, text: str) -> Trait:
-    """The rule gives the dice the weapon's type, so it does not serve for dice with a type of their own."""
     rolls = rolls_in(text)
-    if rolls and rolls[0].type:
-        return _at_times(name)
     return Trait(name, dice=parse_dice(rolls[0].dice)) if rolls else Trait(name)
 
 
@@ -107,9 +157,7 @@ def _relentless(text: str) -> Trait:
 
 def _regeneration(text: str) -> Trait:
     regains = _REGAINS.search(text)
-    if not regains or _PROVISO.search(_STILL_STANDS.sub("", text[: regains.end()])):
-        return _at_times(ruled.REGENERATION)
-    if _OTHER_TERMS.search(text, regains.start()):
+    if not regains:
         return _at_times(ruled.REGENERATION)
     stoppers = " ".join(re.findall(r"\b(?:takes?|took|taken)\b[^.]*", text[regains.start() :]))
     types = tuple(dict.fromkeys(re.findall(rf"\b{TYPE}", stoppers)))

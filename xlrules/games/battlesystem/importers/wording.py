@@ -4,17 +4,20 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from xlrules.engine.dice import lowered, parse_dice
 from xlrules.errors import quoted
-from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, DamagePart, Save
+from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, DamagePart, Save, range_of_weapon
 from xlrules.games.battlesystem.rules.notation.saves import ABILITY
 from xlrules.rosters.files.prose import without_markup
 
 # Few entries in published books are half as long. Reading no further keeps the work in step with the input.
 LONGEST_PROSE = 3000
 _LONGEST_NAME = 60
-_LONGEST_QUOTATION = 120
+_LONGEST_QUOTATION = 600
+# Most prose is only this, and looking for markup in it would take most of the time.
+_HAS_NO_MARKUP = re.compile(r"[A-Za-z][A-Za-z0-9 .,;'’()+/-]*(?::[A-Za-z0-9 .,;'’()+/-]+)*")
 
 TYPE = rf"(?:{'|'.join(DAMAGE_TYPES)})\b"
 _DICE = r"\d{0,9}d\d{1,9}(?: ?[-+] ?\d{1,9}(?:d\d{1,9})?(?! ?\(\d*d)){0,5}"
@@ -27,6 +30,8 @@ _ROLL = re.compile(
     r"(?: ?(?:points? of|extra|additional|(?:non)?magical))*"
     rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?: damage)?(?:,? or |,? and |, | |/){TYPE})*)(?: damage)?"
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
+    # These say that the type varies.
+    r"(?P<varies> \((?:[a-z' ]+ choice|see [a-z ]+)\)| of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*)?"
 )
 _SAVE = re.compile(
     rf"\bdc ?(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
@@ -49,40 +54,12 @@ SOMETIMES = re.compile(
     r"|at the (?:start|end|beginning)|at (?:start|end)|or more|instead|can|may|after|critical"
     r"|to (?:a |an )?(?:undead|fiend)s?)\b"
 )
-# An action that has only these words beside its rolls does nothing but damage.
-_PLAIN_WORDS = re.compile(
-    r"\b(?:the|an?|target|creature|it|is|if|also|takes?|taking|plus|and|or|extra|additional|damage|in|melee|must"
-    r"|makes?|succeeds?|on|dc|saving|throw|save|fails|failed|failure|success|successful|one|half|as|much|with|only"
-    rf"|negates|that|reduces|to|halves|{ABILITY})\b"
+# These may stand in the bracket after an action's name, and set no limit on its use.
+_NO_LIMIT = re.compile(
+    r"\b(?:cantrip|[vsm]|concentration|gaze|psionics?|at will|costs?|\d actions?"
+    r"|(?:wielded )?(?:one|two)-handed|melee|ranged|[a-z]+ head)\b"
+    r"|\+\d|^\d$"
 )
-_CONDITIONS = (
-    *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated", "paralyzed"),
-    *(
-        "petrified",
-        "poisoned",
-        "prone",
-        "restrained",
-        "stunned",
-        "unconscious",
-        "swallowed",
-        "pushed",
-        "pulled",
-    ),
-    "disease",
-)
-# The words that show an effect, and its name in `traits`.
-_EFFECTS = {name: name for name in _CONDITIONS} | {
-    "curse": "curse",
-    "slowed": "slowed",
-    "instantly killed": "instant death",
-    "hit point max": "lower hp maximum",
-    "hp max": "lower hp maximum",
-    "regains": "healing",
-    "regain hp equal": "healing",
-    "regain hit points equal": "healing",
-}
-_EFFECT = re.compile(rf"\b(?:{'|'.join(_EFFECTS)})")
-_LOSES_HIT_POINTS = re.compile(r"\bloses? \d[-+\dd() ]*(?:hp|hit points?)\b")
 
 
 @dataclass
@@ -98,6 +75,9 @@ class Remarks:
 
     def unused(self, name: str, words: str) -> None:
         self.notices.append(f"in its {name}, {quotation(words.strip(' ,.-'))} is not counted.")
+
+    def partly_used(self, name: str, words: str) -> None:
+        self.notices.append(f"in its {name}, {quotation(words.strip(' ,.-'))} is not wholly counted.")
 
 
 @dataclass(frozen=True)
@@ -141,6 +121,8 @@ class Limit:
     forms: frozenset[str] = frozenset()
     # Whether there is a limit that these figures cannot hold, such as "While Bloodied" or a spell slot.
     is_other: bool = False
+    # The bracket, if some of its words were not understood.
+    unread: str = ""
 
     @property
     def every_round(self) -> bool:
@@ -158,19 +140,21 @@ def quotation(words: str) -> str:
 @lru_cache(maxsize=4096)
 def plain(prose: str) -> str:
     """The prose on one line in lower case, with no markup or ligatures, and full stops only after sentences."""
-    text = without_markup(unicodedata.normalize("NFKC", prose[:LONGEST_PROSE]))
+    text = unicodedata.normalize("NFKC", prose[:LONGEST_PROSE])
+    if not _HAS_NO_MARKUP.fullmatch(text):
+        text = without_markup(text)
     if "-\n" in text:  # A line may break at a word's own hyphen, or inside the word.
         text = re.sub(r"(\d|foot|feet|[Nn]on|\d(?:st|nd|rd|th))-\n", r"\1-", text)
         text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
     text = " ".join(text.split())
-    return lowered(re.sub(r"(ft|vs)\.(?! [A-Z])", r"\1", text)).replace("’", "'")
+    return lowered(re.sub(r"(ft|vs)\.(?! [A-Z])", r"\1", text)).replace("’", "'").replace("‘", "'")
 
 
 @lru_cache(maxsize=4096)
 def short_name(name: str) -> str:
     """An entry's name with no bracket, and none of the marks that part the entries of a cell."""
     text = without_markup(unicodedata.normalize("NFKC", name[:200]))
-    bare = re.sub(r"\([^()]*(?:\)|$)|^Variant:|[;,:()\[\]]", " ", text)
+    bare = re.sub(r"\(.*\)|\(.*|^Variant:|[;,:()\[\]]", " ", text)
     return " ".join(bare.split())[:_LONGEST_NAME].strip(". ")
 
 
@@ -187,9 +171,9 @@ def forms_in(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def limit_in(name: str) -> Limit:
-    text = lowered(", ".join(re.findall(r"\(([^()]*)\)", name[:200])))
+    bracket = lowered(", ".join(filter(str.strip, re.split(r"[()]", name[:200])[1:])))
     # "Sting (Bite While Shapeshifted)" only gives the attack another name.
-    text = re.sub(r"^[a-z]+ while shapeshifted$", "", text)
+    text = re.sub(r"^[a-z]+ while shapeshifted$", "", bracket)
     uses = re.search(
         r"([1-9]\d?) ?/ ?(?:hour|day|week|(?:short |long |or )*rest)|recharges?(?: after|:)[a-z /]*rest", text
     )
@@ -198,6 +182,7 @@ def limit_in(name: str) -> Limit:
         text = text.replace(found[0], "")
     forms = re.search(r"([a-z][a-z ,/'-]*) forms?(?: only)?\b", text)
     rest = text.replace(forms[0], "") if forms else text
+    is_weapon = bracket.isalpha() and range_of_weapon(bracket)
     return Limit(
         int(uses[1] or 1) if uses else None,
         int(recharge[1]) if recharge else None,
@@ -207,6 +192,7 @@ def limit_in(name: str) -> Limit:
                 r"\b(?:only|while|when|if|requires|recharges?|level|fewer|bloodied)\b|\d ?/ ?[a-z]", rest
             )
         ),
+        bracket if re.search(r"\w", _NO_LIMIT.sub("", rest)) and not is_weapon else "",
     )
 
 
@@ -225,7 +211,7 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
                     dice=_total(found["bracketed"] or found["bare"] or found["flat"]),
                     average=int(found["average"]) if found["average"] else None,
                     type=found["type"] or "",
-                    has_choice=bool(found["choice"]),
+                    has_choice=bool(found["choice"] or found["varies"]),
                     unknown_type=(found["untyped"] or "").removesuffix("damage").strip(),
                 )
             )
@@ -278,8 +264,15 @@ def _save(found: re.Match[str], negates: bool) -> Save:
     return Save(ability[:3], int(dc), negates)
 
 
-def save_against(text: str, start: int, end: int) -> tuple[Save, int] | None:
-    """The save against the damage at text[start:end], and where the words about failing it begin.
+class FoundSave(NamedTuple):
+    save: Save
+    printed: re.Match[str]
+    # Where the words about failing it begin.
+    outcome: int
+
+
+def save_against(text: str, start: int, end: int) -> FoundSave | None:
+    """The save against the damage at text[start:end].
 
     There is none if the damage also waits on something else, such as the start of a later turn.
     """
@@ -299,27 +292,16 @@ def save_against(text: str, start: int, end: int) -> tuple[Save, int] | None:
             next_save = _SAVE.search(text, end)
             own_words = text[found.start() : next_save.start() if next_save else len(text)]
             negates = not halves_damage(own_words + "".join(_ON_A_SUCCESS.findall(text, end)[:1]))
-            return _save(found, negates), failure.start() if failure else start
+            return FoundSave(_save(found, negates), found, failure.start() if failure else start)
     if text.startswith(". a successful", end + len(after)):
         after = text[end : sentence_end(text, end + len(after) + 1)]
-    for found in saves_in(after)[:1]:
-        outcome_words = after[found.end() :]
+    if later := _SAVE.search(text, end, end + len(after)):
         # Damage that comes after the save is what the save is against.
-        if halves_damage(after) and not any(roll.start > found.start() for roll in rolls_in(after)):
-            return _save(found, negates=False), start
-        negated = re.match(r"(?: save)? negates(?: (?:the )?damage| both|\)|$)", outcome_words)
+        if halves_damage(after) and not rolls_in(text[later.start() : end + len(after)]):
+            return FoundSave(_save(later, negates=False), later, start)
+        negated = re.match(r"(?: save)? negates(?: (?:the )?damage| both|\)|\.|$)", text[later.end() :])
         if negated or re.search(
-            r"unless it (?:succeeds on|makes) a (?:successful )?$", after[: found.start()]
+            r"unless it (?:succeeds on|makes) a (?:successful )?$", text[end : later.start()]
         ):
-            return _save(found, negates=True), start
+            return FoundSave(_save(later, negates=True), later, start)
     return None
-
-
-def with_effects(left_out: list[str], rest: str) -> list[str]:
-    """Adds names for whatever an action does beyond damage. `rest` is its text, without what was counted."""
-    if all(map(_PLAIN_WORDS.fullmatch, re.findall("[a-z]+", rest))):
-        return left_out
-    found = set(_EFFECT.findall(rest))
-    names = [*dict.fromkeys(name for words, name in _EFFECTS.items() if words in found)]
-    names += ["lost hit points"] if _LOSES_HIT_POINTS.search(rest) else []
-    return [*left_out, *names] or ["other effect"]

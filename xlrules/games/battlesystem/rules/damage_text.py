@@ -5,6 +5,7 @@ from xlrules.engine import operations as op
 from xlrules.engine.notation import before, before_last, behind, holds
 from xlrules.engine.text_rules import text_rule
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 
 PLUS = " plus "
 
@@ -12,7 +13,8 @@ PLUS = " plus "
 @text_rule
 def unconditional(damage: Text) -> Text:
     """The parts that count on every hit. Conditional parts come last, and only they have brackets."""
-    return words(holds(damage, "("), before_last(before(damage, "("), PLUS), damage)
+    always = words(holds(damage, "("), before_last(before(damage, "("), PLUS), damage)
+    return always.swapped(f" {MAGICAL}", "")
 
 
 @text_rule

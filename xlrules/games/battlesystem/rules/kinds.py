@@ -20,7 +20,7 @@ from xlrules.games.battlesystem.rules.notation import (
     parse_defences,
     printed,
 )
-from xlrules.games.battlesystem.rules.notation.damage import WITH_ADVANTAGE
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, WITH_ADVANTAGE
 from xlrules.games.battlesystem.rules.notation.defences import CONDITIONS, FILLERS, METALS, NOT_COUNTED
 from xlrules.games.battlesystem.rules.notation.lists import parted
 
@@ -72,7 +72,7 @@ def _stored_damage(text: Text, dice: Text) -> Text:
 
 def _is_damage(text: Text, damage: Text) -> Condition:
     """Only conditional parts may follow the first of them, and no type may hide in a remark."""
-    conditional = behind(damage, unconditional(damage)).swapped("plus (", "(")
+    conditional = behind(damage.swapped(f" {MAGICAL}", ""), unconditional(damage)).swapped("plus (", "(")
     shape = Text(op.WITHOUT_DIGITS, with_types_as(conditional, "")).swapped(PLUS, "|")
     for gone in ("+d", "|d"):
         shape = shape.swapped(gone, gone[0])

@@ -27,8 +27,9 @@ from xlrules.games.battlesystem.rules.notation import (
     parse_traits,
     range_of_weapon,
 )
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.notation.lists import parted
-from xlrules.games.battlesystem.rules.weapon_names import MAGICAL, kind_of
+from xlrules.games.battlesystem.rules.weapon_names import kind_of
 from xlrules.model.unit import Unit
 
 Record = TypeVar("Record")
@@ -139,7 +140,7 @@ def using(unit: Unit, *routine: Attack, rearmed: bool = False) -> Unit:
 def _special_weapons_not_counted(attacks: Iterable[Attack], weapons: str) -> Iterator[str]:
     """A unit's weapons are all of one kind, so one silvered attack among ordinary ones counts as ordinary."""
     for attack in attacks if weapons != MAGICAL else ():
-        if (kind := kind_of(attack.name)) not in ("", weapons):
+        if (kind := MAGICAL if attack.damage.is_magical else kind_of(attack.name)) not in ("", weapons):
             yield f"{attack.name} being {kind} (unlike its other weapons)"
 
 

@@ -32,6 +32,7 @@ from xlrules.engine.text_rules import text_rule
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.kinds import ATTACKS, DAMAGE, DEFENCES, LONG_TEXT, SIZE
 from xlrules.games.battlesystem.rules.notation import ABILITIES
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.notation.defences import METALS
 from xlrules.games.battlesystem.rules.notation.traits import MAGICAL_ATTACKS
 from xlrules.games.battlesystem.rules.routines import (
@@ -43,7 +44,7 @@ from xlrules.games.battlesystem.rules.routines import (
     routine,
 )
 from xlrules.games.battlesystem.rules.scale import scale
-from xlrules.games.battlesystem.rules.weapon_names import MAGICAL, kind_named
+from xlrules.games.battlesystem.rules.weapon_names import kind_named, kind_of_weapon
 from xlrules.model import notations
 from xlrules.model.campaign import Campaign
 from xlrules.model.log import Log
@@ -361,7 +362,10 @@ attacks = routine(table, [_first_attack(), *map(_further_attack, _typed_further,
 def _kind_of_routine() -> Text:
     """The kind of weapon that every attack of the routine is named as. A magical one passes for either metal."""
     kinds = [
-        table.text_step(f"weapon_kind{suffix}", words(one.count > 0, kind_named(one.name), MAGICAL))
+        table.text_step(
+            f"weapon_kind{suffix}",
+            words((one.count > 0) & ~holds(one.damage, MAGICAL), kind_of_weapon(one.name), MAGICAL),
+        )
         for suffix, one in zip(SUFFIXES, attacks, strict=True)
     ]
     metals = join("", *kinds).swapped(MAGICAL, "")
@@ -371,7 +375,7 @@ def _kind_of_routine() -> Text:
     return words((attacks[0].count > 0) & ~any_of(~kind.given for kind in kinds), shared)
 
 
-_typed_kind = table.text_step("weapons_kind", words(_weapons.given, kind_named(_weapons)))
+_typed_kind = table.text_step("weapons_kind", words(_weapons.given, kind_of_weapon(_weapons)))
 _named_kind = table.text_step("routine_kind", _kind_of_routine())
 weapons = table.text_step(
     "weapons_in_use",

@@ -32,14 +32,25 @@ _FIELD_OF_KEY = {
     "immune": "immunities",
     "vulnerable": "vulnerabilities",
 }
-_PERIODS = {"daily": "day", "rest": "rest", "restLong": "long rest", "weekly": "week", "charges": "charges"}
+# The heading of each kind of spell list that has a number. An "e" after the number means "each".
+_HEADINGS = {
+    "daily": "{}/day",
+    "rest": "{}/rest",
+    "restLong": "{}/long rest",
+    "weekly": "{}/week",
+    "monthly": "{}/month",
+    "yearly": "{}/year",
+    "charges": "{} charges",
+    "recharge": "Recharge {}",
+    "legendary": "{} legendary actions",
+}
 
 
 def blocks_from_5etools(data: object) -> Found:
     monsters = as_records(at(data, "monster") or data)
     if not any(map(_is_monster, monsters)):
         return Found()
-    copies, blocks = Copies(monsters), []
+    copies, blocks = Copies(monsters, as_records(at(data, "monsterTemplate"))), []
     for number, monster in enumerate(monsters, 1):
         origin = f"entry {number}"
         try:
@@ -64,7 +75,7 @@ def _block(monster: Record, origin: str) -> StatBlock:
     legendary = _entries(monster, "legendary")
     if legendary and (budget := as_whole(monster.get("legendaryActions"))) is not None:
         legendary.insert(0, Entry("", f"It can take {budget} legendary actions."))
-    elif legendary and (header := prose(monster.get("legendaryHeader"))):
+    if legendary and (header := prose(monster.get("legendaryHeader"))):
         legendary.insert(0, Entry("", header))
     return StatBlock(
         origin,
@@ -134,13 +145,14 @@ def _spellcasting(block: Record) -> str:
     # A hidden list repeats spells that the heading already names.
     shown = {key: value for key, value in block.items() if key not in as_list(block.get("hidden"))}
     lists = [("At will", as_list(shown.get("constant")) + as_list(shown.get("will")))]
-    for key, period in _PERIODS.items():
+    for key, heading in _HEADINGS.items():
         for uses, spells in as_record(shown.get(key)).items():
-            lists.append((f"{uses.rstrip('e')}/{period}{' each' if uses.endswith('e') else ''}", spells))
+            lists.append((heading.format(uses.rstrip("e")) + (" each" if uses.endswith("e") else ""), spells))
     for level, known in as_record(shown.get("spells")).items():
         lists.append(
             (spell_level_heading(as_whole(level) or 0, as_whole(at(known, "slots"))), at(known, "spells"))
         )
+    lists.append(("Rituals", as_list(shown.get("ritual"))))
     lines = [f"{label}: {', '.join(map(prose, as_list(spells)))}" for label, spells in lists if spells]
     return "\n".join(
         filter(None, [prose(block.get("headerEntries")), *lines, prose(block.get("footerEntries"))])

@@ -1,4 +1,4 @@
-"""Works out a 5etools entry that is a `_copy` of another, changed by its `_mod`."""
+"""Works out a 5etools entry that is a `_copy` of another, changed by its `_mod` and its templates."""
 
 import re
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.importers.values import (
+    SIZE_OF_LETTER,
     Record,
     as_list,
     as_record,
@@ -39,7 +40,8 @@ _LONGEST_TEXT = 100_000
 
 
 class Copies:
-    def __init__(self, monsters: list[Record]) -> None:
+    def __init__(self, monsters: list[Record], templates: list[Record]) -> None:
+        self._templates = {_key(template): as_record(template.get("apply")) for template in templates}
         self._by_key = {_key(monster): monster for monster in monsters}
 
     def resolved(self, monster: Record, depth: int = 0) -> Record:
@@ -48,8 +50,7 @@ class Copies:
             return monster
         if depth > _LONGEST_CHAIN:
             raise XlrulesError(f"It is one of several entries that copy each other. {_WRITE_OUT}")
-        for template in as_records(copy.get("_templates") or copy.get("_trait")):
-            raise XlrulesError(f"It needs the 5etools template {quoted(template.get('name'))}. {_WRITE_OUT}")
+        templates = list(map(self._template, as_records(copy.get("_templates") or copy.get("_trait"))))
         base = self._by_key.get(_key(copy))
         if not base and _key(copy)[1] not in EDITION_OF_BOOK:
             raise XlrulesError(
@@ -57,16 +58,25 @@ class Copies:
                 f" this file or the bestiary. {_WRITE_OUT}"
             )
         inherited = self.resolved(base, depth + 1) if base else {OUTSIDE: copy}
-        merged = deepcopy(inherited | monster)
+        # A template replaces the base's fields, but never the copy's own.
+        given = {key: one for template in templates for key, one in as_record(template.get("_root")).items()}
+        merged = deepcopy(inherited | given | monster)
         del merged["_copy"]
-        merged[STATED] = [*inherited.get(STATED, ()), *monster]
+        merged[STATED] = [*inherited.get(STATED, ()), *given, *monster]
+        mods = [mod for source in (copy, *templates) for mod in as_record(source.get("_mod")).items()]
         # The site applies the changes to single fields first, then those under "_", then those under "*".
-        mods = sorted(as_record(copy.get("_mod")).items(), key=lambda mod: (mod[0] == "*", mod[0] == "_"))
-        for field, changes in mods:
+        for field, changes in sorted(mods, key=lambda mod: (mod[0] == "*", mod[0] == "_")):
             for change in deepcopy(as_list(changes)):
                 for one in _SECTIONS if field == "*" else [field]:
                     _apply(merged, one, {"mode": change} if isinstance(change, str) else as_record(change))
         return merged
+
+    def _template(self, named: Record) -> Record:
+        if template := self._templates.get(_key(named)):
+            return template
+        raise XlrulesError(
+            f"It needs the 5etools template {quoted(named.get('name'))}, which this file does not give. {_WRITE_OUT}"
+        )
 
 
 def _key(monster: Record) -> tuple[str, str]:
@@ -132,6 +142,12 @@ def _change(monster: Record, field: str, mode: str, change: Record) -> None:
         for name in figures.keys() if change["prop"] == "*" else figures.keys() & {change["prop"]}:
             number, scalar = float(figures[name]), change["scalar"]
             figures[name] = int(number + scalar if mode == "scalarAddProp" else number * scalar)
+    elif mode == "prefixSuffixStringProp":
+        text = holder[key][change["prop"]]
+        holder[key][change["prop"]] = change.get("prefix", "") + text + change.get("suffix", "")
+    elif mode == "maxSize":
+        sizes = list(SIZE_OF_LETTER)
+        holder["size"] = [min(size, change["max"], key=sizes.index) for size in holder["size"]]
     elif mode in ("scalarAddHit", "scalarAddDc"):
         tag = re.compile(r"(\{@hit )([-+]?\d+)" if mode == "scalarAddHit" else r"(\{@dc )(\d+)")
         if holder.get(key):

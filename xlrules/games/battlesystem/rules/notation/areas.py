@@ -174,4 +174,4 @@ def _area(entry: str, spells: Mapping[str, Spell]) -> Area:
         raise XlrulesError(f'{quoted(entry)} needs a save, such as Dex 15, or the words "no save".')
     if save and said.negates:
         save = replace(save, negates=True)
-    return Area(name or "Area", damage, shape, save, said.uses, said.recharge)
+    return Area(name or "Area", Damage(damage.parts), shape, save, said.uses, said.recharge)

@@ -8,7 +8,8 @@ from xlrules.engine.dice import DAMAGE_WORDS, MOST_KINDS, Dice, lowered, parse_d
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.rules.notation.saves import Save, save_in
 
-DAMAGE_TYPES = tuple(word for word in DAMAGE_WORDS if word != "damage")
+MAGICAL = "magical"
+DAMAGE_TYPES = tuple(word for word in DAMAGE_WORDS if word not in ("damage", MAGICAL))
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 WITH_ADVANTAGE = "with advantage"
 
@@ -43,6 +44,8 @@ class Damage:
     """The parts that always count come first, and there is at least one: it is 0 if all the rest are conditional."""
 
     parts: tuple[DamagePart, ...]
+    # Whether it was written as in "1d8+1 magical slashing", which makes its weapon magical.
+    is_magical: bool = False
 
     def __post_init__(self) -> None:
         merged: list[DamagePart] = []
@@ -68,7 +71,8 @@ class Damage:
         return sum((part.dice for part in self.plain_parts), Dice())
 
     def __str__(self) -> str:
-        return " plus ".join(map(str, self.parts))
+        text, first = " plus ".join(map(str, self.parts)), str(self.parts[0].dice)
+        return text.replace(first, f"{first} {MAGICAL}", 1) if self.is_magical else text
 
 
 @lru_cache(maxsize=4096)
@@ -77,7 +81,7 @@ def parse_damage(typed: str) -> Damage:
     text = " ".join(lowered(typed).split())
     text = re.sub(r"(?<=[a-z)])\.$", "", text)
     pieces = _NEXT_PART.split(_SIGN_AFTER_TYPE.sub(r"\1 plus ", text))
-    damage = Damage(tuple(_part(piece.strip(), typed) for piece in pieces))
+    damage = Damage(tuple(_part(piece.strip(), typed) for piece in pieces), MAGICAL in text)
     plain = damage.plain_parts
     if len(plain) > 1 and any(part.dice.modifier % 1 for part in plain):
         raise XlrulesError(f"{quoted(typed)} has a fraction in one of its parts. Use dice or whole numbers.")

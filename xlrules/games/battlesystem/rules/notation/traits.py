@@ -14,6 +14,8 @@ MARTIAL_ADVANTAGE, SNEAK_ATTACK, SWARM = "Martial Advantage", "Sneak Attack", "S
 RELENTLESS, REGENERATION = "Relentless", "Regeneration"
 MAGIC_WEAPONS, SUNLIGHT_SENSITIVITY = "Magic Weapons", "Sunlight Sensitivity"
 
+# This follows the name of a trait whose prose is not what that name usually means.
+OWN_TERMS = "(on its own terms)"
 # Each of these makes a creature's weapon attacks magical.
 MAGICAL_ATTACKS = (MAGIC_WEAPONS, "Angelic Weapons", "Hellish Weapons")
 _PLAIN = (PACK_TACTICS, RECKLESS, UNDEAD_FORTITUDE, SUNLIGHT_SENSITIVITY, *MAGICAL_ATTACKS)
@@ -53,7 +55,8 @@ class Trait:
     @property
     def can_matter(self) -> bool:
         """Whether it should be named when it is left out of a fight."""
-        return not _CANNOT_MATTER.fullmatch(self.name.lower().replace("’", "'").partition(" (")[0])
+        bare = self.name.lower().replace("’", "'").partition(" (")[0]
+        return self.name.endswith(OWN_TERMS) or not _CANNOT_MATTER.fullmatch(bare)
 
     def __str__(self) -> str:
         figures = [str(figure) for figure in (self.dice, self.amount) if figure is not None]
