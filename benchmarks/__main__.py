@@ -103,6 +103,8 @@ def odds() -> Iterator[Line]:
         work = f"`xlrules.battle`, 45 guards against 30 orcs, exact by {method}"
         yield work, job("battle_api", "45 guards", "30 orcs", method), "", None
     yield "`battle --balance`", xlrules("battle", *sides, "--balance"), "", None
+    ours, loop = job("war_battles", SEED), job("plain_war_battles", SEED)
+    yield "40,000 War Machine battles, 4 forces against 3", ours, "a plain Python loop", loop
 
 
 def traits() -> Iterator[Line]:

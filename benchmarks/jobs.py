@@ -17,6 +17,8 @@ Job = Callable[[], object]
 # Guards, hill giants and cultists, as peers.py takes them.
 GUARD, GIANT = (16, 11, [(3, [(1, 6)], 1)]), (13, 105, [(8, [(3, 8)], 5)] * 2)
 CULTIST = (12, 9, [(3, [(1, 6)], 1)])
+# The BR and troops of each War Machine force.
+HOST, HORDE = [(100, 400), (90, 300), (120, 200), (70, 900)], [(110, 650), (95, 500), (85, 500)]
 
 
 def frame_recalc(path: str) -> Job:
@@ -106,6 +108,33 @@ def die_by_die_battles(a: str, b: str, seed: str) -> Job:
     )
     dice = random.Random(int(seed))
     return lambda: [battle(first, second, dice) for _ in range(10_000)]
+
+
+def war_battles(seed: str) -> Job:
+    import pandas as pd
+
+    from xlrules.odds.methods import fight
+    from xlrules.odds.sampling import Sampling
+    from xlrules.odds.sides import Side
+    from xlrules.rosters.frames import rate_frame
+    from xlrules.rosters.sides import unit_at
+
+    bare = {"leader_level": 1, "troop_level": 1, "ac": 9, "weeks_trained": 0, "victories": 0}
+    rows = [
+        bare | {"name": f"Force {number}", "br_override": br, "troops": troops}
+        for number, (br, troops) in enumerate([*HOST, *HORDE])
+    ]
+    roster = rate_frame(pd.DataFrame(rows))
+    units = [unit_at(roster, row) for row in range(len(rows))]
+    fight(Side(units[:2]), Side(units[-1:]), None, Sampling())  # This builds the rules, with other forces.
+    return lambda: fight(Side(units[: len(HOST)]), Side(units[len(HOST) :]), None, Sampling(int(seed)))
+
+
+def plain_war_battles(seed: str) -> Job:
+    from benchmarks.plain_war import battle
+
+    dice = random.Random(int(seed))
+    return lambda: [battle(HOST, HORDE, lambda: dice.randint(1, 100)) for _ in range(40_000)]
 
 
 def battle_api(a: str, b: str, method: str) -> Job:

@@ -24,7 +24,9 @@ from xlrules.games.d20.pages import averages
 from xlrules.games.mail_and_steel import odds as mail_and_steel_odds
 from xlrules.games.mymics.functions import CONTINGENTS, FORCES
 from xlrules.games.mymics.importers import banners, equipment, portions, ranks
-from xlrules.games.war_machine.rules.battle import MOST_MODIFIERS
+from xlrules.games.war_machine.rules.losses import MOST_FORCES
+from xlrules.games.war_machine.rules.rounds import MORE_PAIRS
+from xlrules.games.war_machine.rules.terms import MOST_MODIFIERS
 from xlrules.model import turn_log
 from xlrules.odds import sampling
 from xlrules.rosters import grid, sides
@@ -238,12 +240,23 @@ def war_machine():
         aside = " (mountains, woods or at a stronghold)" if row["name"] == "mounted in bad ground" else ""
         if row["points"]:
             yield f"{row['name']}{aside} {row['points']:+}"
+    for row in r.rows("deeds"):
+        yield f"{row['name']} {row['points']:+}"
+    yield f"parts of at least {r.smallest_part}"
+    yield f"−{r.spared_points} against"
+    yield f"counts as {r.garrison_counts_as} for numbers, and takes {r.garrison_casualties:%} of its casualties"
+    yield f"+{r.siege_points} for each week"
+    yield f"{r.hunger_share:%} of those left"
+    yield f"room for {MORE_PAIRS} more pairs and {MOST_FORCES} forces"
     yield f"Halved if {r.some_fliers:%} of the enemy fly"
     force = {"leader_level": 1, "troop_level": 1, "ac": 9}
     roster = [["name", "br_override", *force], ["A", 124, *force.values()], ["B", 100, *force.values()]]
     _, (_, wins, _, own, _), (*_, enemy, _) = udfs.WM_BATTLE("A", "B", roster)
     yield f"BR 124 against 100 wins {wins:.2%} of the time"
     yield f"loses {own:.2%} of its troops on average against {enemy:.2%}"
+    roster[1][1], roster[2][1] = 90, 80
+    weeks = udfs.WM_SIEGE("1200 A", "200 B", roster, "", "stronghold; holding")
+    yield f"win {weeks[1][2]:.2%} of the time at once, and {weeks[9][2]:.2%} after 8 weeks"
 
 
 def battlesystem():

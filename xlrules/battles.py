@@ -37,11 +37,14 @@ def battle(
     tactic: Each[str] = "",
     modifiers_a: Sequence[str] = (),
     modifiers_b: Sequence[str] = (),
+    siege_weeks: int = 0,
+    food_weeks: int | None = None,
 ) -> Outcome:
     """Who wins, as in `battle("200 guards", "12 hill giants, 60 cultists", frontage=(40, None)).a_wins`.
 
     A pair gives side A's value, then side B's. `advantage` is 1, or -1 for disadvantage.
     A `frontage` of "all" lets everyone attack, with or without room.
+    The weeks are for a siege of the side that has the modifier "stronghold".
     """
     rated = _rated(roster, rules)
     each = {
@@ -58,7 +61,11 @@ def battle(
             for name, value in each.items()
         }
         names = (modifiers,) if isinstance(modifiers, str) else tuple(modifiers)
-        sides.append(Side(read_side(text, rated), modifiers=names, **own))
+        sides.append(
+            Side(
+                read_side(text, rated), modifiers=names, siege_weeks=siege_weeks, food_weeks=food_weeks, **own
+            )
+        )
     return fight(sides[0], sides[1], method, Sampling(seed))
 
 

@@ -162,8 +162,10 @@ def test_every_method_reports_each_unit(key, method):
     for side in "ab":
         own = [unit for unit in odds["units"] if unit["side"] == side]
         assert sum(unit["survivors"] for unit in own) == pytest.approx(odds[f"{side}_survivors"])
-        # The last unit is attacked last, so it is destroyed only with its whole side.
-        assert own[-1]["destroyed"] == pytest.approx(odds[f"{side}_survivors_chances"].get("0", 0), abs=1e-9)
+        # Except in the War Machine's pairs, the last unit is attacked last, and so falls only with its side.
+        if len(own) == 1 or method.name != "war-machine":
+            wiped_out = odds[f"{side}_survivors_chances"].get("0", 0)
+            assert own[-1]["destroyed"] == pytest.approx(wiped_out, abs=1e-9)
     assert odds["left_out"] == []
     assert run("battle", *arguments).stdout.count(f"A: {name}") == len(listed) - 1
     if key == "d20":

@@ -17,6 +17,7 @@ from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.reading import example_files
 from xlrules.sheets.page_sheet import page_columns
 
+SIEGE = ["--modifier-b", "stronghold", "--siege-weeks", "3", "--food-weeks", "1"]
 READ_NO_ROSTER = {"demo", "new", "addin"}
 
 
@@ -91,6 +92,11 @@ def _command_lines(key, files, size):
         *(["cards", *files, "--only", last, "-o", f"cards{suffix}"] for suffix in (".pdf", ".xlsx")),
         *(["battle", *fight, "--method", method] for method in methods),
         ["battle", *fight, "--vary", last, "-o", "battle.xlsx"],
+        *(
+            [["battle", f"{fight[0]}, 25 {first}", *fight[1:], *SIEGE, "-o", "siege.xlsx"]]
+            if "war-machine" in methods
+            else []
+        ),
         # Rebuilding a long roster takes seconds, and the live kinds cover it above.
         *(["build", name, "--in-place"] for name in ("built.xlsx", "battle.xlsx") if size <= 1),
         *(["table", *fight, "--method", method] for method in methods if key == "battlesystem"),

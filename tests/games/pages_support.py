@@ -47,7 +47,7 @@ class Pages:
 class Typed(Pages):
     """For a roster given as rows, none of which has a problem."""
 
-    def __init__(self, key, units, rules=None, **typed):
-        roster = rated(key, units, **(rules or {}))
+    def __init__(self, key, units, rules=None, log=(), **typed):
+        roster = rated(key, units, log=log, **(rules or {}))
         assert not roster.problems
         super().__init__(roster, **typed)

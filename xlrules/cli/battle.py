@@ -71,6 +71,13 @@ def _for_each_side(name: str, help: str, **more: Any) -> Callable[[Command], Com
     "modifier", '* A modifier, such as "high ground". Repeat it for more.', multiple=True, metavar="NAME"
 )
 @_for_each_side("tactic", "* A War Machine tactic, such as envelop.", metavar="NAME")
+@click.option("--siege-weeks", type=int, metavar="N", help="Weeks of siege before a stronghold is stormed.")
+@click.option(
+    "--food-weeks",
+    type=int,
+    metavar="N",
+    help="Weeks that its garrison's food lasts. Left out, it stays fed.",
+)
 @click.option(
     "--balance", "balancing", is_flag=True, help="Find how many of the first unit make an even fight."
 )
@@ -140,7 +147,7 @@ def _side(text: str, roster: Roster, given: Mapping[str, Any], side: str) -> Sid
     def either(name: str) -> bool:
         return bool(given[name] or given[f"{name}_{side}"])
 
-    options = {}
+    options = {name: given[name] for name in ("siege_weeks", "food_weeks") if given[name] is not None}
     for name in ("frontage", "break_point", "volleys", "tactic"):
         for value in (
             given[name],

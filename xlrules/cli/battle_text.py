@@ -29,7 +29,9 @@ def print_battle(report: Report) -> None:
             print_table(**vars(histogram_table(title, spread, 10)))
     for detail in report.outcome.details:
         click.secho(f"\n{printable(detail.title)}", bold=True)
-        print_table(detail.headings, [[_shown(cell, detail.kind) for cell in row] for row in detail.rows])
+        print_table(detail.headings, [list(map(_shown, row, detail.kinds)) for row in detail.rows])
+        if detail.note:
+            click.echo(detail.note)
     click.secho("\nAssumed", bold=True)
     for assumption in report.outcome.assumptions:
         click.echo(f"- {printable(assumption)}")

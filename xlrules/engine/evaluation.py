@@ -114,7 +114,10 @@ class Values:
         carried: dict[Column, Array] = {column: np.zeros(self.size(table)) for column in table.carried}
         while True:
             trial = self.plus(carried)
+            # What is known already cannot depend on these sums, and nor can the other tables that they read.
+            trial._known = self._known | trial._known
             before, carried = carried, {column: trial._step(column) for column in carried}
+            self._known |= {one: value for one, value in trial._known.items() if one.table is not table}
             if all(np.array_equal(before[column], carried[column], equal_nan=True) for column in carried):
                 self._known.update(carried)
                 return

@@ -36,7 +36,7 @@ class Campaign:
         self.log, self.typed, self.at_first = log, typed, typed if at_first is None else at_first
         # For each field of the roster but the head count that the log can move, the step with today's figure.
         self.moved: dict[Column, NumberColumn] = {}
-        log.remark("note", "Your own words. Nothing reads them.", "notes", "remarks", "comment", "comments")
+        log.remark("note", "Your own words.", "notes", "remarks", "comment", "comments")
         self._add_row_figures(in_doubt)
         self._check_rows()
         self._add_strength()

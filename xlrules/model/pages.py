@@ -22,6 +22,8 @@ class At:
     row: int = 0
     tints: Sequence[tuple[FlagColumn, Tone]] = ()
     strong: bool = False
+    # Its text may run on into the empty cells to its right, where it would otherwise shrink or wrap.
+    runs_on: bool = False
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,11 @@ from xlrules.engine import (
     fixed_listing,
     words,
 )
+from xlrules.engine.kinds import whole
 from xlrules.model.pages import At, Block, Item, typed_column
+
+# Two years is far longer than any siege stays in doubt.
+SIEGE_WEEKS = whole(0, 104)
 
 
 def pick_unit(table: Table, name: str, roster: Listing, help: str, **more: Any) -> Choice:

@@ -10,14 +10,18 @@ from xlrules.errors import XlrulesError, quoted
 _typed = Table("typed_names").given_text("name")
 
 
-def rows_named(values: Values, listing: Listing, names: Sequence[str], what: str) -> list[int]:
-    """The row of the listing for each name, counted from 1. `what` is their noun, for an error."""
+def rows_found(values: Values, listing: Listing, names: Sequence[str]) -> list[int]:
+    """The row of the listing for each name, counted from 1. It is 0 for an unknown name."""
     plain = [name.replace("_", " ") for name in names]
-    rows = (
-        values.plus({_typed: plain}).of(Number(op.FIND, listing.key(_typed), Span(listing.keys))).astype(int)
-    )
+    rows = values.plus({_typed: plain}).of(Number(op.FIND, listing.key(_typed), Span(listing.keys)))
+    return list(rows.astype(int).tolist())
+
+
+def rows_named(values: Values, listing: Listing, names: Sequence[str], what: str) -> list[int]:
+    """Like `rows_found`, but it refuses an unknown name. `what` is their noun, for the error."""
+    rows = rows_found(values, listing, names)
     for name, row in zip(names, rows, strict=True):
         if not row:
             choices = "; ".join(filter(None, values.column(listing.names)))
             raise XlrulesError(f"There is no {what} {quoted(name)}. Choose from: {choices}.")
-    return list(rows.tolist())
+    return rows

@@ -21,6 +21,14 @@ class Detail:
     # Each row starts with its label.
     rows: Sequence[Sequence[str | float]]
     kind: Kind = FINE_SHARE
+    # The kind of each column, if they are not all of that one.
+    column_kinds: Sequence[Kind] = ()
+    # A sentence on how its figures were reached, if that differs from the rest.
+    note: str = ""
+
+    @property
+    def kinds(self) -> Sequence[Kind]:
+        return self.column_kinds or [self.kind] * len(self.headings)
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,11 @@ class UnitOutcome:
     survivors: float
     # The chance that none is left standing.
     destroyed: float
+
+    @property
+    def figures(self) -> list[float | str]:
+        """Its count, survivors and chance of being destroyed. A force may have no head count to show."""
+        return [self.count or "", self.survivors if self.count else "", self.destroyed]
 
 
 @dataclass(frozen=True)

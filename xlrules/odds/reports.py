@@ -64,14 +64,8 @@ class Report:
 
     @property
     def unit_rows(self) -> list[tuple[str, list[float | str]]]:
-        """Each unit's label, and its figures under `UNIT_COLUMNS`. A force may have no head count to show."""
-        return [
-            (
-                f"{unit.side.upper()}: {unit.name}",
-                [unit.count or "", unit.survivors if unit.count else "", unit.destroyed],
-            )
-            for unit in self.outcome.units
-        ]
+        """Each unit's label, and its figures under `UNIT_COLUMNS`."""
+        return [(f"{unit.side.upper()}: {unit.name}", unit.figures) for unit in self.outcome.units]
 
     @property
     def record(self) -> dict[str, Any]:
@@ -116,6 +110,8 @@ class Report:
                 label: dict(zip(headings, row[1:], strict=True))
                 for label, row in zip(labels, detail.rows, strict=True)
             }
+            if detail.note:
+                record[f"{detail.key}_note"] = detail.note
         return record
 
 

@@ -7,8 +7,10 @@ from typing import Final, Literal, TypeAlias
 
 from xlrules.engine import Table, Values
 from xlrules.engine.kinds import MOST_CREATURES
+from xlrules.engine.tables import label_for
 from xlrules.errors import XlrulesError
 from xlrules.model.break_point import losses_to_break
+from xlrules.model.pairs import SIEGE_WEEKS
 from xlrules.model.unit import Unit
 
 ALL: Final = "all"
@@ -30,12 +32,17 @@ class Side:
     # Modifiers and the tactic are names, as the DM typed them.
     modifiers: Sequence[str] = ()
     tactic: str = ""
+    # Both sides of a siege have the same weeks. With None, the garrison never runs out of food.
+    siege_weeks: int = 0
+    food_weeks: int | None = None
 
     def __post_init__(self) -> None:
         for name, lowest, highest in (
             ("frontage", 1, MOST_CREATURES),
             ("volleys", 0, 100),
             ("advantage", -1, 1),
+            ("siege_weeks", 0, int(SIEGE_WEEKS.highest)),
+            ("food_weeks", 0, int(SIEGE_WEEKS.highest)),
         ):
             value = getattr(self, name)
             if name == "frontage" and value == ALL:
@@ -45,7 +52,7 @@ class Side:
             ):
                 or_all = f", or {ALL}" if name == "frontage" else ""
                 raise XlrulesError(
-                    f"{name.title()} must be a whole number from {lowest} to {highest:,}{or_all}."
+                    f"{label_for(name)} must be a whole number from {lowest} to {highest:,}{or_all}."
                 )
         if not (isinstance(self.break_point, int | float) and 0 < self.break_point <= 1):
             raise XlrulesError("A break point is the share that a side can lose: above 0%, and at most 100%.")

@@ -29,8 +29,11 @@ def made_from(sentences: Sequence[str]) -> Block:
 
 
 def _detail(detail: Detail) -> Block:
-    rows = [[Fixed(cell, detail.kind) for cell in row] for row in detail.rows]
-    return Block(detail.title, detail.headings, rows, spans=[2] if len(detail.headings) < len(WIDTHS) else ())
+    rows = [list(map(Fixed, row, detail.kinds)) for row in detail.rows]
+    longest_label = max(len(str(row[0])) for row in detail.rows)
+    spare_columns = len(WIDTHS) - len(detail.headings)
+    span = 1 + (spare_columns if longest_label > sum(WIDTHS[:2]) else min(1, spare_columns))
+    return Block(detail.title, detail.headings, rows, detail.note, [span])
 
 
 def battle_page(report: Report) -> Page:

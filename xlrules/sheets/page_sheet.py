@@ -180,6 +180,8 @@ class _PageSheet:
 
     def _is_text(self, block: Block, item: Item, place: _Place) -> bool:
         """Short text in a narrow column reads best centred, like the numbers around it."""
+        if isinstance(item, At) and item.runs_on:
+            return True
         if block.centred:
             return place.left == block.left
         width = self._width(place.left, place.span)
@@ -235,7 +237,9 @@ class _PageSheet:
         value, style = self._values(column)[at.row], styles.STRONG if at.strong else base
         if column is column.table.problem:
             style = replace(styles.PROBLEM, border=styles.RULE, fit="shrink")
-        if self._lines_needed(place, value, style) > 1:
+        if at.runs_on:
+            style = replace(style, fit="overflow")
+        elif self._lines_needed(place, value, style) > 1:
             style = replace(style, fit="wrap")
         if beside:
             self._inputs.result_columns[column.table] = left

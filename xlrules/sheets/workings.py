@@ -71,7 +71,8 @@ class Workings:
         for table in columns:
             name = f"Workings, {table.name}"
             is_long = table in system.roster_tables or max(table.room, len(table.rows)) >= _LONG_TABLE
-            if table not in self.sheets and is_long and len(name) <= _LONGEST_SHEET_NAME:
+            # A carried sum's formulas are written out in every row, so its table packs best alone too.
+            if table not in self.sheets and (is_long or table.carried) and len(name) <= _LONGEST_SHEET_NAME:
                 self.sheets[table] = self._add_hidden(name)
         self.other = self._add_hidden("Workings, other")
         # The sheet column of each field as it was typed, of that text without its remarks, and of each column's value.

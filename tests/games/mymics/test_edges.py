@@ -326,6 +326,9 @@ GAME.add(roster(**BOTH_RATINGS), as_mymics(war_machine.RATINGS))
 GAME.add(roster(**BOTH_RATINGS), as_mymics(war_machine.AT_TWO_POINTS_A_MONTH), war_machine_on_duty_points=2)
 GAME.add(rows_of("quick_br", [{"name": "Host", **FORCE}]), war_machine.QUICK_BR)
 GAME.add(page("battle", FORCE), war_machine.BATTLES)
+GAME.add(page("battle", FORCE, battle_siege=war_machine.SIX_WEEKS), war_machine.SIEGE)
+GAME.add(page("battle", FORCE, battle_pairs=war_machine.SECOND_PAIR), war_machine.SPLITS)
+GAME.add(page("battle", FORCE, log=war_machine.PAST_BATTLE), war_machine.REMATCH)
 GAME.add(page("battle", FORCE, modifiers=war_machine.GREAT_WALL), war_machine.OWN_DEFENCE)
 
 

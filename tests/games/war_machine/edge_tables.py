@@ -137,6 +137,59 @@ B troops               1000  1000  1000
 A mercy                no    yes   no
 B mercy                no    no    yes
 = A aftermath.dead     50
-= B aftermath.dead     100   50    100
-= B aftermath.wounded  100   50    100
+= A aftermath.wounded  50
+= B aftermath.dead     200   50    200
+= B aftermath.wounded  0     50    0
+
+Each defender of a stronghold counts as four
+A troops            799  800  801  1200  1201
+B troops            200
+B modifier_1        stronghold
+= A totals.numbers  0    0    15   15    30
+= B totals.numbers  15   0    0    0     0
+
+A garrison takes half its casualties, keeps its wounded, and neither retreats nor routs
+A br                    84        140   170       241      301
+B br                    100
+A roll                  50
+B roll                  50
+A troops                4000
+B troops                1000
+B modifier_1            stronghold
+= B aftermath.dead      75        0     50        75       250
+= B aftermath.wounded   75        0     50        75       250
+= B aftermath.fatigue   moderate  none  moderate  serious  serious
+= B aftermath.location  holds the stronghold
+"""
+
+SIEGE = """
+Six weeks of siege, on four weeks of food
+B modifier_1             stronghold
+B troops                 1000  1
+= A totals.siege_points  30
+= B totals.siege_points  0
+= B totals.troops        810   1
+"""
+SIX_WEEKS = [{"weeks": 6, "food_weeks": 4}]
+
+PAST_BATTLE = [
+    {"year": 1000, "month": 3, "force": "Side A", "battle": "victory", "foe": "Ogres; side b"},
+    {"year": 1000, "month": 3, "force": "Side B", "battle": "defeat", "foe": "Side A", "note": "Shown mercy"},
+]
+REMATCH = """
+A victory in the log counts once, and mercy costs the loser 20
+A br              100
+B br              100
+A modifier_1      -    beat this foe before
+= A totals.total  110
+= B totals.total  80
+"""
+
+# Side A's other part has the troops that the first pair leaves it.
+SECOND_PAIR = [{"force": "Side A"}, {"force": "Side B"}]
+SPLITS = """
+A force splits into parts of at least 10
+A troops           18  20
+B troops           100
+= A totals.troops  -   10
 """

@@ -105,6 +105,14 @@ enemy_total      101
 troops           1  10  11  19  20
 = WM_CASUALTIES  1  1   2   2   2
 
+A stronghold halves casualties, and cancels a rout
+total            0
+enemy_total      101
+troops           100
+stronghold       no                       yes
+= WM_CASUALTIES  70                       35
+= WM_AFTERMATH   routed; fatigue: routed  holds the stronghold; fatigue: serious
+
 Tactics keep casualties within 0 and 100%
 total            101   0
 enemy_total      100   151
@@ -199,9 +207,45 @@ A br                   101
 B br                   100
 A roll                 50
 B roll                 50
-B troops               20  30  40
+A mercy                yes
+B troops               40  60  80
 = B aftermath.dead     1   1   2
 = B aftermath.wounded  1   2   2
+
+At a difference of 31 to 38 the winner leaves its wounded too, and mercy is only for the loser
+A br                       130  131  138  139  151
+B br                       100
+A roll                     50
+B roll                     50
+A troops                   100
+B troops                   100
+B mercy                    yes
+= A aftermath.dead         5    20   20   0    10
+= A aftermath.left_behind  0    10   10   0    0
+= A aftermath.wounded      5    0    0    0    10
+= B aftermath.wounded      0
+
+What the characters do
+A deed_1                      = A totals.deed_1_points
+knows the enemy's plan        50
+spy                           50
+thorough scouting             20
+some scouting                 10
+false information             -25
+ambush                        40
+camp guards silenced          20
+enemy leader removed          30
+enemy officer removed         10
+PC leader's heroics succeed   20
+PC leader's heroics fail      -20
+level 9 PC's heroics succeed  10
+level 9 PC's heroics fail     -10
+
+Information counts once, and only officers and other characters repeat
+A br              100
+A deed_1          spy            ambush  officer removed  hero succeeds  spy
+A deed_2          some scouting  ambush  officer removed  hero succeeds  ambush
+= A totals.total  -              -       120              120            190
 """
 
 # A BR of 100 is 39 behind the Guard's, or 24 with 15 for numbers.
@@ -217,6 +261,9 @@ GAME.add(roster(**FORCE), shared.RATINGS + RATINGS)
 GAME.add(roster(**FORCE), shared.AT_TWO_POINTS_A_MONTH, on_duty_points=2)
 GAME.add(page("battle", FORCE, modifiers=shared.GREAT_WALL), shared.OWN_DEFENCE)
 GAME.add(page("battle", FORCE), shared.BATTLES + BATTLE_PAGE)
+GAME.add(page("battle", FORCE, battle_siege=shared.SIX_WEEKS), shared.SIEGE)
+GAME.add(page("battle", FORCE, battle_pairs=shared.SECOND_PAIR), shared.SPLITS)
+GAME.add(page("battle", FORCE, log=shared.PAST_BATTLE), shared.REMATCH)
 GAME.add(rows_of("quick_br", [{"name": "Host", **FORCE}]), shared.QUICK_BR)
 GAME.add(functions(), FUNCTIONS)
 GAME.add(functions(), "".join(TACTIC.format(name, *effects) for name, effects in TACTICS.items()))

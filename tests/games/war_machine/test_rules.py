@@ -140,7 +140,8 @@ def test_two_classes_higher():
         (["high ground", "halflings", "elves in woods", "dwarves", "mounted in woods"], 50),
         (["mire", "snow"], -30),
         (["mire", "sand", "native", "mounted in mountains"], -20),
-        (["holding", "bridge", "deep water", "wall", "stronghold"], 170),
+        # A garrison also counts four to one, which is worth 60.
+        (["holding", "bridge", "deep water", "wall", "stronghold"], 170 + 60),
         (["wholly immune", "moderate fatigue"], 140),
         (["1% of the force immune", "serious fatigue"], 20),
         (["immune to 80% of attacks"], 50),
@@ -152,7 +153,7 @@ def test_modifiers(names, points):
 
 @pytest.mark.parametrize(("fliers", "points"), [("4%", 80), ("5%", 50), ("99%", 50), ("100%", 20)])
 def test_fliers_weaken_defences(fliers, points):
-    page = battle(picks("holding", "stronghold", "high ground"), forces=({}, {"flying": fliers}))
+    page = battle(picks("holding", "bridge", "high ground"), forces=({}, {"flying": fliers}))
     assert page["battle_totals.total"][0] == 100 + points
 
 

@@ -12,6 +12,7 @@ from xlrules.model.system import System
 from xlrules.model.unit import Unit
 from xlrules.odds.methods import fight, method_for
 from xlrules.odds.outcomes import left_out_lines
+from xlrules.odds.reports import UNIT_COLUMNS
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 from xlrules.rosters.options import Options
@@ -68,6 +69,13 @@ def battle_table(a: Side, b: Side, method: str | None = None) -> Range:
         [str(b), outcome.b_wins, outcome.draw, outcome.b_losses, outcome.margin],
     ]
     return with_notes(table, [*outcome.warnings, *left_out_lines(outcome.left_out)])
+
+
+def losses_table(a: Side, b: Side) -> Range:
+    outcome = fight(a, b, None, Sampling())
+    table: Range = [["Side", "Name", *UNIT_COLUMNS]]
+    table += [[one.side.upper(), one.name, *one.figures] for one in outcome.units]
+    return table
 
 
 def with_notes(table: Range, notes: Sequence[str]) -> Range:

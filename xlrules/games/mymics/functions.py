@@ -3,10 +3,10 @@
 from xlrules.engine import Number
 from xlrules.engine.kinds import percent
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
-from xlrules.excel.cells.units import UnitFinder, battle_table
+from xlrules.excel.cells.units import UnitFinder, battle_table, losses_table
 from xlrules.games.mymics import SYSTEM
 from xlrules.games.mymics.rules import rating
-from xlrules.games.war_machine.functions import CHOICES_HELP, side_with_choices
+from xlrules.games.war_machine.functions import CHOICES_HELP, sides_of, siege_table
 from xlrules.model.functions import GameFunctions, Inputs
 
 FUNCTIONS = GameFunctions(SYSTEM, CHOICES_HELP)
@@ -121,9 +121,43 @@ def MYMICS_BATTLE(
     choices_a: Argument = OMITTED,
     choices_b: Argument = OMITTED,
     rules: Argument = OMITTED,
+    siege_weeks: Argument = OMITTED,
+    food_weeks: Argument = OMITTED,
 ) -> Range:
-    """Each force's chance to win by the War Machine's battle rules, and the mean share that it loses."""
+    """Each side's chance to win by the War Machine's battle rules, and the mean share that it loses."""
     finder = UnitFinder(SYSTEM, rules, roster, contingents)
-    return battle_table(
-        side_with_choices(finder, side_a, choices_a), side_with_choices(finder, side_b, choices_b)
-    )
+    return battle_table(*sides_of(finder, (side_a, side_b), (choices_a, choices_b), siege_weeks, food_weeks))
+
+
+@FUNCTIONS.python("400 Old Guard", "500 New Levy, 300 New Levy", RIVALS.whole)
+def MYMICS_LOSSES(
+    side_a: Argument,
+    side_b: Argument,
+    roster: Argument = OMITTED,
+    contingents: Argument = OMITTED,
+    choices_a: Argument = OMITTED,
+    choices_b: Argument = OMITTED,
+    rules: Argument = OMITTED,
+    siege_weeks: Argument = OMITTED,
+    food_weeks: Argument = OMITTED,
+) -> Range:
+    """How each force fares in a battle: its average survivors, and the chance that it is destroyed."""
+    finder = UnitFinder(SYSTEM, rules, roster, contingents)
+    return losses_table(*sides_of(finder, (side_a, side_b), (choices_a, choices_b), siege_weeks, food_weeks))
+
+
+@FUNCTIONS.python("New Levy", "100 Old Guard", RIVALS.whole, "", "", "stronghold")
+def MYMICS_SIEGE(
+    side_a: Argument,
+    side_b: Argument,
+    roster: Argument = OMITTED,
+    contingents: Argument = OMITTED,
+    choices_a: Argument = OMITTED,
+    choices_b: Argument = OMITTED,
+    rules: Argument = OMITTED,
+    siege_weeks: Argument = OMITTED,
+    food_weeks: Argument = OMITTED,
+) -> Range:
+    """The besiegers' chance to win, if they storm after each week of a siege."""
+    finder = UnitFinder(SYSTEM, rules, roster, contingents)
+    return siege_table(*sides_of(finder, (side_a, side_b), (choices_a, choices_b), siege_weeks, food_weeks))

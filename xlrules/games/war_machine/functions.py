@@ -1,23 +1,33 @@
 """The WM_ cell functions."""
 
+from dataclasses import replace
 from itertools import compress
 
-from xlrules.engine import Expression, Number, Table, Text, join, when
+from xlrules.engine import Expression, Number, Text, join, when
 from xlrules.engine.kinds import MOST_CREATURES, WHOLE, whole
 from xlrules.engine.operations import IF
-from xlrules.errors import quoted, suggestion
+from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
-from xlrules.excel.cells.units import UnitFinder, battle_table
+from xlrules.excel.cells.units import UnitFinder, battle_table, losses_table, with_notes
 from xlrules.games.war_machine import SYSTEM
+from xlrules.games.war_machine.odds import SIEGE
+from xlrules.games.war_machine.odds.choices import MERCY
 from xlrules.games.war_machine.rules import clash, forces, house_rules
-from xlrules.games.war_machine.rules.lists import modifier_names, modifier_points, tactic_names
+from xlrules.games.war_machine.rules.lists import deed_names, modifier_names, modifier_points, tactic_names
 from xlrules.games.war_machine.rules.rating import quick_battle_rating
 from xlrules.model.functions import GameFunctions, Inputs
+from xlrules.model.pairs import SIEGE_WEEKS
+from xlrules.odds.methods import fight
+from xlrules.odds.names import rows_found
+from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 
 CHOICES_HELP = {
     "choices_a": 'Any modifiers and tactic of the first side: a range, or text such as "high ground; hold".',
     "choices_b": "The same for the second side.",
+    "side_a": "Names from the roster, each after any head count; or a range with headings, and its rows below.",
+    "siege_weeks": 'The weeks of siege before the side with "stronghold" is stormed.',
+    "food_weeks": "The weeks that the garrison's food lasts. Left out, it stays fed.",
 }
 FUNCTIONS = GameFunctions(
     SYSTEM,
@@ -27,6 +37,7 @@ FUNCTIONS = GameFunctions(
         "enemy_tactic": "The enemy's tactic.",
         "total": "This side's BR, modifiers and d100, added up.",
         "enemy_total": "The same for the enemy.",
+        "stronghold": "Yes if this side defends a stronghold.",
     },
 )
 
@@ -113,8 +124,14 @@ def WM_CASUALTIES(takes: Inputs) -> Number:
     own, enemy = (takes.row_in(name, tactic_names, optional=True) for name in ("tactic", "enemy_tactic"))
     spared = takes.flag("spared", "Yes if the enemy shows mercy.")
     from_tactics = clash.tactic_casualties(own, enemy)
+    takes.house_rules()
     share = clash.casualty_share(
-        house_rules.rules, clash.result_row(margin), margin > 0, from_tactics, spared
+        house_rules.rules,
+        clash.result_row(margin),
+        margin > 0,
+        from_tactics,
+        spared,
+        takes.flag("stronghold"),
     )
     return when(clash.no_battle(own, enemy), 0, clash.casualties(troops, share))
 
@@ -123,30 +140,50 @@ def WM_CASUALTIES(takes: Inputs) -> Number:
 def WM_AFTERMATH(takes: Inputs) -> Text:
     """Where a side ends the battle, and how tired it is."""
     margin = _margin(takes)
-    row, won = clash.result_row(margin), margin > 0
-    return join(clash.location(row, won), "; fatigue: ", clash.fatigue(row, won))
+    takes.house_rules()
+    result = clash.result_row(margin), margin > 0, takes.flag("stronghold")
+    return join(clash.location(*result), "; fatigue: ", clash.fatigue(*result))
 
 
-_choices = Table("choices")
-_choice = _choices.given_text("name")
-_is_tactic = tactic_names.find(_choices, "tactic", _choice) > 0
-_is_modifier = modifier_names.find(_choices, "modifier", _choice) > 0
-
-
-def side_with_choices(finder: UnitFinder, side: Argument, choices: Argument) -> Side:
+def _side_with_choices(finder: UnitFinder, side: Argument, choices: Argument) -> Side:
     """A side of a battle, with its choices sorted into modifiers and a tactic."""
     units, names = finder.units(side), choices.names()
-    values = units[0].values.plus({_choice: names})
-    is_tactic, is_modifier = values.of(_is_tactic), values.of(_is_modifier)
-    for name in compress(names, ~is_tactic & ~is_modifier):
-        if name.lower() != "mercy":
-            hint = suggestion(name, values.column(modifier_names.names))
+    values, listings = units[0].values, (tactic_names, modifier_names, deed_names)
+    tactics, *others = (rows_found(values, listing, names) for listing in listings)
+    for name, *rows in zip(names, tactics, *others, strict=True):
+        if not any(rows) and name.lower() != MERCY:
+            hint = suggestion(name, [one for listing in listings[1:] for one in values.column(listing.names)])
             raise choices.refusal(f"{quoted(name)} is not a modifier, a tactic or mercy.{hint}")
-    if is_tactic.sum() > 1:
-        raise choices.refusal(f"Give one tactic, not {is_tactic.sum()}.")
-    return Side(
-        units, modifiers=tuple(compress(names, ~is_tactic)), tactic="".join(compress(names, is_tactic))
+    picked = list(compress(names, tactics))
+    if len(picked) > 1:
+        raise choices.refusal(f"Give one tactic, not {len(picked)}.")
+    return Side(units, modifiers=tuple(name for name in names if name not in picked), tactic="".join(picked))
+
+
+def sides_of(
+    finder: UnitFinder,
+    sides: tuple[Argument, Argument],
+    choices: tuple[Argument, Argument],
+    siege_weeks: Argument,
+    food_weeks: Argument,
+) -> tuple[Side, Side]:
+    weeks, food = (
+        siege_weeks.whole_number(SIEGE_WEEKS, blank_is_zero=True),
+        food_weeks.whole_number(SIEGE_WEEKS),
     )
+    a, b = (
+        replace(_side_with_choices(finder, side, picked), siege_weeks=weeks or 0, food_weeks=food)
+        for side, picked in zip(sides, choices, strict=True)
+    )
+    return a, b
+
+
+def siege_table(a: Side, b: Side) -> Range:
+    for detail in fight(a, b, None, Sampling()).details:
+        if detail.key == SIEGE:
+            table: Range = [[*row] for row in (detail.headings, *detail.rows)]
+            return with_notes(table, [detail.note] if detail.note else [])
+    raise XlrulesError('Give the defenders the choice "stronghold", and tactics that lead to a battle.')
 
 
 @FUNCTIONS.python("Ducal Guard", "Wolf Riders", FORCES.whole, "high ground; hold", "attack")
@@ -157,9 +194,41 @@ def WM_BATTLE(
     choices_a: Argument = OMITTED,
     choices_b: Argument = OMITTED,
     rules: Argument = OMITTED,
+    siege_weeks: Argument = OMITTED,
+    food_weeks: Argument = OMITTED,
 ) -> Range:
-    """Each force's chance to win, and the mean share that it loses. Numbers and troop class count by themselves."""
+    """Each side's chance to win, and the mean share that it loses. Numbers and troop class count by themselves."""
     finder = UnitFinder(SYSTEM, rules, roster)
-    return battle_table(
-        side_with_choices(finder, side_a, choices_a), side_with_choices(finder, side_b, choices_b)
-    )
+    return battle_table(*sides_of(finder, (side_a, side_b), (choices_a, choices_b), siege_weeks, food_weeks))
+
+
+@FUNCTIONS.python("Ducal Guard", "500 Wolf Riders, 300 Wolf Riders", FORCES.whole)
+def WM_LOSSES(
+    side_a: Argument,
+    side_b: Argument,
+    roster: Argument = OMITTED,
+    choices_a: Argument = OMITTED,
+    choices_b: Argument = OMITTED,
+    rules: Argument = OMITTED,
+    siege_weeks: Argument = OMITTED,
+    food_weeks: Argument = OMITTED,
+) -> Range:
+    """How each force fares in a battle: its average survivors, and the chance that it is destroyed."""
+    finder = UnitFinder(SYSTEM, rules, roster)
+    return losses_table(*sides_of(finder, (side_a, side_b), (choices_a, choices_b), siege_weeks, food_weeks))
+
+
+@FUNCTIONS.python("Wolf Riders", "200 Ducal Guard", FORCES.whole, "attack", "stronghold; hold")
+def WM_SIEGE(
+    side_a: Argument,
+    side_b: Argument,
+    roster: Argument = OMITTED,
+    choices_a: Argument = OMITTED,
+    choices_b: Argument = OMITTED,
+    rules: Argument = OMITTED,
+    siege_weeks: Argument = OMITTED,
+    food_weeks: Argument = OMITTED,
+) -> Range:
+    """The besiegers' chance to win, if they storm after each week of a siege."""
+    finder = UnitFinder(SYSTEM, rules, roster)
+    return siege_table(*sides_of(finder, (side_a, side_b), (choices_a, choices_b), siege_weeks, food_weeks))

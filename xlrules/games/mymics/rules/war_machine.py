@@ -79,5 +79,11 @@ br = table.result(
 )
 
 FORCES = rating.Forces(
-    force.listing, rules, own_rating.br, today.campaign.strength, own_rating.troop_class.rank, force.flying
+    force.listing,
+    rules,
+    own_rating.br,
+    today.campaign.strength,
+    own_rating.troop_class.rank,
+    force.flying,
+    today.campaign,
 )

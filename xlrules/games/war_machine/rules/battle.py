@@ -1,172 +1,114 @@
-"""One battle between two rated forces: what is picked, the odds, and what the dice then do.
+"""The Battle page's tables: the first pair's odds and result, a siege week by week, and any further pairs.
 
 Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 """
 
 from functools import cache
 
-from xlrules.engine import (
-    BLANK,
-    Choice,
-    Condition,
-    Number,
-    NumberColumn,
-    Table,
-    any_of,
-    choose,
-    join,
-    total,
-    when,
-    words,
-)
-from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE, SIGNED, WHOLE, whole
+from xlrules.engine import BLANK, Number, Table, largest, when, words
+from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE, SIGNED, WHOLE
 from xlrules.games.war_machine.rules import clash, lists
 from xlrules.games.war_machine.rules.forces import POINTS
+from xlrules.games.war_machine.rules.log_rows import LogRows
+from xlrules.games.war_machine.rules.losses import Losses
+from xlrules.games.war_machine.rules.pairing import LETTERS, Aftermath, Pairing
 from xlrules.games.war_machine.rules.rating import Forces
+from xlrules.games.war_machine.rules.rounds import Rounds, verdict
+from xlrules.games.war_machine.rules.terms import Part, Terms
 from xlrules.games.war_machine.rules.troop_class import class_name
-from xlrules.model.pairs import Pair, of_the_enemy, other_side
+from xlrules.model.card_text import listed
+from xlrules.model.pairs import of_the_enemy, other_side
 
-MOST_MODIFIERS = 10
-
-
-def _repeats(keys: list[NumberColumn]) -> Condition:
-    """Whether any key other than 0 is there twice."""
-    repeats = []
-    for place, key in enumerate(keys[1:], 1):
-        repeats.append(~key.equals(0) & any_of(key.equals(earlier) for earlier in keys[:place]))
-    return any_of(repeats)
+# The page shows this many weeks of a siege, of which at most so many are past.
+WEEKS_SHOWN, _PAST_WEEKS_SHOWN = 14, 8
 
 
 class Battle:
-    """The Battle page's tables, for one game's forces. Most have a row for each side."""
+    """The tables for one game's forces. Those of the first pair have a row for each side."""
 
     def __init__(self, forces: Forces) -> None:
-        self.forces = forces
-        self.pair = Pair(
-            "battle", forces.listing, "force", "A force from Forces. Or type a BR below.", required=False
-        )
-        self._ask()
+        self.forces, self.terms = forces, Terms(forces)
+        self.pair = self.terms.pair
+        self.rounds = Rounds(self.terms)
+        self.by_force = Losses(self.rounds)
+        self.log_rows = LogRows(self.by_force)
         self._add_up()
         self._work_out_odds()
         self._try_tactics()
+        self._try_waiting()
         self._roll()
 
-    def _ask(self) -> None:
-        sides, force = self.pair.table, self.pair.pick
-        self.typed_br = sides.number(
-            "br", POINTS, "Blank means the force's own.", BLANK, label="BR, if not its own"
-        )
-        self.typed_troops = sides.number(
-            "troops", WHOLE, "Blank means the whole force.", BLANK, label="Troops, if not all"
-        )
-        self.reinforced = sides.flag(
-            "reinforced", "Yes to fight with more troops than it has on Forces, at the same BR."
-        )
-        self.tactic = choose(sides, "tactic", lists.tactic_names, "Optional. Each side picks one in secret.")
-        self.mercy = sides.flag("mercy", "Yes if it will spare a beaten enemy.", label="Shows mercy")
-        self.modifiers: list[Choice] = [
-            choose(sides, f"modifier_{slot}", lists.modifier_names, "Pick whatever applies to this side.")
-            for slot in range(1, MOST_MODIFIERS + 1)
-        ]
-        self.roll = sides.number(
-            "roll", whole(1, 100), "This side's d100. 00 is 100.", BLANK, label="Roll d100"
-        )
-
-        sides.check(~force.given & ~self.typed_br.given, "Pick a force for each side, or type its BR.")
-        sides.check(
-            self.typed_troops.otherwise(1) < 1,
-            "A side needs at least 1 troop. Type more, or leave it blank for the whole force.",
-            self.typed_troops,
-        )
-        # A force with no head count can take any.
-        listed = self.forces.troops.at(force.row)
-        sides.check(
-            (listed > 0) & (self.typed_troops.otherwise(0) > listed) & ~self.reinforced,
-            "That is more troops than the force has. Type fewer, or set Reinforced to yes.",
-            self.typed_troops,
-        )
-        sides.check(
-            ~self.tactic.given & (of_the_enemy(self.tactic.row, sides) > 0),
-            "Pick a tactic for both sides, or for neither.",
-        )
-        # Modifiers that exclude each other share a key.
-        keys = [
-            sides.step(
-                f"{one.typed.name}_group",
-                when(lists.one_only.at(one.row), 0 - lists.modifier_kind.row.at(one.row), one.row),
-            )
-            for one in self.modifiers
-        ]
-        sides.check(
-            _repeats(keys),
-            "A side takes each modifier once, and only one for environment, for immunity and for fatigue.",
-        )
+    def _part(self, side: Number | int) -> Part:
+        columns = self.unit, self.br, self.rank, self.fliers, self.mustered, self.troops
+        return Part(side, *(column.at(side) for column in columns))
 
     def _add_up(self) -> None:
+        terms, (a, b) = self.terms, self.rounds.flanks
+        # Later pairs may take a part of either force, or leave its size in doubt.
+        self.is_sound = terms.table.flag_step("first_pair_is_sound", self.rounds.table.sound.at(1))
         self.totals = table = self.pair.worked_out("totals")
-        forces, rules, sides, row = self.forces, self.forces.rules, self.pair.table, table.row
-        unit = self.pair.unit
-        br = sides.step("br_in_use", self.typed_br.otherwise(forces.br.at(unit)))
-        troops = sides.step("troops_in_use", self.typed_troops.otherwise(forces.troops.at(unit)))
-        self.br = table.step("br", br.at(row), POINTS)
-        self.troops = table.step("troops", troops.at(row), WHOLE)
-        self.rank = rank = table.step("class_rank", forces.class_rank.at(unit.at(row)))
-        self.class_name = table.text_step("class_name", class_name(rank), label="Troop class")
-        self.fliers = table.step("fliers", forces.flying.at(unit.at(row)), SHARE)
-        self.numbers = table.step(
-            "numbers", clash.numbers_points(rules, self.troops, of_the_enemy(troops, table)), SIGNED
-        )
-        self.class_points = table.step(
-            "troop_class", clash.class_points(rules, rank, of_the_enemy(rank, table)), SIGNED
-        )
+        table.only_if = self._may_be_shown = self.pair.sound & self.is_sound.at(1)
+        row = table.row
+        self.unit = table.step("unit", self.pair.unit.at(row))
+        self.mustered = table.step("mustered", when(row.equals(1), a.opening.at(1), b.opening.at(1)), WHOLE)
+        self.troops = table.step("troops", terms.fed(row, self.mustered, terms.weeks), WHOLE)
+        self.starved = table.step("starved", self.mustered - self.troops, WHOLE)
+        rated = terms.part(row, self.unit, self.mustered, self.troops)
+        self.br = table.step("br", rated.br, POINTS)
+        self.rank = table.step("class_rank", rated.rank)
+        self.fliers = table.step("fliers", rated.fliers, SHARE)
+        self.class_name = table.text_step("class_name", class_name(self.rank), label="Troop class")
 
-        defences = table.step("defences", clash.defence_share(rules, of_the_enemy(self.fliers, table)), SHARE)
-        picked = [table.step(one.typed.name, one.row.at(row)) for one in self.modifiers]
-        sure_footed = table.flag_step("sure_footed", any_of(map(lists.is_sure_footing.at, picked)))
-        self.modifier_points = []
-        for one in picked:
-            share = when(
-                lists.is_defence.at(one), defences, when(lists.is_footing.at(one) & sure_footed, 0, 1)
-            )
-            points = when(one > 0, (lists.modifier_points.at(one) * share).rounded_up(), BLANK)
-            self.modifier_points.append(table.step(f"{one.name}_points", points, SIGNED))
-        self.before_tactics = table.step(
-            "before_tactics",
-            total(
-                self.br, self.numbers, self.class_points, *(one.otherwise(0) for one in self.modifier_points)
-            ),
-            POINTS,
-        )
-
-        mine, theirs = self.tactic.row.at(row), of_the_enemy(self.tactic.row, table)
-        self.tactic_points = table.step("tactic_points", clash.tactic_points(mine, theirs), SIGNED)
+        own = Part(row, self.unit, self.br, self.rank, self.fliers, self.mustered, self.troops)
+        foe = self._part(other_side(row))
+        self.numbers = table.step("numbers", terms.numbers_points(own, foe), SIGNED)
+        self.class_points = table.step("troop_class", terms.class_points(own, foe), SIGNED)
+        self.siege_points = table.step("siege_points", terms.siege_points(foe, terms.weeks), SIGNED)
+        self.tactic_points = table.step("tactic_points", terms.tactic_points.at(row), SIGNED)
+        beat = table.step("beat_before", terms.beat_before_points(own, foe), SIGNED)
+        spared = table.step("spared_before", terms.spared_points(own, foe), SIGNED)
+        self.log_points = table.step("log_points", beat + spared, SIGNED)
+        remembered = listed((~beat.equals(0), lists.BEAT_BEFORE.name), (~spared.equals(0), "was shown mercy"))
+        self.remembered = table.text_step("remembered", remembered, label="From the Log")
+        # The points that nobody picks, by their labels in a report.
+        self.automatic_points = {
+            "Numbers": self.numbers,
+            "Troop class": self.class_points,
+            "Tactics": self.tactic_points,
+            "Siege": self.siege_points,
+            "Beat this foe before": beat,
+            "Was shown mercy": spared,
+        }
+        self.other_points = table.step("other_points", terms.other_points.at(row), SIGNED)
+        worth = [terms.modifier_points(one, own, foe) for one in terms.each_modifier]
+        worth += [lists.deed_points.at(one.row.at(row)) for one in terms.deeds]
+        self.points_for = {
+            pick: table.step(f"{pick.typed.name}_points", when(pick.row.at(row) > 0, points, BLANK), SIGNED)
+            for pick, points in zip([*terms.modifiers, *terms.deeds], worth, strict=True)
+        }
         self.tactic_casualties = table.step(
             "tactic_casualties",
-            clash.tactic_casualties(mine, theirs),
+            terms.tactic_casualties.at(row),
             lists.SIGNED_SHARE,
             label="Casualties for tactics",
         )
-        self.fought = table.flag_step("fought", ~clash.no_battle(mine, theirs))
-        self.total = table.step(
-            "total", self.before_tactics + self.tactic_points, POINTS, label="BR with modifiers"
-        )
+        total = terms.standing(own, foe, terms.weeks) + self.numbers + self.other_points
+        self.total = table.step("total", total, POINTS, label="BR with modifiers")
         self.lead = table.step("lead", self.total - of_the_enemy(self.total, table), SIGNED)
-
-    def _aftermath(self, table: Table, side: Number, margin: Number) -> clash.Aftermath:
-        from_tactics, spared = self.tactic_casualties.at(side), self.mercy.at(other_side(side))
-        return clash.Aftermath(table, self.forces.rules, self.troops.at(side), margin, from_tactics, spared)
+        self.fought = table.flag_step("fought", terms.fought)
 
     def _work_out_odds(self) -> None:
         """Sums the odds over a table with a row for each side and each gap between the two rolls."""
         grid = Table("battle_rolls", rows=[{"side": side} | gap for side in (1, 2) for gap in clash.GAPS])
         grid.only_if = self.fought.at(1)
-        side = grid.given("side")
+        terms, side = self.terms, grid.given("side")
         margin = grid.step("margin", self.lead.at(side) + grid.given("gap"))
-        self.grid_aftermath = after = self._aftermath(grid, side, margin)
-        troops = self.troops.at(side)
+        part = self._part(side)
+        self.grid_aftermath = after = Aftermath(grid, terms, part, margin)
         # Using the rule, and not its step, spares the workbook a column of this long table.
-        lost = when(troops > 0, clash.casualties(troops, after.share) / troops, after.share)
-        self.grid_losses = grid.step("lost", lost)
+        fallen = self.starved.at(side) + clash.casualties(part.troops, after.share)
+        uncounted = 1 - terms.share_fed(side, terms.weeks) * (1 - after.share)
+        self.grid_losses = grid.step("lost", when(part.mustered > 0, fallen / part.mustered, uncounted))
         self.grid_ways = ways = grid.step("ways_untied", when(margin.equals(0), 0, grid.given("ways")))
         weighted = grid.step("weighted_losses", ways * self.grid_losses)
 
@@ -177,50 +119,67 @@ class Battle:
             "expected_losses", weighted.sum_where(side, odds.row) / ways.sum_where(side, odds.row), FINE_SHARE
         )
         self.troops_lost = odds.step(
-            "troops_lost", self.losses * self.troops.at(odds.row), AVERAGE, label="…in troops"
+            "troops_lost", self.losses * self.mustered.at(odds.row), AVERAGE, label="…in troops"
         )
 
     def _try_tactics(self) -> None:
         """Works out the chance to win for each of side A's tactics against each of side B's."""
         numbers = range(1, len(lists.TACTICS) + 1)
         table = Table("battle_tactics", rows=[{"mine": a, "theirs": b} for a in numbers for b in numbers])
-        table.only_if = self.pair.sound
-        mine, theirs = table.given("mine"), table.given("theirs")
+        table.only_if = self._may_be_shown
+        mine, theirs, picked = table.given("mine"), table.given("theirs"), self.terms.tactic.row
+        before_tactics = self.lead.at(1) - self.tactic_points.at(1) + self.tactic_points.at(2)
         lead = table.step(
-            "lead",
-            self.before_tactics.at(1)
-            + clash.tactic_points(mine, theirs)
-            - self.before_tactics.at(2)
-            - clash.tactic_points(theirs, mine),
+            "lead", before_tactics + clash.tactic_points(mine, theirs) - clash.tactic_points(theirs, mine)
         )
         self.tactic_chances = table.step(
             "chance", when(clash.no_battle(mine, theirs), BLANK, clash.chance_to_win(lead)), FINE_SHARE
         )
         self.tactics_picked = table.flag_step(
-            "picked", mine.equals(self.tactic.row.at(1)) & theirs.equals(self.tactic.row.at(2))
+            "picked", mine.equals(picked.at(1)) & theirs.equals(picked.at(2))
         )
 
+    def _try_waiting(self) -> None:
+        """Works out the besiegers' chance to win if they storm after each number of weeks."""
+        terms, table = self.terms, Table("battle_weeks", rows=[{}] * WEEKS_SHOWN)
+        a_defends = terms.in_stronghold.at(1)
+        table.only_if = self.fought.at(1) & (a_defends | terms.in_stronghold.at(2))
+        self.week = table.step("week", largest(0, terms.weeks - _PAST_WEEKS_SHOWN) + table.row - 1, WHOLE)
+        parts = [
+            self._part(side)._replace(
+                troops=table.step(f"{letter}troops", terms.fed(side, self.mustered.at(side), self.week))
+            )
+            for side, letter in enumerate(LETTERS, 1)
+        ]
+        lead = Pairing(table, terms, parts, [self.other_points.at(side) for side in (1, 2)], self.week).lead
+        garrison = when(a_defends, parts[0].troops, parts[1].troops)
+        self.garrison = table.step("garrison", when(garrison > 0, garrison, BLANK), WHOLE)
+        self.storm_chance = table.step(
+            "chance", clash.chance_to_win(when(a_defends, 0 - lead, lead)), FINE_SHARE, label="Besiegers win"
+        )
+        self.besiegers_points = table.step("besiegers_points", self.siege_points.sum(), SIGNED)
+        self.garrison_starved = table.step("garrison_starved", self.starved.sum(), WHOLE)
+        self.is_this_week = table.flag_step("is_this_week", self.week.equals(terms.weeks))
+
     def _roll(self) -> None:
-        both_rolled = (self.roll.at(1) > 0) & (self.roll.at(2) > 0)
-        totals = self.totals
-        rolled = totals.step("rolled", self.total + self.roll.at(totals.row), POINTS)
+        roll, totals = self.terms.roll, self.totals
+        both_rolled = (roll.at(1) > 0) & (roll.at(2) > 0)
+        rolled = totals.step("rolled", self.total + roll.at(totals.row), POINTS)
         margin = totals.step("margin", rolled - of_the_enemy(rolled, totals))
         self.score = totals.step(
             "score", when(both_rolled & self.fought, rolled, BLANK), POINTS, label="Total"
         )
-        verdict = words(
-            margin.equals(0), "a tie: roll again", words(margin > 0, join("wins by ", margin), "loses")
-        )
         self.verdict = totals.text_step(
-            "result", words(self.fought, words(both_rolled, verdict), "no battle")
+            "result", words(self.fought, words(both_rolled, verdict(margin)), "no battle")
         )
 
         after = self.pair.worked_out("aftermath")
         after.only_if = self.fought.at(1) & both_rolled & ~margin.at(1).equals(0)
-        result = self._aftermath(after, after.row, margin.at(after.row))
+        result = Aftermath(after, self.terms, self._part(after.row), margin.at(after.row))
         self.aftermath = [
             result.share,
             result.dead,
+            result.left_behind,
             result.wounded,
             result.troops_left,
             result.fatigue,

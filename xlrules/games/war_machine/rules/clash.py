@@ -4,7 +4,6 @@ Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 """
 
 from xlrules.engine import Amount, Condition, Number, NumberColumn, Table, Text, cell_at, largest, when, words
-from xlrules.engine.kinds import SHARE, WHOLE
 from xlrules.games.war_machine.rules import lists
 from xlrules.games.war_machine.rules.house_rules import Rules
 from xlrules.games.war_machine.rules.rating import reaches
@@ -34,12 +33,20 @@ def class_points(rules: Rules, rank: Number, enemy_rank: Number) -> Number:
     return when((enemy_rank > 0) & (rank - enemy_rank >= rules.class_gap), rules.class_points)
 
 
-def defence_share(rules: Rules, enemy_fliers: Number) -> Number:
+def against_fliers(
+    rules: Rules, enemy_fliers: Number, grounded: Number, some: Number, every: Number
+) -> Number:
+    """One of three figures: for an enemy with too few fliers to matter, with some, and with nothing else."""
     return when(
         reaches(enemy_fliers, rules.all_fliers),
-        0,
-        when(reaches(enemy_fliers, rules.some_fliers), rules.weakened, 1),
+        every,
+        when(reaches(enemy_fliers, rules.some_fliers), some, grounded),
     )
+
+
+def even_part(troops: Number, parts: Number, parts_before: Number) -> Number:
+    """One of so many even parts. The first ones take the troops that are left over."""
+    return ((troops - parts_before) / parts).rounded_up()
 
 
 def _against(columns: list[NumberColumn], mine: Number, theirs: Number) -> Number:
@@ -67,46 +74,39 @@ def result_row(margin: Number) -> Number:
 
 
 def casualty_share(
-    rules: Rules, row: Number, won: Condition, from_tactics: Amount, spared: Condition
+    rules: Rules,
+    row: Number,
+    won: Condition,
+    from_tactics: Amount,
+    spared: Condition,
+    in_stronghold: Condition,
 ) -> Number:
     listed = when(won, lists.winner_casualties.at(row), lists.loser_casualties.at(row))
     share = (listed + from_tactics).within(0, 1)
-    return share * when(~won & spared, rules.mercy, 1)
+    return share * when(~won & spared, rules.mercy, 1) * when(in_stronghold, rules.garrison_casualties, 1)
 
 
 def casualties(troops: Number, share: Amount) -> Number:
     return (troops * share).rounded_up()
 
 
-def fatigue(row: Number, won: Condition) -> Text:
-    return words(won, lists.winner_fatigue.at(row), lists.loser_fatigue.at(row))
+def leaves_the_field(row: Number, won: Condition, in_stronghold: Condition) -> Condition:
+    return ~in_stronghold & ((won & lists.WINNER.leaves.at(row)) | (~won & lists.LOSER.leaves.at(row)))
 
 
-def location(row: Number, won: Condition) -> Text:
-    return words(won, lists.winner_location.at(row), lists.loser_location.at(row))
+def _routs_in_the_open(row: Number, won: Condition) -> Condition:
+    return (won & lists.WINNER.routs.at(row)) | (~won & lists.LOSER.routs.at(row))
 
 
-class Aftermath:
-    """What one battle does to a side of `troops` whose total is `margin` above the enemy's.
+def routs(row: Number, won: Condition, in_stronghold: Condition) -> Condition:
+    return ~in_stronghold & _routs_in_the_open(row, won)
 
-    The Battle page takes this step for the rolls typed, and the odds take it for every pair of rolls.
-    """
 
-    def __init__(
-        self,
-        table: Table,
-        rules: Rules,
-        troops: Number,
-        margin: Number,
-        from_tactics: Number,
-        spared: Condition,
-    ) -> None:
-        row, won = table.step("result_row", result_row(margin)), margin > 0
-        share = casualty_share(rules, row, won, from_tactics, spared)
-        self.share = table.step("casualty_share", share, SHARE, label="Casualties")
-        self.fallen = table.step("fallen", casualties(troops, self.share), WHOLE)
-        self.dead = table.step("dead", (self.fallen * rules.dead).rounded_down(), WHOLE)
-        self.wounded = table.step("wounded", self.fallen - self.dead, WHOLE)
-        self.troops_left = table.step("troops_left", troops - self.fallen, WHOLE)
-        self.fatigue = table.text_step("fatigue", fatigue(row, won))
-        self.location = table.text_step("location", location(row, won))
+def fatigue(row: Number, won: Condition, in_stronghold: Condition) -> Text:
+    listed = words(won, lists.winner_fatigue.at(row), lists.loser_fatigue.at(row))
+    return words(in_stronghold & _routs_in_the_open(row, won), "serious", listed)
+
+
+def location(row: Number, won: Condition, in_stronghold: Condition) -> Text:
+    listed = words(won, lists.winner_location.at(row), lists.loser_location.at(row))
+    return words(in_stronghold, "holds the stronghold", listed)

@@ -154,4 +154,4 @@ quick_br = table.result(
     )
 )
 
-FORCES = rating.Forces(listing, rules, br, campaign.strength, troop_class.rank, flying)
+FORCES = rating.Forces(listing, rules, br, campaign.strength, troop_class.rank, flying, campaign)

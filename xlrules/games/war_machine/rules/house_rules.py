@@ -80,6 +80,27 @@ class Rules:
         self.all_fliers = rule("all_fliers", "With this share, defences count for nothing.", 1, _SHARE)
         self.mercy = rule("mercy_share", "The share of its casualties that a spared loser takes.", 0.5, SHARE)
         self.dead = rule("dead_share", "The share of casualties who die. The rest are wounded.", 0.5, SHARE)
+        self.spared_before = rule(
+            "spared_points", "Lost for a year against a foe who showed the force mercy.", 20
+        )
+        self.smallest_part = rule(
+            "smallest_part", "A force splits into parts of at least this many.", 10, whole(1, 10_000)
+        )
+
+        section("Strongholds")
+        self.garrison_counts = rule(
+            "garrison_counts_as", "For numbers, each defender counts as this many.", 4, whole(1, 100)
+        )
+        self.garrison_casualties = rule(
+            "garrison_casualties", "The share of their casualties that defenders take.", 0.5, SHARE
+        )
+        self.siege = rule("siege_points", "The besieger gains this for each week of waiting.", 5)
+        self.hunger = rule(
+            "hunger_share",
+            "The share of a garrison that is lost each week without food.",
+            0.1,
+            percent(0, 0.99),
+        )
 
 
 table = Table("house_rules", room=1)

@@ -3,8 +3,23 @@
 Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 """
 
-from xlrules.engine import Listing, choose, fixed_listing
+from typing import NamedTuple
+
+from xlrules.engine import (
+    Condition,
+    FlagColumn,
+    Listing,
+    Number,
+    NumberColumn,
+    Text,
+    TextColumn,
+    choose,
+    fixed_listing,
+    when,
+)
+from xlrules.engine import operations as op
 from xlrules.engine.kinds import SHARE, SIGNED, Kind, decimal, whole
+from xlrules.engine.tables import Span
 from xlrules.model.bands import require_distinct
 from xlrules.model.editable import editable_list
 
@@ -17,7 +32,7 @@ modifiers = editable_list(
     "name points kind spellings",
     ("home ground", 10, "morale", "home; own dominion"),
     ("beat this foe before", 10, "morale", "beat before; beaten before; beat foe before"),
-    ("foe on the march", 30, "morale", "on the march; enemy on the march; ambush"),
+    ("foe on the march", 30, "morale", "on the march; enemy on the march"),
     ("an ally routed", -10, "morale", "ally routed"),
     ("very favourable", 25, "environment", "favourable; favorable; very favorable"),
     ("very unfavourable", -25, "environment", "unfavourable; unfavorable; very unfavorable"),
@@ -63,10 +78,60 @@ modifier_kind = choose(
 is_footing = modifiers.flag_step("is_footing", modifier_kind.is_("footing"))
 is_sure_footing = modifiers.flag_step("is_sure_footing", modifier_kind.is_("sure footing"))
 is_defence = modifiers.flag_step("is_defence", modifier_kind.is_("defence"))
+is_fatigue = modifiers.flag_step("is_fatigue", modifier_kind.is_("fatigue"))
 one_only = modifiers.flag_step(
-    "one_only",
-    modifier_kind.is_("environment") | modifier_kind.is_("immunity") | modifier_kind.is_("fatigue"),
+    "one_only", modifier_kind.is_("environment") | modifier_kind.is_("immunity") | is_fatigue
 )
+
+
+def _has(text: Text, piece: str) -> Condition:
+    return Condition(op.HOLDS, text, piece)
+
+
+class NamedModifier:
+    """A modifier that the rules know by its name. Its points are 0 if the DM has taken it off the list."""
+
+    def __init__(self, name: str) -> None:
+        self.name, key = name, op.loose_key(name).rstrip(";")
+        self.is_it = modifiers.flag_step(f"is_{key}", _has(modifier_names.keys, f";{key};"))
+        self.points = modifier_points.at(Number(op.POSITION, 1, Span(self.is_it)))
+
+
+STRONGHOLD = NamedModifier("stronghold")
+BEAT_BEFORE, ALLY_ROUTED = NamedModifier("beat this foe before"), NamedModifier("an ally routed")
+MODERATE_FATIGUE, SERIOUS_FATIGUE = NamedModifier("moderate fatigue"), NamedModifier("serious fatigue")
+
+deeds = editable_list(
+    "deeds",
+    "name points kind repeats spellings",
+    ("knows the enemy's plan", 50, "information", 0, "plan; enemy plan; spy"),
+    ("thorough scouting", 20, "information", 0, ""),
+    ("some scouting", 10, "information", 0, ""),
+    ("false information", -25, "information", 0, "misled"),
+    ("an ambush", 40, "surprise", 0, "ambush"),
+    ("camp guards silenced", 20, "surprise", 0, "guards silenced"),
+    ("enemy leader removed", 30, "removal", 0, "leader removed"),
+    ("enemy officer removed", 10, "removal", 1, "officer removed"),
+    ("PC leader's heroics succeed", 20, "heroics", 0, "leader succeeds"),
+    ("PC leader's heroics fail", -20, "heroics", 0, "leader fails"),
+    ("level 9 PC's heroics succeed", 10, "heroics", 1, "hero succeeds"),
+    ("level 9 PC's heroics fail", -10, "heroics", 1, "hero fails"),
+    spare=3,
+)
+deed_names = Listing(
+    deeds.text("name", "The name that the drop-downs offer.", required=True),
+    deeds.text("spellings", "Other names for it, parted by semicolons.", label="Other names"),
+)
+deed_points = deeds.number("points", SIGNED, "Added to the BR of the characters' side.", required=True)
+_deed_kind = choose(
+    deeds,
+    "kind",
+    fixed_listing("deed_kinds", dict.fromkeys(["information", "surprise", "removal", "heroics"], "")),
+    "A side has only one for information.",
+    "heroics",
+)
+deed_repeats = deeds.flag("repeats", "Yes if a side may pick it again, for another officer or character.")
+is_information = deeds.flag_step("is_information", _deed_kind.is_("information"))
 
 numbers = editable_list(
     "numbers",
@@ -102,11 +167,36 @@ results = editable_list(
 difference = results.number("difference", whole(1, 1000), "The least difference for this row.", required=True)
 winner_casualties = results.number("winner_casualties", SHARE, "The share that the winner loses.")
 loser_casualties = results.number("loser_casualties", SHARE, "The share that the loser loses.")
-winner_fatigue = results.text("winner_fatigue", "How tired the winner is.")
-loser_fatigue = results.text("loser_fatigue", "How tired the loser is.")
-winner_location = results.text("winner_location", "Where the winner ends, in terrain units.")
-loser_location = results.text("loser_location", "Where the loser ends, in terrain units.")
+_FATIGUES = "none, moderate, serious, routed or destroyed"
+_PLACES = "in terrain units. It leaves the field if this says that it retreats, is routed or is destroyed"
+winner_fatigue = results.text("winner_fatigue", f"How tired the winner is: {_FATIGUES}.")
+loser_fatigue = results.text("loser_fatigue", f"How tired the loser is: {_FATIGUES}.")
+winner_location = results.text("winner_location", f"Where the winner ends, {_PLACES}.")
+loser_location = results.text("loser_location", f"Where the loser ends, {_PLACES}.")
 require_distinct(difference)
+
+
+class Fate(NamedTuple):
+    """What each row of the combat results does to the winner, or to the loser."""
+
+    leaves: FlagColumn
+    routs: FlagColumn
+    # 0 for none, 1 for moderate fatigue and 2 for serious.
+    fatigue: NumberColumn
+
+
+def _fate(who: str, fatigue: TextColumn, location: TextColumn) -> Fate:
+    tired, place = (Text(op.NAME_KEY, one) for one in (fatigue, location))
+    routs = results.flag_step(f"{who}_routs", _has(place, "rout") | _has(place, "destroy"))
+    level = when(routs | _has(tired, "serious"), 2, when(_has(tired, "moderate")))
+    leaves = results.flag_step(f"{who}_leaves", routs | _has(place, "retreat"))
+    return Fate(leaves, routs, results.step(f"{who}_fatigue_level", level))
+
+
+WINNER, LOSER = (
+    _fate("winner", winner_fatigue, winner_location),
+    _fate("loser", loser_fatigue, loser_location),
+)
 
 TACTICS = ("attack+", "attack", "envelop", "trap", "hold", "withdraw")
 tactic_names = fixed_listing(
@@ -149,4 +239,4 @@ quick_hit_dice = quick.number(
 quick_points = quick.number("points", _POINTS, "Added to the Quick BR.", required=True)
 require_distinct(quick_hit_dice)
 
-TABLES = (modifiers, numbers, results, tactics, quick)
+TABLES = (modifiers, deeds, numbers, results, tactics, quick)

@@ -10,6 +10,7 @@ from xlrules.engine import Choice, Condition, Listing, Number, NumberColumn, lar
 from xlrules.games.war_machine.rules import lists
 from xlrules.games.war_machine.rules.house_rules import Rules
 from xlrules.model.bands import row_reached
+from xlrules.model.campaign import Campaign
 
 # A function that makes a named step of a rule, with the reason that explains it.
 Step = Callable[[str, Number, str], NumberColumn]
@@ -53,6 +54,7 @@ class Forces:
     troops: NumberColumn
     class_rank: NumberColumn
     flying: NumberColumn
+    campaign: Campaign
 
 
 def whole_percent(share: Number) -> Number:
