@@ -225,3 +225,10 @@ def test_a_figure_shown_as_a_percentage_is_not_a_number(tmp_path):
 
 def test_an_explanation_in_cells_names_the_columns_that_do_not_count():
     assert udfs.MYMICS_EXPLAIN(*as_ranges([FORCE | {"Elite": "yes"}]))[-1][-1].endswith('count: "Elite".')
+
+
+def test_words_that_an_importer_has_read_are_not_said_to_be_unused(tmp_path):
+    hook = "Hook. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 6 (1d8 + 2) slashing damage."
+    (path := tmp_path / "imps.csv").write_text(f'Name,AC,HP,Actions\nBound Imp,14,22,"{hook}"\n')
+    result = run("recalc", path)
+    assert (result.exit_code, "do not count" in result.stderr) == (0, False)

@@ -124,7 +124,7 @@ def _adding_up(
 
 def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
     """Finds rows where a DM's column, such as "Multiattack", speaks of a field that is left blank."""
-    for index in (at for at in source.own if at not in source.headed_as_results):
+    for index in (at for at in source.own if at not in (*source.headed_as_results, *source.grid.superseded)):
         heading = tidy(source.headings[index])
         for column, takes_amounts in _spoken_of(source, heading).items():
             blank = _blank(source, readings, column)

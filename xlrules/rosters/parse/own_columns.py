@@ -23,7 +23,7 @@ from xlrules.xlsx.cells import column_letter
 _MOST_LISTED = 8
 # A heading with one of these words is plainly a remark. A DM is told of any other column that does not count.
 _REMARK = re.compile(
-    "note|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|source|page|id"
+    "note|notice|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|source|page|id"
     "|player|owner"
 )
 
@@ -188,7 +188,10 @@ def check_headings(source: Source) -> list[str]:
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
         elif sample and not (source.is_wired or any(map(_REMARK.fullmatch, stems(heading)))):
-            unread.append((numbers * 2 <= len(sample), quoted(heading)))
+            holds_words = numbers * 2 <= len(sample)
+            # An importer that added columns has read them from words such as those under "Actions".
+            if not (holds_words and source.grid.added_columns):
+                unread.append((holds_words, quoted(heading)))
     for are_words, kind in ((False, "columns of figures"), (True, "columns")):
         if listed := [heading for holds_words, heading in unread if holds_words == are_words]:
             more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""
