@@ -6,12 +6,14 @@ are not checked, and test_manual.py has the printed examples.
 
 import re
 import tomllib
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 import xlrules
+from tests.campaign.sentences import sentences
 from tests.support import example_rows, rated, results
 from xlrules import udfs
 from xlrules.cards.formats import INCH, MOST_CARDS, SIZES, Printing
@@ -32,8 +34,9 @@ from xlrules.odds import sampling
 from xlrules.rosters import grid, sides
 from xlrules.rosters.files import limits
 from xlrules.rosters.locate import headings
-from xlrules.rosters.reading import example_roster
-from xlrules.sheets import cards
+from xlrules.rosters.options import Options
+from xlrules.rosters.reading import example_roster, example_war
+from xlrules.sheets import cards, strength_chart
 from xlrules.sheets import typed_cells as contents
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -92,6 +95,43 @@ def rosters():
     yield f"within its first {headings.ROWS_SEARCHED} rows"
     yield f"A roster can have {grid.MAX_ROWS:,} rows, and a sheet {limits.MAX_CELLS:,} cells"
     yield f"A file can be {limits.MAX_FILE_BYTES // 10**6} MB, and a workbook {limits.MAX_UNPACKED_BYTES // 10**6} MB"
+
+
+def campaign():
+    system = load_system("mymics")
+    wars = {
+        month: example_war(system, Options(today=(1014 + (month - 1) // 12, (month - 1) % 12 + 1)))
+        for month in (2, 3, 4, 5, 6, 8, 12, 13, 14, 15)
+    }
+
+    def of(force, step, month):
+        """Months count from the start of 1014."""
+        war = wars[month]
+        figure = war.results(system.roster.columns[step])[war.row_named(force)]
+        return Figure(round(figure, 2))
+
+    militia, legion, knights = (
+        partial(of, name) for name in ("Harbour Militia", "Iron Legion", "Knights of the Ford")
+    )
+    yield f"Its strength falls from {militia('strength_today', 2)} to {militia('strength_today', 3)}"
+    yield f"They are {militia('replacements_today', 4):%} of its rolls"
+    yield f"Its BR falls from {militia('br', 3)} to {militia('br', 4)}"
+    yield f"come back, and it has {militia('strength_today', 5)}"
+    assert legion("br", 5) == legion("br", 6)
+    yield f"It has {legion('strength_today', 6)}, and its BR is still {legion('br', 6)}"
+    yield f"its veterans fall from {legion('veterans_today', 6):%} to {legion('veterans_today', 8):%}"
+    yield f"goes from {militia('training_factor', 12)} to {militia('training_factor', 13)}"
+    yield f"Their BR rises from {knights('br', 14)} to {knights('br', 15)}"
+    strengths = wars[15].results(system.size)
+    yield f"The Crown has {sum(strengths[:4]):,} under arms, and the Horde has {sum(strengths[4:]):,}"
+    lists = sentences(wars[15])
+    yield from (*lists["What is coming"][:2], lists["Before you recruit"][0])
+    yield f"A blank means {Figure(system.campaign.log.back_in.default)}"
+    yield f"The chart has {strength_chart._LAST_POINT + 1} points"
+    (rates,) = (table for table in system.lists if table.name == "pay")
+    for kind in rates.fields[2:]:
+        cells = [kind.label, kind.help.rstrip("."), *(f"{row.get(kind.name, '')}" for row in rates.rows)]
+        yield " ".join(f"| {' | '.join(cells)} |".split())
 
 
 def importing():
@@ -339,6 +379,7 @@ def mail_and_steel():
 PASSAGES = {
     "getting-started": getting_started,
     "rosters": rosters,
+    "campaign": campaign,
     "importing": importing,
     "battles": battles,
     "cards": cards_page,

@@ -49,6 +49,7 @@ def test_losses_rate_a_unit_as_if_the_new_head_count_were_typed(key):
     (found,) = results(rated(key, [unit], log=log))
     (typed,) = results(rated(key, [unit | {system.campaign.typed.name: 160}]))
     assert (found.pop("strength_today"), found.pop("wounded_away")) == (160, 100)
+    del found["monthly_pay"]
     assert found == typed
 
 

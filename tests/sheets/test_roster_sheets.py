@@ -106,12 +106,15 @@ def test_only_a_monsters_own_figures_are_said_to_be_from_the_bestiary(tmp_path):
     assert not any(cell for heading, cell in militia.items() if heading.endswith("from bestiary"))
 
 
-def test_a_copy_of_the_sheet_gains_no_columns_or_notices(tmp_path):
+def test_a_copy_of_the_sheet_gains_no_columns_and_lacks_only_its_log(tmp_path):
     rows = stored(saved(tmp_path / "army.xlsx", example("war-machine")))["Forces"]
     with (path := tmp_path / "copy.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(rows)
     roster, original = read_roster([path], Options()), example_roster(load_system("war-machine"))
-    assert (roster.sources[0].own, roster.notices) == ([], [])
+    assert roster.sources[0].own == []
+    assert roster.notices == [
+        "No log is given, so the forces are rated as they stood when the campaign began."
+    ]
     assert roster.results(roster.system.headline) == original.results(roster.system.headline)
 
 

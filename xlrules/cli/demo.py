@@ -9,13 +9,13 @@ from xlrules.cli.terminal import print_table
 from xlrules.errors import XlrulesError
 from xlrules.games import every_system
 from xlrules.model.system import Example, System
-from xlrules.rosters.reading import example_roster
+from xlrules.rosters.reading import example_roster, example_war
 from xlrules.sheets.army import army_workbook
 from xlrules.xlsx.atomic import save_bytes
 
 
 def _made(system: System, example: Example) -> bytes:
-    roster = example_roster(system)
+    roster = example_war(system) if example.is_at_war else example_roster(system)
     if example.file.endswith(".pdf"):
         return cards_pdf(roster, Printing(reference=True)).pdf
     return army_workbook(roster, first=example.opens_at)

@@ -258,6 +258,7 @@ class Table(Steps):
         self.cautions: list[Caution] = []
         self.carried: list[Column] = []
         self.results: list[Column] = []
+        self.unreadable: dict[Column, FlagColumn] = {}
         self.row = NumberColumn(self, "row_number", WHOLE, "given")
         self.used = FlagColumn(self, "row_in_use", FLAG, "given", default=1)
         # What is wrong with an entry that could not be read. Whoever reads the rows supplies it, and `used`.
@@ -284,6 +285,11 @@ class Table(Steps):
 
     def given(self, name: str, kind: Kind = NUMBER, **more: Any) -> NumberColumn:
         return NumberColumn(self, name, kind, "given", **more)
+
+    def flag_unreadable(self, field: NumberColumn) -> FlagColumn:
+        """Holds where a dispensable field has an entry that could not be read. Whoever reads the rows supplies it."""
+        flag = self.unreadable[field] = FlagColumn(self, f"{field.name}_unreadable", FLAG, "given", default=0)
+        return flag
 
     def given_text(self, name: str, **more: Any) -> TextColumn:
         return TextColumn(self, name, TEXT, "given", default="", **more)

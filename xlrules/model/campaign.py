@@ -36,11 +36,11 @@ class Campaign:
         self.log, self.typed, self.at_first = log, typed, typed if at_first is None else at_first
         # For each field of the roster but the head count that the log can move, the step with today's figure.
         self.moved: dict[Column, NumberColumn] = {}
-        log.remark("note", "Your own words.", "notes", "remarks", "comment", "comments")
+        log.add_note()
         self._add_row_figures(in_doubt)
         self._check_rows()
         self._add_strength()
-        faulty = log.table.step("faulty", when(log.table.problem.given), always=True)
+        faulty = self.faulty_rows = log.table.step("faulty", when(log.table.problem.given), always=True)
         has_faulty = rarely(log.has_rows, faulty.sum_where(log.force.row, typed.table.row), 0) > 0
         stray = may_own_a_stray(log.force, may_be_renamed=True)
         self.in_doubt = check_members(log.force, "log row", has_faulty, stray).any
@@ -54,12 +54,21 @@ class Campaign:
         self.moved[field] = step
         return step
 
+    def change_until(self, date: Number, groups: NumberColumn, group: int) -> Number:
+        """What the log's rows of one group, such as a side, have done to its strength by a date."""
+
+        def until(amounts: NumberColumn, dates: NumberColumn) -> Number:
+            return amounts.sum_between(groups, group, dates, 1, date)
+
+        away = until(self.going_away, self.log.date) - until(self.going_away, self.back_on)
+        return until(self._gain, self.log.date) - away
+
     def _add_row_figures(self, in_doubt: Condition | None) -> None:
         log, table, roster = self.log, self.log.table, self.typed.table
         known = roster.ready if in_doubt is None else roster.flag_step("head_count_known", ~in_doubt)
         self._is_counted = known.at(log.force.row)
         self._first_count = self.at_first.at(log.force.row)
-        gain = table.step("gain", log.recruits - log.dead)
+        gain = self._gain = table.step("gain", log.recruits - log.dead)
         self.rolls_before = table.step("on_rolls_before", self._first_count + log.above(gain))
         # Wounded who are back within the month are never away.
         self.going_away = table.step("going_away", when(log.back_in > 0, log.wounded), WHOLE)

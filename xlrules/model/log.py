@@ -110,6 +110,7 @@ class Log:
         blank = "Leave both blank for the date of the log's latest row."
         self.today_year = calendar.number("year", _YEAR, f"Today's year. {blank}", BLANK)
         self.today_month = calendar.number("month", _MONTH, f"Today's month, from 1 to 12. {blank}", BLANK)
+        self.at_war = calendar.flag("at_war", "Yes doubles all pay.")
         for typed, missing in (self.today_year, self.today_month), (self.today_month, self.today_year):
             calendar.check(
                 typed.given & ~missing.given, "Type both the year and the month, or neither.", missing
@@ -124,8 +125,10 @@ class Log:
             "date", when(is_typed, date_of(self.today_year, self.today_month), self.latest), always=True
         )
 
-    def remark(self, name: str, help: str, *aliases: str) -> None:
-        self.table.text(name, help, _REMARK, aliases=aliases)
+    def add_note(self) -> None:
+        """Adds the last field, after any of the game's own."""
+        aliases = ["notes", "remarks", "comment", "comments"]
+        self.note = self.table.text("note", "Your own words.", _REMARK, aliases=aliases)
 
     def entry(self, name: str, kind: Kind, help: str, like: NumberColumn) -> NumberColumn:
         """Adds a field that may be left blank, under the same headings as the roster's field `like`."""

@@ -11,7 +11,6 @@ from functools import cache, reduce
 from xlrules.engine import (
     Column,
     Condition,
-    Expression,
     Extension,
     Number,
     NumberColumn,
@@ -24,8 +23,8 @@ from xlrules.engine import (
     words,
     words_first,
 )
-from xlrules.engine.expressions import Operand
 from xlrules.engine.thresholds import Threshold, row_columns, thresholds
+from xlrules.engine.trials import Trial
 from xlrules.model.levers import Lever, levers_of
 from xlrules.model.reasons import Explained, explained
 from xlrules.model.system import System
@@ -47,26 +46,7 @@ def _provided(conditions: Sequence[Condition], amount: Number, otherwise: float)
     return reduce(lambda inner, condition: when(condition, inner, otherwise), reversed(conditions), amount)
 
 
-class _Trial:
-    """The rules as they would be if one figure had another value."""
-
-    def __init__(self, steps: Extension, figure: Column, value: Number) -> None:
-        self._steps, self._figure = steps, figure
-        self._copies: dict[Column, Operand] = {figure: value > 0 if isinstance(figure, Condition) else value}
-
-    def of(self, rule: Operand) -> Operand:
-        if self._figure not in row_columns(rule):
-            return rule
-        if isinstance(rule, Column):
-            if rule not in self._copies:
-                assert rule.rule is not None
-                tried = self.of(rule.rule)
-                name = f"trial_{len(self._steps.columns)}"
-                self._copies[rule] = self._steps.like(rule, name, tried, label=f"{rule.label}, on trial")
-            return self._copies[rule]
-        assert isinstance(rule, Expression) and rule.operation
-        return type(rule)(rule.operation, *map(self.of, rule.operands))
-
+class _Trial(Trial):
     def gain(self, step: Column) -> Number:
         """How much better the step would be. For text, any change counts as 1."""
         after = self.of(step)

@@ -21,7 +21,9 @@ from xlrules.engine import (
     TextColumn,
 )
 from xlrules.model.campaign import Campaign
+from xlrules.model.outlook import Outlook
 from xlrules.model.pages import Page
+from xlrules.model.pay import Pay, flat_pay
 from xlrules.model.plan import Plan
 from xlrules.model.roster_layout import RosterLayout
 
@@ -45,6 +47,8 @@ class Example:
     file: str
     purpose: str
     opens_at: str = "Start"
+    # Whether it has the war in data/example-log.csv.
+    is_at_war: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +95,20 @@ class System:
     heroes: Condition | None = None
     # How the sheet of the roster, and that of its parts, are laid out.
     layouts: Mapping[Table, RosterLayout] = field(default_factory=dict)
+    # For a game that can tell its troops' pay. In any other, a DM types it.
+    own_pay: Pay | None = None
 
     def __post_init__(self) -> None:
+        self.campaign.results.append(self.pay.monthly)
         self.roster.results += self.campaign.results
         tables = [*self.roster_tables, *self.rule_tables]
         listings = [one.listing.table for table in tables for one in table.fields if one.listing]
         for table in (*tables, *listings):
             table.freeze()
+
+    @cached_property
+    def pay(self) -> Pay:
+        return self.own_pay or flat_pay(self.campaign)
 
     @property
     def size(self) -> NumberColumn:
@@ -132,6 +143,10 @@ class System:
     @cached_property
     def deck(self) -> "Deck":
         return cast("Deck", self._part("card", "DECK"))
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return cast(Outlook, self._part("outlook", "OUTLOOK", Outlook()))
 
     @cached_property
     def methods(self) -> "Sequence[Method]":
@@ -185,7 +200,7 @@ def overridable(table: Table, name: str, rule: Number, kind: Kind, why: str) -> 
 
 
 def commander_and_side(table: Table, *commander_aliases: str) -> tuple[TextColumn, TextColumn]:
-    """Adds the two fields that only a card uses."""
+    """Adds the two fields that no rating uses."""
     commander = table.text("commander", "Who leads it, for its card.", aliases=["leader", *commander_aliases])
-    side = table.text("side", "Whose side it is on. This only colours its card.", aliases=["faction"])
+    side = table.text("side", "Whose side it is on, for its colour and the totals.", aliases=["faction"])
     return commander, side

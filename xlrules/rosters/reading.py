@@ -55,7 +55,16 @@ def _can_be_rated(system: System, source: Source) -> bool:
 
 
 def example_files(system: System) -> list[Path]:
-    return sorted(system.folder.glob("data/example*.csv"), reverse=True)
+    """The example army, as it stood before any war."""
+    return [
+        system.folder / "data" / name
+        for name in ("example.csv", "example-parts.csv")[: len(system.army_tables)]
+    ]
+
+
+def example_war(system: System, options: Options = Options()) -> Roster:
+    files = [*example_files(system), system.folder / "data/example-log.csv"]
+    return read_roster(files, replace(options, system=system, rules={system.campaign.log.at_war: ["yes"]}))
 
 
 def example_roster(system: System, options: Options = Options()) -> Roster:

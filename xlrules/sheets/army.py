@@ -10,12 +10,13 @@ from xlrules.model.system import System
 from xlrules.rosters.grid import Cell
 from xlrules.rosters.rating import Roster
 from xlrules.sheets.army_sheet import ArmySheet
+from xlrules.sheets.campaign_sheet import CampaignSheet
 from xlrules.sheets.cards import NAME as CARDS
 from xlrules.sheets.cards import CardsSheet
 from xlrules.sheets.page_sheet import page_columns, write_page
 from xlrules.sheets.roster_plan import roster_columns
 from xlrules.sheets.roster_sheet import RosterSheet
-from xlrules.sheets.standard_pages import campaign_page, house_rules_page
+from xlrules.sheets.standard_pages import house_rules_page
 from xlrules.sheets.start_sheet import write_start
 from xlrules.sheets.summary import Summary
 from xlrules.sheets.typed_cells import contents
@@ -43,11 +44,11 @@ def army_book(
     """`typed` fills in fields on the system's pages."""
     system = roster.system
     summary, army_sheet = Summary(roster), ArmySheet(roster)
-    cards = CardsSheet(roster)
+    cards, campaign = CardsSheet(roster), CampaignSheet(roster)
     before, after = (
         [*extra_pages, summary.heading()],
         [
-            campaign_page(system),
+            campaign.heading(),
             army_sheet.heading(),
             *system.pages(),
             cards.heading(),
@@ -56,7 +57,7 @@ def army_book(
     )
     pages = [*before, *after]
     shown = {column for page in pages for column in page_columns(page)} | cards.columns
-    shown |= summary.columns | army_sheet.columns
+    shown |= summary.columns | campaign.columns | army_sheet.columns
     shown |= {column for table in system.roster_tables for column in roster_columns(system, table)}
     shown |= {table.message for table in system.roster_tables}
     columns = needed_columns(system, shown | {column.listing.names for column in shown if column.listing})
@@ -76,6 +77,7 @@ def army_book(
         entries |= write_page(sheets[page.name], page, workings)
     cards.draw(sheets[CARDS], workings)
     summary.draw(sheets[summary.name], workings)
+    campaign.draw(sheets[campaign.name], workings)
     army_sheet.draw(sheets[army_sheet.name], workings)
     write_workings(workings, entries)
     notices = [table.notice for table in columns if table.notice]

@@ -67,6 +67,11 @@ def unread_formula(first: Column, first_cell: str, cells: str, used: str) -> str
     return found
 
 
+def unreadable_formula(tidy: str, clean: str) -> str:
+    """The formula for whether a dispensable number's entry could not be read."""
+    return f"IF(OR(ISNUMBER({clean}),{_among(tidy, ('', *BLANK_WORDS))}),0,1)"
+
+
 def tidy_formula(column: Column, cell: str) -> str:
     """The formula for a typed cell as tidy text. A column that the DM has deleted is blank, not an error."""
     return f'IFERROR({tidied(column, cell)},IF(ISREF({entry_name(column)})," ",""))'

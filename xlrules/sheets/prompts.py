@@ -8,7 +8,7 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from xlrules.engine import Column
+from xlrules.engine import Column, Listing
 from xlrules.sheets import styles
 from xlrules.sheets.workings import Workings
 from xlrules.xlsx.cells import Area, column_letter
@@ -32,12 +32,17 @@ def add_hint(sheet: SheetWriter, area: Area, title: str, text: str) -> DataValid
     return hint
 
 
-def add_prompt(sheet: SheetWriter, area: Area, column: Column, workings: Workings) -> None:
-    """Adds a field's hint and check. A drop-down accepts any text, and the row reports an unknown name."""
+def add_prompt(
+    sheet: SheetWriter, area: Area, column: Column, workings: Workings, offered: Listing | None = None
+) -> None:
+    """Adds a field's hint and check. A drop-down accepts any text, and the row reports an unknown name.
+
+    A field of free text may have a drop-down too, with the names that are `offered`.
+    """
     kind = column.kind
     prompt = add_hint(sheet, area, column.label, column.help or f"Type {kind.expects}")
-    if column.listing:
-        names = column.listing.names
+    if listing := column.listing or offered:
+        names = listing.names
         prompt.type, prompt.formula1 = "list", workings.book.define(f"list_{names.key}", workings.span(names))
     elif kind.form == "flag":
         prompt.type, prompt.formula1 = "list", '"yes,no"'

@@ -58,10 +58,12 @@ def roster_plan(system: System, table: Table, typed_in: Sequence[Column] = ()) -
         figures = figures_beside(system, table)
         return [one for column in columns for one in (column, figures.get(column)) if one is not None]
 
-    return RosterPlan(
-        with_figures(dict.fromkeys(opening)),
-        [Group(label, with_figures(columns)) for label, columns in groups.items()],
-    )
+    in_sight = with_figures(dict.fromkeys(opening))
+    # The head count before the log is folded away, so that Strength today is the only one that is worked out in sight.
+    if (at_first := figures_beside(system, table).get(system.campaign.typed)) is not None:
+        in_sight.remove(at_first)
+        groups[_RESULTS].append(at_first)
+    return RosterPlan(in_sight, [Group(label, with_figures(columns)) for label, columns in groups.items()])
 
 
 def _tidied(figure: NumberColumn) -> Number:

@@ -34,6 +34,12 @@ _MESSAGE_WIDTH, _NOTICES_WIDTH, _WIDEST = 26, 80, 80
 _MOST_NOTICE_LINES = 3
 # An empty roster has this many cream rows, to show where to begin.
 _INVITING_ROWS = 8
+# An empty log has more, so that it prints as a form to fill in at the table.
+_FORM_ROWS = 24
+_FOE_WIDTH, _NOTE_WIDTH = 22, 36
+_STRENGTH_HINT = (
+    "The head count in play, after the dead, wounded and recruits on Log. Battles and cards use it."
+)
 # Excel's tallest row, in points.
 _TALLEST = 409
 
@@ -56,8 +62,8 @@ class RosterSheet:
         self.columns: dict[Column, int] = {}
         self.carried: list[int] = []
         self._figures = figures_beside(roster.system, table)
-        self._spare_rows = SpareRows()
-        self._shaded_rows = roster.placing(table).length or _INVITING_ROWS
+        self._spare_rows, self._is_log = SpareRows(), table is roster.system.log
+        self._shaded_rows = roster.placing(table).length or (_FORM_ROWS if self._is_log else _INVITING_ROWS)
         self._widths: list[float] = []
         spread = roster.placing(table).spread
         self._lay_out(
@@ -133,16 +139,25 @@ class RosterSheet:
         heading = styles.aligned(replace(styles.HEADING, fill=colour), kind.is_text)
         is_name = column is self._system.name or column is self.table.owner
         is_name |= column.listing is self._system.listing and column.required
-        narrowest = 25 if is_name else 13 if kind.is_text else 8
-        index = self._add_heading(column.label, heading, cells if kind.is_text else (), narrowest)
+        log = self._system.campaign.log
+        wrapped = _FOE_WIDTH if column is log.foe else _NOTE_WIDTH if column is log.note else 0
+        narrowest = wrapped or (25 if is_name else 13 if kind.is_text else 8)
+        index = self._add_heading(
+            column.label, heading, cells if kind.is_text and not wrapped else (), narrowest
+        )
         fine = kind.form == "share" and any(
             isinstance(cell, float) and round(cell * 100, 9) % 1 for cell in cells
         )
         style = replace(styles.INPUT, bold=is_name, number_format="0.0#%" if fine else kind.number_format)
-        self._fill(index, cells, styles.aligned(style, kind.is_text))
+        style = styles.aligned(style, kind.is_text)
+        if wrapped:
+            style = replace(style, fit="wrap")
+            self._make_room(cells, wrapped, style)
+        self._fill(index, cells, style)
         letter = column_letter(index)
         self.sheet.book.define(entry_name(column), f"{self.sheet.prefix}${letter}:${letter}")
-        add_prompt(self.sheet, Area(1, index, self.size, index), column, self._workings)
+        offered = self._system.listing if column is log.foe else None
+        add_prompt(self.sheet, Area(1, index, self.size, index), column, self._workings, offered)
 
     def _write_problem(self) -> None:
         shown, heading = self.table.message, replace(styles.HEADING, fill=styles.ACCENT)
@@ -155,13 +170,19 @@ class RosterSheet:
 
     def _write_result(self, column: Column) -> None:
         values, is_text = self._workings.shown_values(column), column.kind.is_text
+        is_strength = column is self._system.campaign.results[0]
         if column in self._figures.values():
             colour, style = styles.TEAL, styles.for_result(styles.SUPPLIED, column.kind)
         else:
-            colour, style = styles.ACCENT, result_style(column, column in self._system.main_results)
+            colour, style = (
+                styles.ACCENT,
+                result_style(column, column in self._system.main_results or is_strength),
+            )
         heading = styles.aligned(replace(styles.HEADING, fill=colour), is_text)
         index = self._add_heading(column.label, heading, values if is_text else (), 13 if is_text else 8)
         self._fill(index, values, styles.aligned(style, is_text), self._workings.shown(column, "ROW()"))
+        if is_strength:
+            add_hint(self.sheet, Area(0, index, self.size, index), column.label, _STRENGTH_HINT)
 
     def _write_group_label(self, label: str, holds: Sequence[str], fields: Sequence[Column]) -> int:
         """The column that stays in sight for a folded group. It counts what each row has typed there."""
@@ -206,6 +227,13 @@ class RosterSheet:
         if self.table is not self._system.roster:
             printed = list(takewhile(lambda one: one.role == "field", printed))
         paginate_list(self.sheet, self._widths[: len(printed)], self.size, used)
+        if self._is_log:
+            advice = self.sheet.openpyxl.oddHeader.right
+            advice.text, advice.size, advice.color = (
+                "One row for each thing that happened to a force",
+                10,
+                styles.MUTED,
+            )
 
     def _dress(self) -> None:
         sheet, problem = self.sheet, self.columns[self.table.problem]

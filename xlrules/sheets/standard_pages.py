@@ -1,10 +1,9 @@
 """The House rules page, which every system has."""
 
-from dataclasses import replace
 from itertools import groupby
 
 from xlrules.engine import Column
-from xlrules.model.pages import At, Block, Fixed, Item, Note, Page, form
+from xlrules.model.pages import At, Block, Fixed, Item, Note, Page
 from xlrules.model.system import System
 
 
@@ -22,9 +21,3 @@ def _published(rule: Column) -> Fixed:
     if rule.kind.form == "flag" or rule.default != rule.default:
         return Fixed(rule.kind.show(rule.default) or "none")
     return Fixed(rule.default, rule.kind)
-
-
-def campaign_page(system: System) -> Page:
-    calendar = system.campaign.log.calendar
-    block = replace(form("Today", calendar.fields), problems=[calendar])
-    return Page("Campaign", "The date, and how the war stands.", [36, 11, 60], [block])

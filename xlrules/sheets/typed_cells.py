@@ -83,7 +83,7 @@ def _as_a_sheet_reads(checked: Checked, cells: Entries) -> Checked:
     for column, bad in checked.bad.items():
         if leads_its_row(column):
             bad &= np.array([bool(tidy(cell)) for cell in cells[column]], bool)
-        if column.kind.is_text:
+        if column.kind.is_text and not column.dispensable:
             checked.supplied[column] = np.where(bad, complaint(column), checked.supplied[column])
     return checked
 

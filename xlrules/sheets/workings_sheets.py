@@ -22,6 +22,7 @@ from xlrules.sheets.cleaning import (
     is_lowered,
     tidy_formula,
     unread_formula,
+    unreadable_formula,
     worded_rules,
 )
 from xlrules.sheets.overflow import count_past_end, write_extents
@@ -99,6 +100,11 @@ def _formula(workings: Workings, column: Column, address: Address) -> str | None
         return rule if column.always else f'IF({address(table.ready)}=1,{rule},"")'
     if column is table.used and table.room != 1:
         return f'IF(COUNTIFS({_fields_in_row(table, workings.typed_index)},"?*")>0,1,0)'
+    for field, flag in table.unreadable.items():
+        if column is flag:
+            return unreadable_formula(
+                f"{column_letter(workings.typed_index[field])}{THIS_ROW}", address(field)
+            )
     if column is table.unread:
         lead, cells = table.fields[0], _fields_in_row(table, workings.index)
         first = unread_formula(lead, address(lead), cells, address(table.used))

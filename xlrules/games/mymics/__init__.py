@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from xlrules.games.mymics.rules import cautions as cautions  # importing it adds them to the forces
-from xlrules.games.mymics.rules import contingents, forces, house_rules, kit, rating, today, war_machine
+from xlrules.games.mymics.rules import contingents, forces, house_rules, kit, pay, rating, today, war_machine
 from xlrules.games.war_machine.rules import lists as battle_lists
 from xlrules.model.pages import Page
 from xlrules.model.roster_layout import RosterLayout, Supplier
@@ -16,7 +16,7 @@ def _pages() -> list[Page]:
     from xlrules.games.war_machine.pages import layout
 
     battle, tables = layout.pages(war_machine.FORCES, [war_machine.br])
-    return [battle, kit.page(), tables]
+    return [battle, kit.page(), pay.page(), tables]
 
 
 SYSTEM = System(
@@ -46,14 +46,16 @@ SYSTEM = System(
             {"Kit": "Artillery, AC and move"},
         ),
     },
-    lists=[*(listing.table for listing in kit.LISTINGS), *battle_lists.TABLES],
+    lists=[*(listing.table for listing in kit.LISTINGS), pay.table, *battle_lists.TABLES],
     part_of=contingents.force,
     examples=[
         Example("army.xlsx", "Open this first: a live MyMiCS army"),
+        Example("campaign.xlsx", "The same army after a year of war", "Campaign", is_at_war=True),
         Example("army-cards.pdf", "The MyMiCS army's cards, ready to print"),
     ],
     heroes=contingents.role.is_("heroes"),
     part_size=contingents.count,
     part_size_today=today.part_count,
+    own_pay=pay.PAY,
     borrowed=[war_machine.SECTION],
 )

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from xlrules.engine import Column, Table
 from xlrules.engine.tables import label_for
+from xlrules.model.pay import PAY
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.aids import is_aid
@@ -187,8 +188,10 @@ class Source:
         """How well the headings suit the table. Not above 0 if they do not.
 
         A field borrowed from another system counts a shade less, so that it is a sign of that one first.
+        Any sheet may have a Pay or a Race, so those do not count.
         """
-        found = sum((200 if self.looseness[one] else 300) - (one.section in borrowed) for one in self.fields)
+        telling = [one for one in self.fields if one.section != PAY]
+        found = sum((200 if self.looseness[one] else 300) - (one.section in borrowed) for one in telling)
         found += 200 * sum(map(self._has_figures_for, self.table.fields))
         return found - 200 * len(self.missing)
 
@@ -229,7 +232,7 @@ def source_at(grid: Grid, table: Table, heading_row: int) -> Source:
             source.headed_as_results[index] = column
         elif column not in source.fields:
             source.fields[column], source.looseness[column] = index, looseness
-        elif source.looseness[column] == looseness:
+        elif source.looseness[column] == looseness and column.section != PAY:
             source.clashes.append((source.fields[column], index))
     for needed in (column for column in table.fields if column.required and column not in source.fields):
         # With no "Name", a "Monster" column is both the unit's name and its monster.

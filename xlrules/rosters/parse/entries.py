@@ -86,6 +86,8 @@ def check_readings(
             reading.values if column.required else np.where(blank, column.default, reading.values)
         )
         checked.bad[column] = np.isin(np.arange(size), list(faults)) if faults else np.zeros(size, bool)
+        if column in table.unreadable:
+            checked.supplied[table.unreadable[column]] = checked.bad[column]
         if column.dispensable:
             continue
         unread[list(faults)] = fix_message(column)

@@ -5,6 +5,7 @@ from itertools import product
 
 from xlrules.engine import Column
 from xlrules.errors import XlrulesError, did_you_mean, misspelt, quoted
+from xlrules.model.pay import PAY
 from xlrules.model.system import FOR_CARDS, System
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.grid import Unreadable
@@ -68,7 +69,7 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
     if source.grid.generated:
         return notices
     # Any other field counts towards a rating or the odds, so words under its heading are a problem.
-    unrated = [one for one in source.fields.items() if one[0].section in (FOR_CARDS, *system.borrowed)]
+    unrated = [one for one in source.fields.items() if one[0].section in (FOR_CARDS, PAY, *system.borrowed)]
     for column, index in [*unrated, *source.results.items()]:
         if not _could_hold(column, _sample(source, index)):
             (source.fields if column.role == "field" else source.results).pop(column)
@@ -168,7 +169,7 @@ def check_headings(source: Source) -> list[str]:
             f"{source.place(source.heading_row, second)}: {quoted(headings[second])} means the same as"
             f" {quoted(headings[first])} in column {column_letter(first)}. Rename or remove one."
         )
-    unused = [one for one in source.table.fields if one not in source.fields]
+    unused = [one for one in source.table.fields if one not in source.fields and one.section != PAY]
     notices: list[str] = []
     unread = []
     for index in (at for at in source.own if at not in source.headed_as_results):

@@ -30,10 +30,10 @@ from xlrules.model.system import commander_and_side
 
 table, listing = parts.forces, parts.force_names
 _SKILL, _MONTHS = decimal(0, 100), replace(decimal(0, 12), notation=notations.MONTHS)
-_totals = Totals(parts.force)
-listed_troops = table.step("listed_troops", _totals.of("troops", parts.troops), WHOLE)
-listed_officers = table.step("listed_officers", _totals.of("officers", parts.officers), WHOLE)
-personnel = table.step("listed_personnel", _totals.of("count", parts.count), WHOLE)
+totals = Totals(parts.force)
+listed_troops = table.step("listed_troops", totals.of("troops", parts.troops), WHOLE)
+listed_officers = table.step("listed_officers", totals.of("officers", parts.officers), WHOLE)
+personnel = table.step("listed_personnel", totals.of("count", parts.count), WHOLE)
 _AMONG = {"troops": (parts.troops, listed_troops), "force": (parts.count, personnel)}
 # The fields themselves, for checks and cautions to blame. Rules read the steps that `_filled` gives.
 typed_fields: dict[str, NumberColumn] = {}
@@ -45,7 +45,7 @@ def _filled(name: str, kind: Kind, help: str, from_parts: Number, **more: Any) -
 
 
 def _average(name: str, amount: Number, heads: NumberColumn, all_heads: Number) -> Number:
-    return _totals.of(name, heads * amount).over(all_heads)
+    return totals.of(name, heads * amount).over(all_heads)
 
 
 def _share(name: str, among: str, who: str, counted: Condition, **more: Any) -> NumberColumn:
@@ -246,7 +246,7 @@ artillery = _filled(
     "artillery",
     WHOLE,
     "Ballistae, breath weapons and magical engines; not catapults.",
-    _totals.of("artillery", parts.artillery),
+    totals.of("artillery", parts.artillery),
     aliases=["ballistae"],
     noun="pieces",
 )
@@ -261,7 +261,7 @@ mobile_missiles = _share(
 )
 move_24 = _share("move_24", "force", "that moves 24 or more", parts.move >= 24, noun="at move 24")
 
-_faulty_part = _totals.of("faulty", when(parts.table.problem.given), always=True) > 0
+_faulty_part = totals.of("faulty", when(parts.table.problem.given), always=True) > 0
 _doubts = check_members(parts.force, "contingent", _faulty_part, may_own_a_stray(parts.force))
 may_lack_contingents = _doubts.any
 # A faulty or stray contingent may supply a missing figure once it is mended, so that figure is not asked for.

@@ -4,7 +4,7 @@ The factors follow the article's "Basic Force Rating", from "Leadership Factor" 
 The bonuses follow its "Battle Rating": "Exceptional Bonuses" and "Conventional Bonuses".
 """
 
-from xlrules.engine import BLANK, Number, NumberColumn, least, total, when
+from xlrules.engine import BLANK, Amount, Condition, Number, NumberColumn, least, total, when, when_first
 from xlrules.engine.kinds import FINE_SHARE, NUMBER, SHARE, whole
 from xlrules.games.mymics.rules import forces as force
 from xlrules.games.mymics.rules import house_rules as rules
@@ -83,17 +83,21 @@ _printed = _points(
     when(~force.months_given & (force.printed_training.otherwise(0) > 0), force.printed_training, BLANK),
     "the printed Training Factor stands in for points × history, while the months are blank",
 )
+
+
+def cohesion_at(replacements: Number) -> Number:
+    """The share of its training that a force keeps with this share of replacements."""
+    bands: list[tuple[Condition, Amount]] = [
+        (replacements <= rules.few_replacements, 1),
+        (replacements <= rules.some_replacements, rules.some_cohesion),
+        (replacements < rules.many_replacements, rules.many_cohesion),
+    ]
+    return when_first(bands, 0)
+
+
 cohesion = table.step(
     "cohesion",
-    when(
-        today.replacements <= rules.few_replacements,
-        1,
-        when(
-            today.replacements <= rules.some_replacements,
-            rules.some_cohesion,
-            when(today.replacements < rules.many_replacements, rules.many_cohesion),
-        ),
-    ),
+    cohesion_at(today.replacements),
     SHARE,
     f"{today.replacements} replacements: in full up to {rules.few_replacements}",
 )

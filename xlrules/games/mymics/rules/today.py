@@ -4,7 +4,7 @@ Losses and recruits fall evenly on every kind of troops, and on officers and eng
 ratios stay as they are on the roster.
 """
 
-from xlrules.engine import Number, NumberColumn, largest, least, rarely, total, when
+from xlrules.engine import Amount, Number, NumberColumn, largest, least, rarely, total, when
 from xlrules.engine.kinds import SHARE, WHOLE
 from xlrules.engine.operations import POWER
 from xlrules.games.mymics.rules import contingents as parts
@@ -79,11 +79,20 @@ veterans = campaign.today(
     _ruled * _share_left(log.total(_dilution_so_far, _rulings_above, _rulings, _rulings)),
 )
 
+
+def up_to_latest_ruling(amounts: NumberColumn) -> Number:
+    """On the roster: each force's sum over its rows down to the latest ruling on its veterans."""
+    return log.total(amounts, _rulings_above, 0, _rulings - 1)
+
+
+def share_of_new(at_first: Amount, dilutions: Number) -> Number:
+    """The share of replacements, from those of the roster's who are still new and the recruiting since."""
+    return 1 - (1 - at_first) * _share_left(dilutions)
+
+
 _new_at_first = when(log.today - log.start < MONTHS_A_YEAR, force.replacements)
 replacements = campaign.today(
-    force.replacements,
-    force.replacements,
-    1 - (1 - _new_at_first) * _share_left(log.so_far(dilution, MONTHS_A_YEAR)),
+    force.replacements, force.replacements, share_of_new(_new_at_first, log.so_far(dilution, MONTHS_A_YEAR))
 )
 
 years = Years(log)
