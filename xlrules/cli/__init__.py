@@ -22,6 +22,7 @@ COMMANDS = {
     "explain": "Show where each point comes from.",
     "table": "Show what one attack does, roll by roll.",
     "battle": "Work out who wins, and at what cost.",
+    "log": "Record a battle, losses or recruits in a campaign.",
     "cards": "Make army cards to print.",
     "addin": "Install or check the Excel add-in.",
 }

@@ -5,14 +5,20 @@ from pathlib import Path
 
 import click
 
-from xlrules.cli.options import FILE, Command, Reader
+from xlrules.cli.options import FILE, Command, Reader, without_strays
 from xlrules.cli.terminal import report
 from xlrules.errors import XlrulesError
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.sides import bestiary_only
 
 roster_option = click.option(
-    "--roster", "rosters", multiple=True, type=FILE, metavar="FILE", help="Your own units, to use by name."
+    "--roster",
+    "rosters",
+    multiple=True,
+    type=FILE,
+    callback=without_strays,
+    metavar="FILE",
+    help="Your own units, to use by name.",
 )
 
 

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import wraps
+from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from xlrules.cli.terminal import tell
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games import SYSTEM_KEYS, every_system, load_system
 
@@ -22,7 +24,25 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 FILE = click.Path(path_type=Path)
 
-rosters_argument = click.argument("rosters", nargs=-1, required=True, type=FILE, metavar="ROSTER...")
+
+def without_strays(context: click.Context, _: click.Parameter, paths: Sequence[Path]) -> tuple[Path, ...]:
+    """*.csv also finds our backups, whose rows would count twice, and *.xlsx the lock beside an open file."""
+    if len(paths) < 2:
+        return tuple(paths)
+    from xlrules.rosters.output.saving import backed_up
+
+    kept: dict[str, Path] = {}
+    for path in paths:
+        if backed_up(path) in paths:
+            tell(f"{path} is skipped, as a backup.")
+        elif not path.name.startswith("~$"):
+            kept.setdefault(realpath(path), path)
+    return tuple(kept.values())
+
+
+rosters_argument = click.argument(
+    "rosters", nargs=-1, required=True, type=FILE, callback=without_strays, metavar="ROSTER..."
+)
 format_option = click.option(
     "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", help="What is printed."
 )

@@ -1,7 +1,6 @@
 """The recalc command."""
 
 from collections.abc import Sequence
-from os.path import realpath
 from pathlib import Path
 
 import click
@@ -44,15 +43,14 @@ def recalc(
 
     Each file is rated by itself, except that a file of contingents, or a log, goes with its forces.
     """
-    paths = _without_strays(rosters)
     if output and in_place:
         raise XlrulesError("Choose -o FILE or --in-place, not both.")
     if output and not dry_run:
         check_output(output, overwrite, ".xlsx", ".xlsm", ".csv", ".json")
 
     saves = bool(output or in_place) and not dry_run
-    batch = Batch(paths, reader)
-    with progress(len(paths) * (3 if saves else 2), batch.is_long) as step:
+    batch = Batch(rosters, reader)
+    with progress(len(rosters) * (3 if saves else 2), batch.is_long) as step:
         batch.rate(step, in_place=saves and in_place)
         if saves and output:
             batch.save_as(step, output, overwrite)
@@ -73,17 +71,6 @@ def recalc(
     if nothing_done:
         raise SystemExit(2)
     raise SystemExit(1 if batch.errors else status)
-
-
-def _without_strays(paths: Sequence[Path]) -> list[Path]:
-    """*.xlsx also finds our backups, and the lock that Excel keeps beside an open file."""
-    kept: dict[str, Path] = {}
-    for path in paths:
-        if saving.backed_up(path) in paths:
-            tell(f"{path} is skipped, as a backup.")
-        elif not (path.name.startswith("~$") and len(paths) > 1):
-            kept.setdefault(realpath(path), path)
-    return list(kept.values())
 
 
 def _print(rated: Sequence[Roster], form: str, dry_run: bool) -> None:

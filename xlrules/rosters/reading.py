@@ -25,14 +25,15 @@ def read_roster(paths: Sequence[Path], options: Options) -> Roster:
     return rate([grid for path in paths for grid in read_sheets(path, options)], options)
 
 
-def read_sheets(path: Path, options: Options) -> list[Grid]:
-    """The sheets or tables of a file that hold its roster."""
+def read_sheets(path: Path, options: Options, contents: bytes | None = None) -> list[Grid]:
+    """The sheets or tables of a file that hold its roster. `contents` stand in for the file's own."""
     grids = read_grids(
         path,
         options.encoding,
         options.read_as,
         lambda: [importer for system in options.systems for importer in system.importers],
         lambda grid: _is_roster(grid, options.systems) or is_log(grid, options.system),
+        contents,
     )
     if not options.sheets and (len(grids) < 2 or grids[0].generated):
         return grids  # without loading every game

@@ -115,11 +115,16 @@ class _Reading:
         return references, functions
 
 
-def drop_stale_values(old: StoredBook, new: StoredBook, plans: Sequence[Plan], own: Sequence[str]) -> None:
-    """`new` is `old` after the plans were carried out, and `own` names the DM's sheets."""
+def drop_stale_values(
+    old: StoredBook, new: StoredBook, plans: Sequence[Plan], own: Sequence[str], edited: Sequence[str] = ()
+) -> None:
+    """`new` is `old` after the plans were carried out, and `own` names the DM's sheets.
+
+    `edited` names any of theirs whose values were changed.
+    """
     before = _Reading(old, old.package.sheet_parts, old.sheet, old.package.tree)
     after = _Reading(new, new.edited_sheet_parts(), new.edited_sheet, new.tree)
-    ours = {plan.name.lower() for plan in plans}
+    ours = {plan.name.lower() for plan in plans} | {name.lower() for name in edited}
     formulas = list(_own_formulas(before, after, plans, own))
     stale = _Cells()
     stale_formulas: list[_OwnFormula] = []

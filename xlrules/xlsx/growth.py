@@ -1,4 +1,4 @@
-"""What else must change when a sheet gains columns: its tables, filter, widths and dimension."""
+"""What else must change when a sheet gains columns or a row: its tables, filter, widths and dimension."""
 
 from copy import deepcopy
 from itertools import count
@@ -21,6 +21,13 @@ def widen(element: Element, last_column: int) -> None:
     for ranged in element.iter("{*}table", "{*}autoFilter", "{*}sortState", "{*}dimension"):
         if (area := parse_area(ranged.get("ref", ""))) and area.last_column < last_column:
             ranged.set("ref", str(area._replace(last_column=last_column)))
+
+
+def lengthen(element: Element, last_row: int) -> None:
+    """Stretches a range, and the filter inside it, down to a row."""
+    for ranged in element.iter("{*}table", "{*}autoFilter", "{*}dimension"):
+        if (area := parse_area(ranged.get("ref", ""))) and area.last_row < last_row:
+            ranged.set("ref", str(area._replace(last_row=last_row)))
 
 
 def grow_table(table: Element, headings: list[str], last_column: int) -> None:

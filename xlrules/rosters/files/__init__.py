@@ -26,12 +26,13 @@ def read_grids(
     read_as: str | None = None,
     load_importers: Callable[[], Sequence[Importer]] = list,
     is_roster: Callable[[Grid], bool] = lambda grid: False,
+    contents: bytes | None = None,
 ) -> list[Grid]:
     """Every sheet or table in a file. `read_as` is "table" or an importer's key, and settles what a text file is.
 
-    `is_roster` tells a table from prose that merely has commas in it.
+    `is_roster` tells a table from prose that merely has commas in it. `contents` stand in for the file's own.
     """
-    file, suffix, data = str(path), path.suffix.lower(), file_contents(path)
+    file, suffix, data = str(path), path.suffix.lower(), contents or file_contents(path)
     if suffix in WORKBOOK_SUFFIXES:
         from xlrules.rosters.files.workbooks import workbook_grids
 

@@ -37,12 +37,12 @@ def sheet_column(listed: Listed, index: int | None = None) -> ListColumn:
     return ListColumn(listed.heading, listed.values, number_format, index)
 
 
-def updated_workbook(roster: Roster, path: Path) -> Update:
+def updated_workbook(roster: Roster, path: Path, contents: bytes | None = None) -> Update:
     from xlrules.rosters.files.workbooks import damage_explained
     from xlrules.xlsx.edit import Editor, ListUpdate
     from xlrules.xlsx.package import Package
 
-    data, notices = file_contents(path), []
+    data, notices = contents or file_contents(path), []
     explained = damage_explained(str(path))
     editor = Editor(Package(ZipFile(BytesIO(data))))
     for source, listed, notes in _results_by_source(roster, path):

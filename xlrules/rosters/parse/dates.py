@@ -9,6 +9,10 @@ from xlrules.rosters.cell_text import tidy
 Date = tuple[int, int]
 
 
+def written_date(date: Date) -> str:
+    return f"{date[0]}-{date[1]}"
+
+
 def read_date(text: str) -> Date:
     """Gives the year and the month."""
     found = re.fullmatch(r"(-?\d{1,9}) ?[-–/] ?(\d{1,2})", tidy(text), re.ASCII)
