@@ -20,6 +20,7 @@ from xlrules.engine import (
 from xlrules.engine.kinds import TEXT, WHOLE, whole
 from xlrules.model import notations
 
+LOG = "log"
 MONTHS_A_YEAR = 12
 LAST_YEAR = 99_999
 _YEAR, _MONTH = replace(whole(-LAST_YEAR, LAST_YEAR), number_format="0"), whole(1, MONTHS_A_YEAR)
@@ -56,7 +57,7 @@ class Log:
     """The fields that every game's log has. A game may add its own, and then hands the log to a `Campaign`."""
 
     def __init__(self, forces: Listing) -> None:
-        table = self.table = Table("log")
+        table = self.table = Table(LOG)
         table.section = "Log"
         self.year = table.number("year", _YEAR, "The year, in your own calendar.", required=True)
         self.month = table.number("month", _MONTH, "The month, from 1 to 12.", required=True)
@@ -100,9 +101,10 @@ class Log:
         is_dated = self.year.given & self.month.given
         self.date = table.step("date", when(is_dated, date_of(self.year, self.month), BLANK), always=True)
         self._declare_today()
-        # Holds on the roster for a force that has any row in the log.
+        # Holds on the roster for a force that has any row in the log, even one with no date.
+        names_any = self.calendar.step("last_force_named", self.force.row.max(), always=True) > 0
         self.has_rows = forces.table.flag_step(
-            "is_in_log", rarely(self.has_begun, table.one.sum_where(self.force.row, forces.table.row), 0) > 0
+            "is_in_log", rarely(names_any, table.one.sum_where(self.force.row, forces.table.row), 0) > 0
         )
 
     def _declare_today(self) -> None:

@@ -1,10 +1,13 @@
 """Tells a campaign's log from a roster, whose headings it partly shares."""
 
 import re
+from collections.abc import Sequence
 
 from xlrules.games import every_system
+from xlrules.model.log import LOG
 from xlrules.model.system import System
-from xlrules.rosters.grid import Grid
+from xlrules.rosters.cell_text import tidy
+from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, plausible_source, source_at, squashed
 
 _DATES = {"year", "month", "date", "when"}
@@ -31,6 +34,14 @@ def log_source(grid: Grid, system: System) -> Source | None:
         if is_dated(source, system) or (has_events and log.force.typed in source.fields):
             return source
     return None
+
+
+def remark_in(source: Source, cells: Sequence[Cell]) -> str:
+    """The text of a log's row that names no force and counts nothing, such as "1015" or "The king dies"."""
+    if source.table.name != LOG:
+        return ""
+    texts = {field.name: text for field, at in source.fields.items() if (text := tidy(cells[at]))}
+    return texts.get("note", " ".join(texts.values())) if texts.keys() <= {"year", "month", "note"} else ""
 
 
 def is_dated(source: Source, system: System) -> bool:

@@ -7,6 +7,7 @@ from xlrules.errors import XlrulesError, quoted
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.grid import MAX_ROWS, Cell
 from xlrules.rosters.locate.headings import Source, source_at
+from xlrules.rosters.locate.logs import remark_in
 
 TOTAL = re.compile(
     r"\W*(?:(?:grand|sub|army|overall)\W*)?(?:totals?|sum|averages?)"
@@ -44,7 +45,7 @@ def find_rows(source: Source) -> list[str]:
             after_gap = True
         elif not (name or source.rows) and not any(NUMERIC.fullmatch(tidy(cells[at])) for at in indexes):
             notices.append(f"{source.place(row)}: skipped, as hints under the headings.")
-        elif note := _note(cells, indexes, after_gap, name_suffices):
+        elif note := remark_in(source, cells) or _note(cells, indexes, after_gap, name_suffices):
             notices.append(f"{source.place(row)}: {quoted(note)} is skipped, as a note.")
         else:
             source.rows.append(row)

@@ -10,6 +10,7 @@ import numpy as np
 
 from xlrules.engine import Array, Column
 from xlrules.errors import quoted
+from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, stems
 from xlrules.rosters.locate.rows import TOTAL
@@ -24,6 +25,13 @@ _YES_OR_AMOUNT = re.compile(rf"{'|'.join(YES_WORDS)}|[+x×]?[\d.]*[1-9].*|(?:two
 _UNIT = re.compile(r" per |[/(\[]", re.IGNORECASE)
 # A shorter name ends other words by chance, as "ac" ends "almanac".
 _SHORTEST_ENDING = 5
+# Headings that a log may have for changes of strength, and the fields that each could mean.
+_CHANGES = {
+    re.compile(
+        r"(?:(?:total|our|men|troops) )?(?:casualties|loss(?:es)?|lost|deserte(?:d|rs))", re.IGNORECASE
+    ): ("dead", "wounded"),
+    re.compile(r"reinforcements?|replacements?|new troops|joined", re.IGNORECASE): ("recruits",),
+}
 
 
 def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
@@ -35,6 +43,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
         *_totals(source, readings),
         *_unused_claims(source, readings),
         *_missing_roles(source, readings),
+        *_unread_losses(source, readings),
     ]
     for column, row, message in doubts:
         if column not in readings:
@@ -161,6 +170,27 @@ def _rows_where(source: Source, index: int, test: Callable[[str], object]) -> di
     cells = source.cells(index)
     passed = {cell: text for cell in set(cells) if (text := tidy(cell)) and test(text.lower())}
     return {row: passed[cell] for row, cell in enumerate(cells) if cell in passed} if passed else {}
+
+
+def _unread_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds a log's rows whose only losses or gains stand under a heading such as "Casualties"."""
+    if source.table.name != LOG:
+        return
+    for index in source.own:
+        heading = tidy(source.headings[index])
+        for pattern, names in _CHANGES.items():
+            if not pattern.fullmatch(heading):
+                continue
+            fields = [source.table.columns[name] for name in names]
+            blank = np.all([_blank(source, readings, one) for one in fields], axis=0)
+            labels = " or ".join(quoted(one.label) for one in fields)
+            for row, cell in enumerate(map(tidy, source.cells(index))):
+                if blank[row] and _AMOUNT.fullmatch(cell):
+                    yield (
+                        fields[0],
+                        row,
+                        f"{quoted(cell)} under {quoted(heading)} does not count. Put it under {labels}.",
+                    )
 
 
 def _blank(source: Source, readings: Mapping[Column, Reading], column: Column) -> Array:
