@@ -5,11 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from xlrules.errors import XlrulesError
 from xlrules.odds.methods import fight
 from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Frontage, Side
 from xlrules.rosters.options import Options
+from xlrules.rosters.parse.dates import read_date
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.reading import read_roster
 from xlrules.rosters.sides import bestiary_only, read_side
@@ -28,6 +30,8 @@ def battle(
     *,
     roster: "str | PathLike[str] | pd.DataFrame | None" = None,
     rules: str | PathLike[str] | None = None,
+    log: "pd.DataFrame | None" = None,
+    today: str | None = None,
     method: str | None = None,
     seed: int = 0,
     frontage: Each[Frontage] = None,
@@ -42,11 +46,12 @@ def battle(
 ) -> Outcome:
     """Who wins, as in `battle("200 guards", "12 hill giants, 60 cultists", frontage=(40, None)).a_wins`.
 
+    With a `log`, units fight as they stand `today`, as in "1015-3".
     A pair gives side A's value, then side B's. `advantage` is 1, or -1 for disadvantage.
     A `frontage` of "all" lets everyone attack, with or without room.
     The weeks are for a siege of the side that has the modifier "stronghold".
     """
-    rated = _rated(roster, rules)
+    rated = _rated(roster, rules, log, today)
     each = {
         "frontage": frontage,
         "break_point": break_point,
@@ -69,12 +74,22 @@ def battle(
     return fight(sides[0], sides[1], method, Sampling(seed))
 
 
-def _rated(roster: "str | PathLike[str] | pd.DataFrame | None", rules: str | PathLike[str] | None) -> Roster:
-    options = Options(rules_file=Path(rules) if rules else None)
+def _rated(
+    roster: "str | PathLike[str] | pd.DataFrame | None",
+    rules: str | PathLike[str] | None,
+    log: "pd.DataFrame | None",
+    today: str | None,
+) -> Roster:
+    options = Options(
+        rules_file=Path(rules) if rules else None, today=None if today is None else read_date(today)
+    )
     if roster is None:
+        if log is not None:
+            raise XlrulesError("A log needs the roster that it goes with.")
         return bestiary_only(options)
-    if isinstance(roster, str | PathLike):
+    if isinstance(roster, str | PathLike) and log is None:
         return read_roster([Path(roster)], options)
-    from xlrules.rosters.frames import rate_frame
+    from xlrules.rosters import frames
 
-    return rate_frame(roster, rules=rules)
+    frame = frames.read_roster(roster) if isinstance(roster, str | PathLike) else roster
+    return frames.rate_frame(frame, rules=rules, log=log, today=today)

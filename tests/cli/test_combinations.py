@@ -19,6 +19,7 @@ from xlrules.sheets.page_sheet import page_columns
 
 SIEGE = ["--modifier-b", "stronghold", "--siege-weeks", "3", "--food-weeks", "1"]
 READ_NO_ROSTER = {"demo", "new", "addin"}
+LOG_ROW = {"year": 1014, "month": 3, "force": "", "recruits": 9}
 
 
 def _longest_table(system):
@@ -29,7 +30,7 @@ def _longest_table(system):
 
 
 def _tables(system, size):
-    """The example's units, repeated under new names, and their parts."""
+    """The example's units, repeated under new names, with their parts and a log."""
     units, *parts = (
         list(csv.DictReader(path.read_text("utf-8-sig").splitlines())) for path in example_files(system)
     )
@@ -40,7 +41,9 @@ def _tables(system, size):
         tables[0].append(unit | {"name": name} | (monster if "monster" in system.roster.columns else {}))
         for rows in parts:
             tables[1] += [part | {"force": name} for part in rows if part["force"] == unit["name"]]
-    headings = [list((rows or example)[0]) for rows, example in zip(tables, (units, *parts), strict=True)]
+    tables[-1] = [LOG_ROW | {"force": unit["name"]} for unit in tables[0]]
+    examples = (units, *parts, [LOG_ROW])
+    headings = [list((rows or example)[0]) for rows, example in zip(tables, examples, strict=True)]
     return [[top, *(list(row.values()) for row in rows)] for top, rows in zip(headings, tables, strict=True)]
 
 
@@ -90,6 +93,8 @@ def _command_lines(key, files, size):
             else []
         ),
         *(["cards", *files, "--only", last, "-o", f"cards{suffix}"] for suffix in (".pdf", ".xlsx")),
+        ["cards", *files, "--only", last, "--since", "1014-2", "-o", "changed.pdf"],
+        ["log", *(shutil.copy(file, f"my {file.name}") for file in files), last, "--dead", "2"],
         *(["battle", *fight, "--method", method] for method in methods),
         ["battle", *fight, "--vary", last, "-o", "battle.xlsx"],
         *(

@@ -28,15 +28,20 @@ NAMED_COLOURS = {
     "grey": "4B5563",
 }
 _BLACK = "000000"
-_NOT_TEXT = ("secret", "brief", "players_track")
+_NOT_TEXT = ("secret", "brief", "players_track", "undated")
 
 
-def chosen_rows(roster: Roster, only: Sequence[str]) -> list[int]:
-    """The rows that get a card, counted from 0. A row with a problem gets none."""
+def _rows_asked_for(roster: Roster, only: Sequence[str]) -> list[int]:
     sound = np.flatnonzero(roster.values.column(roster.system.roster.sound) == 1).tolist()
     rows: list[int] = [roster.row_named(name) for name in only] or sound
     if not rows:
         raise XlrulesError("There are no cards to make: the roster has no row without a problem.")
+    return rows
+
+
+def chosen_rows(roster: Roster, only: Sequence[str]) -> list[int]:
+    """The rows that get a card, counted from 0. A row with a problem gets none."""
+    rows = _rows_asked_for(roster, only)
     if len(rows) > MOST_CARDS:
         raise XlrulesError(
             f"That is {len(rows):,} cards, and the most at once is {MOST_CARDS:,}. Split the roster, or use --only."
@@ -53,13 +58,26 @@ def design(roster: Roster, printing: Printing) -> Card:
     return card.for_players() if printing.players else card
 
 
-def card_contents(roster: Roster, printing: Printing) -> list[Contents]:
-    rows, card, values = chosen_rows(roster, printing.only), design(roster, printing), roster.values
-    size = values.size(roster.system.roster)
-    cards = _worked_out(replace(card, parts=None, players_track=None), values, size, rows)
+def changed_rows(roster: Roster, earlier: Roster, printing: Printing) -> list[int]:
+    """The chosen rows whose card differs, in more than its date, from that of the same roster at an `earlier` one."""
+    rows, card = _rows_asked_for(roster, printing.only), design(roster, printing)
+    lines = [one if one.undated is None else replace(one, text=one.undated) for one in card.lines]
+    now, then = (_unit_cards(one, replace(card, lines=lines), rows) for one in (roster, earlier))
+    return [row for row, new, old in zip(rows, now, then, strict=True) if new != old]
+
+
+def _unit_cards(roster: Roster, card: Card, rows: Sequence[int]) -> list[Contents]:
+    size = roster.values.size(roster.system.roster)
+    cards = _worked_out(replace(card, parts=None, players_track=None), roster.values, size, rows)
     if card.parts and (part_of := roster.system.part_of):
         for contents, parts in zip(cards, _parts(roster, part_of, card.parts, rows), strict=True):
             contents["parts"] = {"title": card.parts.title, "rows": parts} if parts else None
+    return cards
+
+
+def card_contents(roster: Roster, printing: Printing) -> list[Contents]:
+    rows, card, values = chosen_rows(roster, printing.only), design(roster, printing), roster.values
+    size, cards = values.size(roster.system.roster), _unit_cards(roster, card, rows)
     if printing.reference:
         cards += _worked_out(roster.system.deck.reference, values, 1, [0])
     colours = side_colours(_worked_out(card.side, values, size, range(size)))

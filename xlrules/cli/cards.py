@@ -1,6 +1,7 @@
 """xlrules cards"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -18,6 +19,7 @@ from xlrules.cli.options import (
 )
 from xlrules.cli.terminal import report, tell
 from xlrules.errors import XlrulesError
+from xlrules.rosters.parse.dates import Date, read_date, written_date
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.atomic import save_bytes
 
@@ -46,6 +48,19 @@ def _workbook(roster: Roster, printing: Printing) -> tuple[bytes, Sequence[str]]
     return cards_workbook(roster, printing), [notice] if sized else []
 
 
+def _changed_since(roster: Roster, printing: Printing, since: Date) -> list[str]:
+    from xlrules.cards.printed_text import changed_rows
+
+    if not (roster.has_log and roster.today):
+        raise XlrulesError("--since needs a log with rows in it. Give the log with the roster.")
+    if since > roster.today:
+        raise XlrulesError(
+            f"--since {written_date(since)} is after today, {written_date(roster.today)}. Give an earlier date."
+        )
+    names = roster.names
+    return [names[row] for row in changed_rows(roster, roster.at_date(since), printing)]
+
+
 @click.command()
 @rosters_argument
 @output_option("The cards to write: a .pdf, or a .xlsx with one sheet.", required=True)
@@ -65,6 +80,7 @@ def _workbook(roster: Roster, printing: Printing) -> tuple[bytes, Sequence[str]]
 )
 @click.option("--players", is_flag=True, help="Leave out what the players should not know.")
 @click.option("--only", multiple=True, metavar="NAME", help="Print just this one. Repeat it for more.")
+@click.option("--since", metavar="YEAR-MONTH", help="Print only the cards that differ from that date's.")
 @click.option("--reference", is_flag=True, help="Add a quick-reference card for the system.")
 @click.option(
     "--colour/--no-colour", "--color/--no-color", default=True, help="A colour for each side, or black alone."
@@ -88,6 +104,7 @@ def cards(
     paper: str,
     players: bool,
     only: Sequence[str],
+    since: str | None,
     reference: bool,
     colour: bool,
     template: Path | None,
@@ -100,8 +117,15 @@ def cards(
     if as_workbook and template:
         raise XlrulesError("A template is for a PDF. Leave out --template, or write a .pdf.")
     printing = Printing(size, paper, players, only, reference, colour)
+    date = None if since is None else read_date(since)
     roster = reader.read(rosters)
     status = report(roster)
+    if date:
+        if not (changed := _changed_since(roster, printing, date)):
+            tell(f"No card has changed since {written_date(date)}, so nothing was written.")
+            raise click.exceptions.Exit(status)
+        tell(f"Changed since {written_date(date)}: {', '.join(changed)}.")
+        printing = replace(printing, only=changed)
     content, notices = _workbook(roster, printing) if as_workbook else _pdf(roster, printing, template)
     save_bytes(output, content, overwrite)
     for notice in notices:

@@ -6,8 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from xlrules.engine import Amount, Condition, Number, join, largest, words
-from xlrules.model.card_text import Wording, written
+from xlrules.engine import Amount, Condition, Number, Text, join, largest, words
+from xlrules.engine import operations as op
+from xlrules.model.campaign import Campaign
+from xlrules.model.card_text import Wording, listed, written
+from xlrules.model.log import date_text
 
 _MOST_BOXES = 20
 # A force with more parts than this has the like ones grouped, to keep it to one card.
@@ -21,6 +24,8 @@ class Entry:
     label: Wording
     text: Wording
     secret: bool = False
+    # For a line that gives the date: what it says besides. A new date alone does not make a new card.
+    undated: Wording | None = None
 
 
 def figure(label: str, number: Number, secret: bool = False) -> Entry:
@@ -151,3 +156,16 @@ class Deck:
     reference: Card
     # For the army sheet, which has room to say more of each part than a card does.
     parts_in_full: Parts | None = None
+
+    def with_date(self, campaign: Campaign) -> Deck:
+        """In a campaign, each unit's card opens with the date that it stands at, and who is missing."""
+        today, away = campaign.log.today, campaign.wounded_away
+        missing = listed(
+            (campaign.is_destroyed, "destroyed"),
+            (campaign.none_left & ~campaign.is_destroyed, "nobody left to fight"),
+            (away > 0, join(away.grouped(), " wounded away")),
+        )
+        missing = Text(op.KEPT, missing)
+        text = words(today > 0, join(date_text(today), words(missing.given, join(": ", missing))))
+        line = Entry("As of", text, undated=missing)
+        return replace(self, unit=replace(self.unit, lines=[line, *self.unit.lines]))

@@ -1,10 +1,10 @@
 """The figures that a DM could move to earn more on one line of a rating, and how such a move is worded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 
-from xlrules.engine import Column, Expression, Number, NumberColumn, Text, join, when, words
+from xlrules.engine import Column, Condition, Expression, Number, NumberColumn, Text, join, when, words
 from xlrules.engine import operations as op
 from xlrules.engine.expressions import Operand
 from xlrules.model.reasons import Explained, explained
@@ -12,6 +12,8 @@ from xlrules.model.system import OVERRIDES, System
 
 # A longer list, such as a bestiary, is not a ladder of grades.
 _MOST_GRADES = 10
+# Training and duty that are logged count only once their year is over.
+BY_NEW_YEAR = " by the new year"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,9 @@ class Lever:
     field: Column
     # For a share, the head count that it is a share of. A notch is then one head, or 1% if the count is 0.
     heads: Number | None = None
+    # Words after the move, and a condition without which a DM cannot make it.
+    ending: Text | None = None
+    is_open: Condition | None = None
 
     @property
     def is_graded(self) -> bool:
@@ -55,6 +60,8 @@ class Lever:
         if field.kind.form == "flag":
             return field.label
         to_target = join(f"{field.label} to ", field.kind.shown(target))
+        if self.ending is not None:
+            to_target = join(to_target, self.ending)
         more = " more " if rising else " fewer "
         noun = words(notches > 1, more + field.counted(2), more + field.counted(1))
         by_heads = join(notches.grouped(), noun)
@@ -79,7 +86,25 @@ def _inputs(system: System) -> dict[Column, Lever]:
         for figure in (columns[field.name + end] for end in endings if field.name + end in columns):
             heads = system.size.otherwise(0) if figure.share_of is None else figure.share_of
             levers[figure] = Lever(figure, field, heads if field.kind.form == "share" else None)
+    for field, today in system.campaign.moved.items():
+        if today in levers:
+            levers[today] = _moved_by_log(system, levers[today], field)
     return levers
+
+
+def _moved_by_log(system: System, lever: Lever, field: Column) -> Lever:
+    """In a campaign, a DM moves such a figure by a row of the log. One that has no column there only follows."""
+    log = system.campaign.log
+    if not is_logged(system, field):
+        return replace(lever, is_open=~log.has_begun)
+    if lever.heads is not None:  # the log takes a share, not a head count
+        return replace(lever, heads=when(log.has_begun, 0, lever.heads))
+    return replace(lever, ending=words(log.has_begun, BY_NEW_YEAR))
+
+
+def is_logged(system: System, field: Column) -> bool:
+    """Whether the log has a column for this field of the roster."""
+    return any(one.name == field.name for one in system.log.fields)
 
 
 def _read_by(rule: Operand | None) -> list[Column]:

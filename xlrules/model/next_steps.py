@@ -103,7 +103,8 @@ class _Finder:
             (move.notches.equals(shortest), join(move.wording, ": ", move.trial.effect(line.step)))
             for move in moves
         ]
-        text = words(shortest < _FAR, words_first(cases[:-1], cases[-1][1]) if cases[:-1] else cases[0][1])
+        can_move = (shortest < _FAR) & ~self._system.campaign.is_destroyed
+        text = words(can_move, words_first(cases[:-1], cases[-1][1]) if cases[:-1] else cases[0][1])
         self.texts[line.step] = self.steps.text_step(f"next_step_for_{line.step.name}", text)
 
     def _moves(self, line: Explained, within: Column | None = None) -> list[_Move]:
@@ -146,6 +147,7 @@ class _Finder:
         checks = [one.failed for one in line.step.table.checks if lever.figure in row_columns(one.failed)]
         pays = [
             *conditions,
+            *([] if lever.is_open is None else [lever.is_open]),
             notches > 0,
             target <= lever.highest if rising else target >= lever.field.kind.lowest,
             *(~failed for failed in map(trial.of, checks) if isinstance(failed, Condition)),

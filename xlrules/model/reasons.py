@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from xlrules.engine import Column
+from xlrules.engine import BLANK, Column, Extension, join, when, words
+from xlrules.engine.kinds import WHOLE
 from xlrules.model.system import System
 
 # What stands for the reason of a result that the DM overrode, and for a figure that is blank.
@@ -44,8 +45,24 @@ class Explained:
 
 
 @cache
+def strength_line(system: System) -> Explained:
+    """How today's strength came about. It is blank, and so left out, except in a campaign."""
+    campaign, steps = system.campaign, Extension(system.roster, "strength_line")
+    changes = (
+        (" − ", campaign.dead, " dead"),
+        (" + ", campaign.recruits, " recruits"),
+        (" − ", campaign.wounded_away, " wounded away"),
+    )
+    terms = (words(heads > 0, join(sign, heads.grouped(), noun)) for sign, heads, noun in changes)
+    reason = steps.text_step("strength_sum", join(campaign.at_first.grouped(), " on the roster", *terms))
+    is_shown = campaign.log.has_begun & (campaign.at_first > 0)
+    strength = steps.step("strength_today", when(is_shown, campaign.strength, BLANK), WHOLE)
+    return Explained(strength, (Phrase((reason,), optional=False),), None, ())
+
+
+@cache
 def explained(system: System) -> list[Explained]:
-    """The roster's results, in order."""
+    """Today's strength, and then the roster's results in order."""
     roster = system.roster
     columns = {one.key: one for table in (roster, system.house_rules) for one in table.columns.values()}
 
@@ -56,7 +73,7 @@ def explained(system: System) -> list[Explained]:
             tuple(columns[one] if at % 2 else one for at, one in enumerate(pieces) if one), optional
         )
 
-    results: list[Explained] = []
+    results = [strength_line(system)]
     parts: list[Explained] = []
     for step in roster.columns.values():
         is_result = step in roster.results and step not in system.campaign.results

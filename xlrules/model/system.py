@@ -142,7 +142,7 @@ class System:
 
     @cached_property
     def deck(self) -> "Deck":
-        return cast("Deck", self._part("card", "DECK"))
+        return cast("Deck", self._part("card", "DECK")).with_date(self.campaign)
 
     @cached_property
     def outlook(self) -> Outlook:

@@ -17,9 +17,12 @@ from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.model.system import System
 from xlrules.rosters import reading
 from xlrules.rosters.grid import Cell, Grid
+from xlrules.rosters.locate.headings import Source, source_at
+from xlrules.rosters.locate.logs import is_dated
 from xlrules.rosters.locate.recognition import recognise
 from xlrules.rosters.options import Options
 from xlrules.rosters.output.listed import Listed, entries, results
+from xlrules.rosters.parse.dates import Date, read_date
 from xlrules.rosters.rating import Roster, rate_sources
 
 File = str | PathLike[str]
@@ -33,6 +36,8 @@ class _Context:
     system: str | None
     parts: pd.DataFrame | None
     named: Mapping[str, list[Cell]]
+    log: pd.DataFrame | None = None
+    today: str | None = None
 
     def __deepcopy__(self, memo: object) -> "_Context":
         return self  # pandas copies `attrs` at every step
@@ -45,18 +50,29 @@ def read_roster(
     encoding: str | None = None,
     sheet: str | None = None,
     read_as: str | None = None,
+    today: str | None = None,
 ) -> pd.DataFrame:
     """One row for each force or unit, with fields under their own names and shares as fractions.
 
-    Contingents, and a live workbook's house rules, go along with the frame to `recalculate`.
+    Contingents, a log, `today` and a live workbook's house rules go along with the frame to `recalculate`.
+    The frame itself holds the forces as the campaign began.
     """
-    options = Options(_system(system), encoding=encoding, read_as=read_as, sheets=[sheet] if sheet else [])
+    options = Options(
+        _system(system),
+        today=_date(today),
+        encoding=encoding,
+        read_as=read_as,
+        sheets=[sheet] if sheet else [],
+    )
     roster = reading.read_roster([Path(file) for file in (path, *more)], options)
     for notice in roster.notices:
         warnings.warn(notice, stacklevel=2)
-    frame, table = _frame(roster, roster.system.roster), roster.system.parts
-    parts = _frame(roster, table) if table and roster.sources_of(table) else None
-    frame.attrs["xlrules"] = _Context(roster.system.key, parts, roster.named)
+    frame = _frame(roster, roster.system.roster)
+    parts, log = (
+        _frame(roster, table) if table and roster.sources_of(table) else None
+        for table in (roster.system.parts, roster.system.log)
+    )
+    frame.attrs["xlrules"] = _Context(roster.system.key, parts, roster.named, log, today)
     return frame
 
 
@@ -65,8 +81,10 @@ def rate_frame(
     contingents: pd.DataFrame | None = None,
     system: str | None = None,
     rules: File | None = None,
+    log: pd.DataFrame | None = None,
+    today: str | None = None,
 ) -> Roster:
-    """Rates a frame, and any contingents. The frame becomes the roster's first source."""
+    """Rates a frame, with any contingents and log. The frame becomes the roster's first source."""
     known = frame.attrs.get("xlrules") or _Context(None, None, {})
     contingents = known.parts if contingents is None else contingents
     parts = [] if contingents is None else [_grid(contingents, "contingents")]
@@ -75,7 +93,30 @@ def rate_frame(
         raise XlrulesError(
             f"The frame needs columns of {chosen.roster.name}, such as name. Give contingents second."
         )
-    return rate_sources(chosen, sources, Options(rules_file=Path(rules) if rules else None), known.named)
+    if (log := known.log if log is None else log) is not None:
+        sources += _log_sources(log, chosen)
+    options = Options(
+        rules_file=Path(rules) if rules else None, today=_date(known.today if today is None else today)
+    )
+    return rate_sources(chosen, sources, options, known.named)
+
+
+def _log_sources(log: pd.DataFrame, system: System) -> list[Source]:
+    """A frame as the log of a war. One with no columns is no log."""
+    if not isinstance(log, pd.DataFrame):
+        raise XlrulesError(
+            "log takes a data frame. To read one from a file, give that file to read_roster too."
+        )
+    if log.columns.empty:
+        return []
+    source = source_at(_grid(log, "log"), system.log, 0)
+    if not is_dated(source, system):
+        raise XlrulesError("The log needs the columns year, month and force.")
+    return [source]
+
+
+def _date(today: str | None) -> Date | None:
+    return None if today is None else read_date(today)
 
 
 def recalculate(
@@ -84,9 +125,14 @@ def recalculate(
     *,
     system: str | None = None,
     rules: File | None = None,
+    log: pd.DataFrame | None = None,
+    today: str | None = None,
 ) -> pd.DataFrame:
-    """A copy of the frame with its results. A row that cannot be rated has none, and says why in `problem`."""
-    roster = rate_frame(frame, contingents, system, rules)
+    """A copy of the frame with its results. A row that cannot be rated has none, and says why in `problem`.
+
+    `log` and `today`, as in "1015-3", replace any that came with the frame from `read_roster`.
+    """
+    roster = rate_frame(frame, contingents, system, rules, log, today)
     source, table = roster.sources[0], roster.system.roster
     for notice in (*roster.notices, *(one for one in roster.problems if one.table is not table)):
         warnings.warn(str(notice), stacklevel=2)

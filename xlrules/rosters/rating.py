@@ -22,6 +22,7 @@ from xlrules.rosters.locate.rows import find_rows
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse import house_rules
 from xlrules.rosters.parse.cautions import caution_notices
+from xlrules.rosters.parse.dates import Date
 from xlrules.rosters.parse.entries import Checked, Entries, all_faults, with_checked
 from xlrules.rosters.parse.own_columns import check_headings, how_to_override
 from xlrules.rosters.parse.tables import parse_tables
@@ -94,6 +95,13 @@ class Roster:
         if not self.values.of(date).any():
             return None
         return int(self.values.of(year_of(date)).item()), int(self.values.of(month_of(date)).item())
+
+    def at_date(self, date: Date) -> "Roster":
+        """The same war on another day."""
+        log, (year, month) = self.system.campaign.log, date
+        rules = {**self.rules, log.today_year: [year], log.today_month: [month]}
+        values = with_checked(house_rules.rule_values(self.system, rules), *self.checked.values())
+        return replace(self, rules=rules, values=values)
 
     @property
     def result_columns(self) -> list[Column]:

@@ -19,7 +19,7 @@ from xlrules.engine import (
 )
 from xlrules.model.card_text import Wording
 from xlrules.model.next_steps import next_steps
-from xlrules.model.reasons import BLANK_FIGURE, OVERRIDDEN, Explained, Phrase
+from xlrules.model.reasons import BLANK_FIGURE, OVERRIDDEN, Explained, Phrase, strength_line
 from xlrules.model.system import System
 from xlrules.sheets.card_views import View
 
@@ -42,11 +42,12 @@ class ChosenForce(View):
         table.only_if = ~self.problem.given
         super().__init__(table, roster, row)
         self._next_steps = next_steps(system)
+        self._own_steps = self._next_steps.steps, strength_line(system).step.extension
         self.figure = cache(self._figure)
 
     def _copy(self, column: Column) -> Column:
-        """The next steps are worked out here, and not for every row of the roster."""
-        if column.extension is not self._next_steps.steps:
+        """The next steps and the line for strength are worked out here, and not for every row of the roster."""
+        if column.extension not in self._own_steps:
             return super()._copy(column)
         assert column.rule is not None
         return self.table.like(column, column.name, self._moved(column.rule), label=column.label)

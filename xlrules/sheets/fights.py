@@ -13,7 +13,8 @@ from xlrules.sheets.army import army_workbook
 def battle_workbook(report: Report, roster: Roster) -> bytes:
     method, fighting = method_named(report.a, report.method), [*report.a.units, *report.b.units]
     army, page = roster_for_battle(fighting, method.roster_cells(fighting), roster), battle_page(report)
-    return army_workbook(army, method.sheet_entries(report.a, report.b, army.names), [page], page.name)
+    entries = method.sheet_entries(report.a, report.b, army.names[: len(fighting)])
+    return army_workbook(army, entries, [page], page.name)
 
 
 def hit_table_workbook(roster: Roster, attacker: Unit, defender: Unit, report: AttackReport) -> bytes:

@@ -1,6 +1,6 @@
 """A unit's card: its figures, the roll that it needs, and how it weakens."""
 
-from xlrules.engine import Text, join, words
+from xlrules.engine import Text, join, when, words
 from xlrules.games.d20.rules import combat, scales, units
 from xlrules.games.d20.rules import house_rules as rules
 from xlrules.model.card_text import NIL, signed, written
@@ -16,7 +16,9 @@ def _needs(ac: int) -> Text:
 
 
 _listed = scales.as_listed(units.table.row)
-_hp_left = [(units.unit_hp * fifths / 5).rounded_up() for fifths in _FIFTHS]
+# The rules give even a handful of troops the hit points of one soldier.
+_hp = when(units.campaign.none_left, 0, units.unit_hp)
+_hp_left = [(_hp * fifths / 5).rounded_up() for fifths in _FIFTHS]
 _troops_left = [combat.troops_left(combat.troops_per_hp(_listed), hp) for hp in _hp_left]
 
 _unit = Card(
@@ -27,7 +29,7 @@ _unit = Card(
         "Scale",
         join(written(units.blocks), words(units.blocks.equals(1), " block", " blocks"), " of ", units.scale),
     ),
-    figure("HP", units.unit_hp, secret=True),
+    Entry("HP", written(_hp, units.unit_hp.kind), secret=True),
     [
         figure("Troops", units.troops),
         figure("AC", units.ac, secret=True),
@@ -75,7 +77,7 @@ _unit = Card(
             secret=True,
         ),
     ],
-    track=in_steps(units.unit_hp, "hp"),
+    track=in_steps(_hp, "hp"),
     players_track=in_steps(units.troops, "troops"),
 )
 

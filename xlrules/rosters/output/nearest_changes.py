@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xlrules.engine import Array, Column, Values
+from xlrules.engine.dependencies import columns_behind
+from xlrules.model.levers import BY_NEW_YEAR, is_logged
 from xlrules.model.system import OVERRIDES, System
 from xlrules.rosters.rating import Roster
 
@@ -39,14 +41,16 @@ class _Lever:
 
 def nearest_changes(roster: Roster, row: int) -> list[Change]:
     """Nearest first. A figure whose every step counts, such as a skill, has no nearest change and is left out."""
-    system = roster.system
+    system, in_campaign = roster.system, roster.has_log
+    if roster.values.of(system.campaign.is_destroyed)[row]:
+        return []
     roster = replace(roster, values=system.campaign.settled(roster.values))
     levers = _levers(roster, row)
     if not levers:
         return []
     steps = _first_changes(roster, row, levers)
     at_once = [(lever.column, lever.part) for lever, taken in zip(levers, steps, strict=True) if taken == 1]
-    trial, size = _tried(roster, row, levers, steps[:, None]), _size(roster, row)
+    trial, size = _tried(roster, row, levers, steps[:, None]), _size(roster, row, system.size)
     found = []
     for index, (lever, taken) in enumerate(zip(levers, steps.tolist(), strict=True)):
         moved: dict[Column, float] = {
@@ -58,17 +62,33 @@ def nearest_changes(roster: Roster, row: int) -> list[Change]:
         counts_heads = lever.column.kind.counts_heads
         gain = moved.get(system.strength, 0) > 0
         trivial = at_once.count((lever.column, lever.part)) > 1 or (gain and counts_heads and lever.step < 0)
-        if taken and system.strength in moved and not trivial:
+        follows_log = in_campaign and lever.column in system.campaign.moved
+        is_closed = gain and follows_log and not is_logged(system, lever.column)
+        if taken and system.strength in moved and not (trivial or is_closed):
             amount = abs(lever.step) * taken
             whole = 1 if lever.column.kind.form == "share" else max(1, size if counts_heads else lever.start)
             effect = _effect(system, moved)
             distance = amount / whole + (_STARTING_AFRESH if lever.start == 0 else 0)
-            found.append(Change(_describe(lever, amount, size, counts_heads), effect, gain, distance))
+            # Other shares stay as they are on the roster, so that is where their heads are counted.
+            heads = size if follows_log else _size(roster, row, system.campaign.at_first)
+            change_text = _describe(lever, amount, heads, counts_heads)
+            if in_campaign:
+                change_text += _campaign_ending(system, lever.column)
+            found.append(Change(change_text, effect, gain, distance))
     return sorted(found, key=lambda one: one.distance)
 
 
-def _size(roster: Roster, row: int) -> float:
-    return float(np.nan_to_num(roster.values.column(roster.system.size)[row]))
+def _campaign_ending(system: System, field: Column) -> str:
+    """Says where or when a change would have to be made, if the log could be misread as the way to make it."""
+    if field in system.campaign.moved and is_logged(system, field) and field.kind.form != "share":
+        return f",{BY_NEW_YEAR}"
+    if field.kind.counts_heads and system.size not in columns_behind([system.strength]):
+        return " on the roster"
+    return ""
+
+
+def _size(roster: Roster, row: int, heads: Column) -> float:
+    return float(np.nan_to_num(roster.values.column(heads)[row]))
 
 
 def _parts(roster: Roster, row: int) -> Array:
@@ -101,7 +121,9 @@ def _levers(roster: Roster, row: int) -> list[_Lever]:
         if kind.form == "share":
             reach, lowest = 1.0, kind.lowest
         elif column.kind.counts_heads:
-            reach, lowest = max(start, 3, _size(roster, row) / 4), 1
+            reach, lowest = max(start, 3, _size(roster, row, system.size) / 4), 1
+            if column is system.campaign.typed:  # somebody must be left after the log's losses
+                lowest = max(1, 1 - values.column(system.campaign.change)[row])
         else:
             reach, lowest = max(start, 3), kind.lowest
         for direction, room in (1, kind.highest - start), (-1, start - lowest):
