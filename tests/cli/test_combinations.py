@@ -34,14 +34,14 @@ def _tables(system, size):
     units, *parts = (
         list(csv.DictReader(path.read_text("utf-8-sig").splitlines())) for path in example_files(system)
     )
-    tables = [[] for _ in system.roster_tables]
+    tables = [[] for _ in system.army_tables]
     for number, unit in enumerate(islice(cycle(units), size)):
         name = f"Unit {number}"
         monster = {"monster": unit.get("monster") or ("" if unit.get("hp") else unit["name"])}
         tables[0].append(unit | {"name": name} | (monster if "monster" in system.roster.columns else {}))
         for rows in parts:
             tables[1] += [part | {"force": name} for part in rows if part["force"] == unit["name"]]
-    tables[-1] = [LOG_ROW | {"force": unit["name"]} for unit in tables[0]]
+    tables.append([LOG_ROW | {"force": unit["name"]} for unit in tables[0]])
     examples = (units, *parts, [LOG_ROW])
     headings = [list((rows or example)[0]) for rows, example in zip(tables, examples, strict=True)]
     return [[top, *(list(row.values()) for row in rows)] for top, rows in zip(headings, tables, strict=True)]
@@ -58,7 +58,11 @@ def roster_files(tmp_path_factory):
             assert run("build", *files(key, size, "CSV"), "-o", folder / "live.xlsx").exit_code == 0
             return [folder / "live.xlsx"]
         tables = dict(
-            zip((table.title for table in system.roster_tables), _tables(system, size), strict=True)
+            zip(
+                (table.title for table in (*system.army_tables, system.log)),
+                _tables(system, size),
+                strict=True,
+            )
         )
         if kind == "CSV":
             for title, rows in tables.items():

@@ -85,7 +85,9 @@ class Logbook:
     def _new_problems(self, after: Roster) -> list[Problem]:
         """The log's own, if it has any, since a force's problem then only points to them."""
         known = {(one.table, one.row, one.message) for one in self.roster.problems}
-        new = [one for one in after.problems if (one.table, one.row, one.message) not in known]
+        # Losses may well outdate a battle plan, which is no reason to refuse them.
+        problems = (one for one in after.problems if not after.system.is_plan(one.table))
+        new = [one for one in problems if (one.table, one.row, one.message) not in known]
         return [one for one in new if one.table is after.system.log] or new
 
     def _read_with(self, data: bytes) -> Roster:

@@ -113,7 +113,9 @@ def _choose(
                 f"{grid.file}, {grid.sheet} has no roster. It needs a row of headings, with a Name."
             )
     if not found:  # a workbook that has only a log may call it anything
-        return logs or [grid for grid in sheets if not grid.hidden and _is_log(grid, [grid], systems)]
+        return logs_and_plans or [
+            grid for grid in sheets if not grid.hidden and _is_log(grid, [grid], systems)
+        ]
     rosters = [one for one in found if one.source.table is one.system.roster]
     kept = _among(rosters, named)
     if rosters and not kept:

@@ -184,13 +184,10 @@ def _unread_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterat
             fields = [source.table.columns[name] for name in names]
             blank = np.all([_blank(source, readings, one) for one in fields], axis=0)
             labels = " or ".join(quoted(one.label) for one in fields)
-            for row, cell in enumerate(map(tidy, source.cells(index))):
-                if blank[row] and _AMOUNT.fullmatch(cell):
-                    yield (
-                        fields[0],
-                        row,
-                        f"{quoted(cell)} under {quoted(heading)} does not count. Put it under {labels}.",
-                    )
+            for row, cell in _rows_where(source, index, _YES_OR_AMOUNT.fullmatch).items():
+                if blank[row]:
+                    message = f"{quoted(cell)} under {quoted(heading)} does not count. Put it under {labels}."
+                    yield fields[0], row, message
 
 
 def _blank(source: Source, readings: Mapping[Column, Reading], column: Column) -> Array:
