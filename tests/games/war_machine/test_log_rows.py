@@ -6,8 +6,10 @@ from tests.games.pages_support import Pages
 from tests.games.war_machine.test_rules import PLAIN
 from tests.games.war_machine.test_several_forces import KEYS, sides_of
 from tests.support import rated
-from xlrules.odds.methods import fight
+from xlrules.odds.methods import fight, method_named
 from xlrules.odds.sampling import Sampling
+from xlrules.odds.sides import Side
+from xlrules.rosters.sides import unit_at
 
 FORCES = [PLAIN | {"name": name, "troops": 400, "br_override": 100} for name in ("A1", "B1", "B2; *")]
 COLUMNS = ("year", "month", "force", "battle", "foe", "dead", "wounded", "note")
@@ -122,3 +124,23 @@ def test_the_odds_remember_them_too_for_that_foe_alone():
 def test_a_destroyed_force_cannot_be_picked():
     page = page_of((None, None), log=[MARCH | {"force": "B1", "dead": 400}])
     assert "nobody left" in page["battle.problem"][1]
+
+
+def test_a_battle_against_a_typed_br_is_known_whatever_foe_the_log_names():
+    stranger = {"force": None, "br": 100}
+    (row,) = rows_of(page_of(b=stranger))
+    page = page_of(b=stranger, log=[row | {"foe": "Bandits"}])
+    assert status(page) == "This battle is already in the Log."
+    rematch = page_of((None, None), b=stranger, log=[row])
+    assert rematch["battle_totals.log_points"] == [0, 0]
+
+
+@pytest.mark.parametrize("sides", [(["A1"], ["B1"]), (["A1"], ["B1", "B2; *"])])
+def test_a_battles_workbook_has_its_pairs_and_no_other_force_of_the_war(sides):
+    roster = rated("war-machine", FORCES, log=[LATER])
+    a, b = (Side([unit_at(roster, roster.names.index(name)) for name in names]) for names in sides)
+    entries = method_named(a, None).sheet_entries(a, b, roster.names)
+    typed = {column.key: list(cells) for column, cells in entries.items()}
+    assert typed["battle__force"] + typed["battle_pairs__force"] == [
+        name for foe in sides[1] for name in ("A1", foe)
+    ]

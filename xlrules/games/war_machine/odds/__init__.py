@@ -139,7 +139,7 @@ def _battle_sheet_entries(forces: Forces, a: Side, b: Side, names: Sequence[str]
     """The pairs of the first round, as far as there is room for them, and the terms that they fight on."""
     battle, sides = battle_of(forces), (a, b)
     terms, lines, firsts = battle.terms, battle.rounds.lines, (0, len(a.units))
-    picks: list[str] = list(names)
+    picks = list(names[:2])
     counts: list[float | str] = [side.count or "" for side in sides]
     if not _is_one_pair(sides):
         pairs = _first_pairs(Field(terms, values_for(terms, sides), sides))[: MORE_PAIRS + 1]

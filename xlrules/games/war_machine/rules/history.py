@@ -73,23 +73,24 @@ class History:
         self.date = table.step("date", when(is_typed, date_of(self.year, self.month), log.today), always=True)
 
     def _meetings(self, steps: Extension) -> TextColumn:
-        """For each row with a battle, its force's row number before each of its foes, as in ";3:orcs;3:ogres;"."""
+        """For each row with a battle: its force's row number, alone and before each foe, as in ";3:;3:orcs;"."""
         log, before = self.log, join(";", self.log.force.row, ":")
         # Semicolons do not survive in a key, so another mark stands for them.
         foes = self._forces.key(log.foe.swapped("; ", ";").swapped(" ;", ";").swapped(";", "¦"))
         return steps.text_step(
-            "meetings", words(log.battle.given, join(before, foes.swapped("¦", before), ";"))
+            "meetings", words(log.battle.given, join(before, before, foes.swapped("¦", before), ";"))
         )
 
     def _lists(self, meetings: TextColumn, unit: Number, foe: Number) -> Condition:
+        """Whether the force met that foe. A foe of 0, which is not on the roster, stands for any."""
         # A semicolon in a name parts it in the log, so only what comes before one is looked for.
         name = Text(op.TRIM, Text(op.BEFORE, self._forces.names.at(foe), ";"))
         row = Number(op.FIND, join(unit, ":", self._forces.key(name)), Span(meetings))
-        return rarely(self.log.has_begun & (unit > 0) & (foe > 0), row, 0) > 0
+        return rarely(self.log.has_begun & (unit > 0), row, 0) > 0
 
     def has_beaten(self, unit: Number, foe: Number) -> Condition:
-        return self._lists(self._victories, unit, foe)
+        return (foe > 0) & self._lists(self._victories, unit, foe)
 
     def was_spared_by(self, unit: Number, foe: Number) -> Condition:
         """Whether that was less than a year before the battle."""
-        return self._lists(self._mercies, unit, foe)
+        return (foe > 0) & self._lists(self._mercies, unit, foe)

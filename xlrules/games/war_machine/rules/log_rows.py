@@ -41,8 +41,8 @@ class LogRows:
             (history.table.problem.given, history.table.problem),
             (losses.table.problem.at(1).given, losses.table.problem.at(1)),
             (is_unfinished, "The rows appear here once every pair has its result."),
-            (losses.count.equals(0), "Only forces from Forces can be logged."),
-            (units.at(1).equals(units.at(2)) & (units.at(1) > 0), "A force cannot be logged as its own foe."),
+            (units.sum().equals(0), "To log a battle, pick a force from Forces at the top."),
+            (units.at(1).equals(units.at(2)), "A force cannot be logged as its own foe."),
             (history.date.equals(0), "Type the battle's year and month above."),
         ]
         obstacle = table.text_step("obstacle", words_first(obstacles))

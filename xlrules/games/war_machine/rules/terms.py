@@ -3,14 +3,12 @@
 Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlrules.engine import (
     BLANK,
     Amount,
     Choice,
-    Column,
     Condition,
     FlagColumn,
     Number,
@@ -20,6 +18,7 @@ from xlrules.engine import (
     choose,
     largest,
     least,
+    rarely,
     total,
     when,
 )
@@ -94,6 +93,7 @@ class Terms:
         self.history = History(forces.campaign.log, self.pair.unit, self.roll)
         self._check()
         self._add_up()
+        self.settled_steps = [column for column in self.table.columns.values() if column.role == "step"]
 
     def _ask(self) -> None:
         sides = self.table
@@ -163,19 +163,27 @@ class Terms:
         )
         # Picks that exclude each other share a key.
         modifiers = [
-            when(lists.one_only.at(one.row), 0 - lists.modifier_kind.row.at(one.row), one.row)
+            self._if_picked(
+                one,
+                "group",
+                when(lists.one_only.at(one.row), 0 - lists.modifier_kind.row.at(one.row), one.row),
+            )
             for one in self.modifiers
         ]
         sides.check(
-            sides.flag_step("modifiers_clash", _repeats(self._steps(self.modifiers, "group", modifiers))),
+            sides.flag_step("modifiers_clash", _repeats(modifiers)),
             "A side takes each modifier once, and only one for environment, for immunity and for fatigue.",
         )
         deeds = [
-            when(lists.is_information.at(one.row), -1, when(lists.deed_repeats.at(one.row), 0, one.row))
+            self._if_picked(
+                one,
+                "group",
+                when(lists.is_information.at(one.row), -1, when(lists.deed_repeats.at(one.row), 0, one.row)),
+            )
             for one in self.deeds
         ]
         sides.check(
-            sides.flag_step("deeds_clash", _repeats(self._steps(self.deeds, "group", deeds))),
+            sides.flag_step("deeds_clash", _repeats(deeds)),
             "A side takes only one deed for information, and each other deed once, unless it may repeat.",
         )
         besieges = self.in_stronghold.at(other_side(sides.row))
@@ -192,10 +200,9 @@ class Terms:
             force.typed,
         )
 
-    def _steps(self, picks: Sequence[Choice], name: str, rules: Sequence[Number]) -> list[NumberColumn]:
-        return [
-            self.table.step(f"{one.typed.name}_{name}", rule) for one, rule in zip(picks, rules, strict=True)
-        ]
+    def _if_picked(self, pick: Choice, name: str, rule: Number) -> NumberColumn:
+        """Adds a step that is 0 for an empty slot, as most are."""
+        return self.table.step(f"{pick.typed.name}_{name}", rarely(pick.given, rule, 0))
 
     def _add_up(self) -> None:
         sides, picks = self.table, self.modifiers
@@ -204,15 +211,14 @@ class Terms:
         )
         self.each_modifier = []
         for one in picks:
-            name, is_defence = one.typed.name, lists.is_defence.at(one.row)
-            cancelled = lists.is_footing.at(one.row) & sure_footed
-            points = sides.step(f"{name}_in_full", when(cancelled, 0, lists.modifier_points.at(one.row)))
+            is_defence, cancelled = lists.is_defence.at(one.row), lists.is_footing.at(one.row) & sure_footed
+            points = self._if_picked(one, "in_full", when(cancelled, 0, lists.modifier_points.at(one.row)))
             weakened = when(is_defence, (points * self.rules.weakened).rounded_up(), points)
             self.each_modifier.append(
                 ByFliers(
                     points,
-                    sides.step(f"{name}_against_some_fliers", weakened),
-                    sides.step(f"{name}_against_all_fliers", when(is_defence, 0, points)),
+                    self._if_picked(one, "against_some_fliers", weakened),
+                    self._if_picked(one, "against_all_fliers", when(is_defence, 0, points)),
                 )
             )
         self._all_modifiers = ByFliers(
@@ -231,10 +237,6 @@ class Terms:
         self.tactic_points = sides.step("for_tactics", clash.tactic_points(mine, theirs))
         self.tactic_casualties = sides.step("casualties_for_tactics", clash.tactic_casualties(mine, theirs))
         self.fought = sides.flag_step("fought", ~clash.no_battle(mine, theirs)).at(1)
-
-    @property
-    def settled_steps(self) -> list[Column]:
-        return [column for column in self.table.columns.values() if column.role == "step"]
 
     def part(self, side: Number | int, unit: Number, mustered: Number, troops: Number) -> Part:
         """A force of the roster. A BR that was typed for the side's first force holds wherever it fights."""
