@@ -33,6 +33,8 @@ def _stem(word: str) -> str:
 
 
 _GRAMMAR_STEMS = frozenset(map(_stem, [*_GRAMMAR.split(), *CARDINALS]))
+# A Multiattack may say "its sword" of a Longsword.
+_WEAPON_ENDINGS = tuple(map(_stem, ("sword", "bow", "axe", "club", "hammer", "staff")))
 
 
 class ActionNames:
@@ -47,6 +49,9 @@ class ActionNames:
             whole["".join(stems)].append(code)
             stems = [stem for stem in stems if not stem.startswith("+")]
             last_word["".join(stems)].append(code)
+            for weapon in _WEAPON_ENDINGS:
+                if stems and stems[-1].endswith(weapon):
+                    any_part[weapon].append(code)
             for start in range(len(stems)):
                 for end in range(start + 1, len(stems) + 1):
                     if not _GRAMMAR_STEMS & {stems[start], stems[end - 1]}:
@@ -70,3 +75,7 @@ class ActionNames:
                     break
             start += 1
         return "".join(pieces) + text[copied:]
+
+
+# Many monsters have the same actions, and each legendary action is read against them again.
+action_names = lru_cache(maxsize=1024)(ActionNames)

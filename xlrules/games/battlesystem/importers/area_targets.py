@@ -3,7 +3,7 @@
 import re
 
 from xlrules.games.battlesystem.importers.passage import SOME_CREATURES, Passage
-from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_description
+from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_description, words_in
 from xlrules.games.battlesystem.importers.wording import Remarks, saves_in
 from xlrules.games.battlesystem.rules.notation import Shape
 from xlrules.games.battlesystem.rules.notation.areas import TARGETS
@@ -34,24 +34,29 @@ _SEVERAL = re.compile(
 _ONE = re.compile(r"\b(?:one|an?|1|the|at|from) (?:[a-z]+ ){0,4}(?:creature|target|humanoid|enemy|foe)\b")
 _AIMED = re.compile(r"\b(?:within|touch\w*|adjacent|can see|one creature)\b")
 _OWN_SPACE = re.compile(r"\bin (?:its|[a-z' ]{1,40}s)(?: destination)? space")
+# A remark on how some creatures save.
+_EDGE = re.compile(r"\(([a-z ,]+ (?:(?:dis)?advantage|succeeds? automatically|automatically succeeds?))\)")
+# A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
+_GOES_ON = re.compile(r", (?=(?!taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
 
 # The patterns from here on are matched against words with no punctuation, in which the monster is "it".
 _IT = r"(?:it|itself|he|him|himself|she|her|herself|they|them|the (?!ground|water|target)[a-z]+)"
 _FAR = r"(\d+)(?: (?:foot|feet|ft))?"
 _WITHIN = rf"within {_FAR}(?: of {_IT})?"
 _INSIDE = r"(?:caught )?(?:within|inside|in)(?: the path of)?"
-_SEEN = rf"(?:that |which )?(?:{_IT} )(?:can see|can sense|chooses)|of (?:its|his|her|their|the [a-z]+'s) cho(?:ice|osing)"
+_SEEN = rf"(?:that |which )?{_IT} (?:can see|can sense|chooses)|of (?:its|his|her|their|the [a-z]+'s) cho(?:ice|osing)"
 # These say where the monster goes or puts the area, and that it spares itself and its friends, as every area does.
 _PLACING = re.compile(
     r"\b(?:(?:(?:centered|centred|originating) )?(?:(?:on|at|from|of) )?(?:an?|one|that|the|this|the target) "
     r"(?:point|spot)"
-    rf"(?: on the ground)?(?: (?:{_SEEN}|{_WITHIN}))*|(?:centered|centred|originating|emanating) (?:on|from) {_IT}"
+    rf"(?: on the ground)?(?: (?:{_SEEN}|{_WITHIN}))*|(?:area )?of ground(?: (?:{_SEEN}|{_WITHIN}))+"
+    rf"|(?:centered|centred|originating|emanating) (?:on|from) {_IT}"
     rf"|{_SEEN}|{_FAR} (?:high|tall)|(?:other than|except|around|in front of) {_IT}(?= must| makes?| in| within|$)"
     rf"|{_INSIDE} (?:the |that |this )?(?:(?:affected )?area(?: of effect)?|cone|line(?! of sight)|sphere|cube"
     r"|cylinder|radius|its path|it(?= must| makes?| takes?))|(?:nearby|surrounding) creatures|as an action"
     rf"|(?:other|hostile|enemy)(?= creature)|(?:that is )?audible (?:(?:out|up) to |within )?{_FAR}(?: away)?"
     rf"|(?:moves|flies|leaps|jumps|swims|throws [a-z ]+?) up to (?:{_FAR}|(?:half )?its (?:[a-z]+ )?speed)"
-    r"|without provoking opportunity attacks|forcing (?:it|them) to|in a straight line"
+    r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or object|in a straight line"
     r"|and each object that isn't being worn or carried)\b"
 )
 _DISTANCE = re.compile(
@@ -59,9 +64,10 @@ _DISTANCE = re.compile(
 )
 _IN_A_THING = re.compile(rf"\b{_INSIDE} (?:the|that|this) ([a-z]+)(?= must| makes?| takes?|$)")
 _FORM = re.compile(r"\b(?:(?:in )?an? )?(cone|line|sphere|cube|square|cylinder|emanation)\b")
-_NUMBER = rf"(?:{'|'.join(CARDINALS)}|\d|an?|a single)"
+_NUMBER = rf"(?:{'|'.join(CARDINALS)}|\d|an?|a single|another)"
 _CHOSEN = re.compile(
     rf"\b(?:(?:up to |one or )?{_NUMBER}(?: different)? (?:creature|target)s?|{_WITHIN}"
+    rf"|{_NUMBER} (?:bolts|sets) of [a-z ]+? each of which can strike a (?:creature|target)"
     r"|(?:that|the targeted|each) (?:creature|target)(?= must| makes| takes| in its|$)"
     r"|in (?:its|the [a-z]+'s)(?: destination)? space)\b"
 )
@@ -73,9 +79,9 @@ _EVERYONE = re.compile(
 _SOME = re.compile(
     r"\b(?:(?:and )?non [a-z]+(?= creature| and non)|living(?= creature)|(?:tiny|small|medium|large|huge) or smaller"
     r"|(?:(?:and|that|who|and that) )?(?:isn't|aren't|(?:is|are) not|other than) (?:an? )?(?!within|in\b)[a-z]+"
-    r"(?: (?:or|and) (?:an? )?[a-z]+)?|(?:(?:and|that|who|and that|if (?:it|the target)) )?can (?:hear|see)"
+    r"(?: (?:or|and) (?:an? )?[a-z]+)?|(?:(?:and|that|who|and that|if (?:it|the target)) )?(?:can|able to) (?:hear|see)"
     r"(?: or (?:hear|see))?"
-    rf"(?: {_IT}| (?:its|his|her) [a-z]+)?|(?:and )?(?:not behind total cover"
+    rf"(?: {_IT}| (?:its|his|her) [a-z]+)?|(?:and )?(?:(?:not behind|that doesn't have) total cover"
     r"|in (?:its |direct )?line of sight)|(?:that is |and )?(?:standing )?"
     r"(?:on|touching|in contact with) the ground|(?:with|that has) (?:blood|a brain))\b"
 )
@@ -120,7 +126,8 @@ def account_for_targets(
     if shape == Shape(TARGETS, 1) and _OWN_SPACE.search(passage.text, 0, damage):
         left_out.append("more targets")
     for start, end in passage.sentences(damage):
-        said, limits = passage.words(start, end), list[str]()
+        limits = _EDGE.findall(passage.rest, start, end)
+        said = words_in(_GOES_ON.sub(" as ", _EDGE.sub("", passage.rest[start:end])), passage.owner)
         words = _without_shape(said, shape, f"{name.lower()} {passage.text[:start]}", limits)
         targets = _TARGETS_BEGIN.search(words)
         first = targets.start() if targets else 0 if end == damage else len(words)

@@ -41,6 +41,8 @@ _HELPLESS_TARGET = re.compile(
     r"\b(?:grappl(?:ed|ing)|prone|incapacitated|restrained|charmed|willing|unconscious|paralyzed|stunned"
     r"|frightened|swallowed|attached|stuck|adhered|sleeping|surprised|was hit|hit by|has hit)\b"
 )
+# Nearly every attack has this, and it is quicker to match than to check word by word.
+_COMMONEST_AIM = re.compile(r" to hit, (?:reach|range) [\d/]+ ft, one (?:target|creature)\. ")
 # All that may stand between the bonus and the hit without being quoted.
 _USUAL_AIM = re.compile(
     r"\b(?:in (?:its|the [a-z']+) space|(?:it|that it) can see|to hit|reach|ranged?|(?<!to )\d+(?! target| creat)"
@@ -51,7 +53,7 @@ _OTHER_AIMS = {
     "more targets": re.compile(
         r"\b(?:two|three|four|all|each|every|[2-9]) (?!ft|feet)(?:[a-z]+ ){0,3}(?:target|creature)"
     ),
-    SOME_CREATURES: re.compile(r"\bor smaller\b|\bnot grappl"),
+    SOME_CREATURES: re.compile(r"\bor smaller\b|\bsmaller than\b|\bone humanoid\W*$|\bnot grappl"),
     "advantage at times": re.compile(r"\([^()]*\badvantage"),
     "disadvantage at times": re.compile(r"\([^()]*\bdisadvantage"),
     "another bonus at times": re.compile(r"\(\+\d+ (?:to hit )?with"),
@@ -84,7 +86,7 @@ class AttackAction:
 
     @cached_property
     def harms(self) -> bool:
-        return str(self.hit.damage) != "0"
+        return bool(self.static_damage) or str(self.hit.damage) != "0"
 
     @property
     def always_ready(self) -> bool:
@@ -118,7 +120,7 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     # A whole sentence before the roll may set it up, as a summons does.
     lead, limit = text[: opening.start()], limit_in(entry.name)
     needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or re.search(r"\b(?:if|while|when)\b", lead))
-    for words in filter(None, [limit.unread, "" if is_description(words_in(lead)) else lead]):
+    for words in filter(None, [limit.unread, "" if not lead or is_description(words_in(lead)) else lead]):
         hit.remarks.partly_used(name, words)
         hit.left_out.append(IN_PART)
     if not needs_opening:
@@ -134,7 +136,7 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
 
 
 def _account_for_aim(name: str, aim: str, owner: str, hit: Hit) -> None:
-    if not _USUAL_AIM.sub("", words_in(aim, owner)).strip():
+    if _COMMONEST_AIM.fullmatch(aim) or not _USUAL_AIM.sub("", words_in(aim, owner)).strip():
         return
     quoted = re.sub(r"^(?:[ ,/'\d]|to hit|reach|ranged?|ft|feet|or\b)*", "", aim)
     if known := [remark for remark, words in _OTHER_AIMS.items() if words.search(aim)]:
@@ -155,6 +157,9 @@ def _bonus(opening: str, rest: str) -> tuple[int | str, str]:
 
 def _aim_and_hit(text: str) -> tuple[str, str]:
     """Parts the reach and targets from what a hit does."""
+    aim, mark, hit = text.partition("hit:")
+    if mark and not re.search(r"\dd\d|damage|\(", aim):
+        return aim, hit
     rolls = rolls_in(text)
     first_roll = rolls[0].start if rolls else len(text)
     if marked := re.search(r"\bh?it ?:|(?<!to )\bhit\b\.?(?= \d)", text[: first_roll + 2]):

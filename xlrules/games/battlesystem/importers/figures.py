@@ -68,7 +68,8 @@ def modifier(score: int) -> int:
 def ac_of_form(text: str, form: str) -> str:
     """Picks from "11 in humanoid form, 12 in wolf or hybrid form", even if a file cuts off the last letter."""
     for ac, forms in re.findall(
-        r"\b(\d\d?)(?: \([^()]*\)| natural armor)? in ([a-z ,]+?) for(?:ms?\b|$)", text.lower()
+        r"\b(\d\d?)(?: \([^()]*\)| natural armor)? \(?(?:while |when )?in ([a-z ,]+?) for(?:ms?\b|$)",
+        text.lower(),
     ):
         if form in forms_in(forms):
             return str(ac)
@@ -106,7 +107,7 @@ def _save(block: StatBlock, ability: str) -> int | None:
     return block.saves.get(ability, None if score is None else modifier(score))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _defences(typed: str) -> str | None:
     """A clause that is not understood is marked as not counted, so that it never stops the row."""
     text = " ".join(lowered(typed[:500]).replace("’", "'").split()).replace("((", "(").replace("))", ")")

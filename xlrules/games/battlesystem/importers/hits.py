@@ -69,6 +69,10 @@ class Hit:
     left_out: list[str] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)
 
+    @property
+    def is_magical(self) -> bool:
+        return isinstance(self.damage, Damage) and self.damage.is_magical
+
 
 def read_hit(name: str, text: str, owner: str) -> Hit:
     """`text` is the plain text that follows "Hit:"."""
@@ -160,7 +164,7 @@ class _Reader:
     def _read_alternative(self, group: list[Roll], stop: int) -> None:
         end = group[-1].end
         first, offered = self.parts[0].dice, parse_dice(group[0].dice)
-        if self._use(_HURT_SWARM, end, stop):
+        if offered.mean < first.mean and self._use(_HURT_SWARM, end, stop):
             self.hit.lesser = offered
         elif (extra := _extra_dice(first, offered)) and self._use(_ADVANTAGE, end, stop):
             self.parts.append(DamagePart(extra, self.parts[0].type, with_advantage=True))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from xlrules.games.battlesystem.importers.action_names import CHOICE, CODE, ActionNames
+from xlrules.games.battlesystem.importers.action_names import CHOICE, CODE, action_names
 from xlrules.games.battlesystem.importers.attack_lists import Term, read_list
 from xlrules.games.battlesystem.importers.attacks import AttackAction
 from xlrules.games.battlesystem.importers.passage import Passage
@@ -43,11 +43,15 @@ _REWORDINGS = tuple(
         r", (?:and (?:it|he|she) makes|as well as)\b": ". it also makes",
         r"(?<=\. )((?:in place|instead) of [^,.]*?),? (?:it|he|she|the [a-z' -]+) can ([^.]*)": r"it can \2 \1",
         r"(?<=\. )(?:up to )?(\w+ (?:of the |[a-z]+ )?attacks?) can be replaced (?:by|with)": r"it can replace \1 with",
-        r", ([a-z' -]+), or (?:both|a combination (?:of them|thereof|of the two))(?=[.,]|$)": r" or \1",
+        r", ([a-z' -]+?),? or (?:both|a combination (?:of them|thereof|of the two))(?=[.,]|$)": r" or \1",
         r", each of which can be (?!replaced)(?:an? )?([a-z' -]+ or )(?:an? )?": r" using \1",
         r"(?: and teleports)?,? (?:either )?(?:before or )?after (?:making |one of )?(?:the|these) attacks?"
         r"(?=\.|$)": "",
-        r", all against the same target| with one of its weapons": "",
+        r", all against the same target| with one of its weapons| that must have different targets": "",
+        r"((?:^|\. )[^.,]* or [^.,]*),? and then makes\b": r"\1. it also makes",
+        r"(?<=\. )before or after these attacks, (?:it|he|she|the [a-z ]+) (?=uses)": "it also ",
+        r"(?<=replace )any number of": "any of",
+        r"(?<=replace )one or both": "any of the",
         r" followed by ": " and ",
     }.items()
 )
@@ -72,11 +76,14 @@ _IN_A_PASSING_STATE = re.compile(
     r"(?:grappl(?:ed|ing)|latched|mounted|riding|flying|bloodied|hits?|bites)\b"
     r"|\bagainst (?:[a-z]+ ){1,3}(?:restrained|grappled)\b"
 )
-_EVERY_TARGET = re.compile(r" (?:against )?every (?:hostile )?(?:target|creature) in its spaces?")
+_EVERY_TARGET = re.compile(
+    r" (?:against )?(?:every|each) (?:hostile )?(?:target|creature) (?:in its spaces?|within its reach)"
+)
 _LIKE = re.compile(r"it can attack like (?P<forms>an? \w+(?: or an? \w+)?)(?: or (?P<rest>make .*))?")
 # Among many enemies, it does not matter that two attacks must have different targets.
 _TARGETS_ONLY = re.compile(
-    r"(?:it|the [a-z]+) can't (?:make both attacks against the same target|target the same creature with both attacks)"
+    r"(?:it|the [a-z]+) can't (?:make both [a-z ]*attacks? against the same target"
+    r"|target the same creature with both attacks)"
     r"|reroll the number of attacks [a-z' ]+"
     r"|it can't use its [a-z ]+ against a creature (?:restrained|grappled) by its [a-z]+"
     r"|(?:no creature can|a single creature can't) be (?:targeted by|the target of) more than one [a-z ]+ per turn"
@@ -115,6 +122,9 @@ _EQUAL_TO = re.compile(
 # Books often misquote one word of an attack's name, as "2 ice spear attacks" does of Spear.
 _STRAY = r"(?!(?:melee|ranged|weapon|spell|attacks?|times|with|and|or|of|per)\b)[a-z]+"
 _MISNAMED = re.compile(rf"(?<![@#])\b(\d+|both)(?: {_STRAY})? (@\d+)(?: {_STRAY}(?= attacks?\b|$))?(?![|\d])")
+_WITH_A_LIMB = re.compile(
+    rf"(@\d+ attacks?) (?:with|using) (?:its|his|her)(?: {_STRAY}){{1,2}}(?=,| or | and |$)"
+)
 _ONE_UNKNOWN_ATTACK = re.compile(rf"^(?:makes )?(\d+) (?:{_STRAY} attacks|attacks with its {_STRAY})$")
 _ALL_DIFFERENT = re.compile(r",? each (?:1 )?with a different weapon$")
 
@@ -162,7 +172,7 @@ class Multiattack:
     ) -> None:
         self._owner = owner
         self.attacks, self.others, self._traits = attacks, [SPELLCASTING, *others], traits
-        self._names = ActionNames([attack.name for attack in attacks], self.others)
+        self._names = action_names(tuple(attack.name for attack in attacks), tuple(self.others))
         self.routines: list[Routine] = []
         self.remarks = Remarks()
         # The other actions that it can take in the same turn as its attacks.
@@ -265,14 +275,17 @@ class Multiattack:
     def _coded(self, text: str) -> str:
         """Writes each action's name as its code, and each count in figures."""
         text = re.sub(
-            r"\((?:[ab]|[a-z ]+ form(?: only)?|level \d version|see [a-z ]+|recharge [-\d]+)\)", "", text
+            r"\((?:[ab]|[a-z ]+ form(?: only)?|level \d version|see [a-z ]+|recharge [-\d]+|at.will spells only)\)",
+            "",
+            text,
         )
-        text = _CASTS.sub("uses #0", self._names.coded(re.sub(r"\b(?:an? |one )?use of\b", "", text)))
+        text = _CASTS.sub("uses #0", self._names.coded(re.sub(r"\b(?:an? |one )?uses? of\b", "", text)))
         text = re.sub(r"[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), text)
         text = _ONE_FOR_EACH.sub(r"as many \1 attacks as it has \2", text)
         # What makes no attack roll is not part of the routine, so a condition on it changes nothing.
         text = re.sub(r"(#\d+) (?:if [^,@]*|with 1 of these attacks)$", r"\1", text)
         text = _EQUAL_TO.sub(r"as many \1 attacks as it has \2", text)
+        text = _WITH_A_LIMB.sub(r"\1", text)
         text = _MISNAMED.sub(r"\1 \2", text.replace("a grapple attack or ", ""))
         if len(self.attacks) == 1:
             text = _ONE_UNKNOWN_ATTACK.sub(r"\1 @0", text)

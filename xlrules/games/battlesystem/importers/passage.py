@@ -25,7 +25,7 @@ _EFFECT = re.compile(rf"\b(?:{'|'.join(EFFECTS)})")
 # The DC and ability of the save are already spaces when these are matched.
 _SAVE = r"(?:saving throw|save)"
 _SUCCESS = (
-    rf"(?:on (?:a )?success(?:ful (?:one|{_SAVE}))?|success:|if made"
+    rf"(?:on (?:a )?success(?:ful (?:one|{_SAVE}))?|success:|if made|on a save"
     rf"|(?:with|on|if (?:it|they) makes?) a successful +{_SAVE}"
     rf"|if (?:it|they|the (?:target|creature|{_SAVE})) (?:succeeds?|is successful)(?: on the {_SAVE})?"
     rf"|(?:that|who) succeeds?(?: on the {_SAVE})?)"

@@ -76,6 +76,8 @@ def with_stray_actions(block: StatBlock) -> StatBlock:
         and name in text
         and re.search(rf"(?:^|\b[Uu]ses? (?:of )?){re.escape(name)}(?! trait)", text)
     ]
+    if not used and first == len(block.traits):
+        return block
     return replace(block, traits=[trait for trait in traits if trait not in used], actions=actions + used)
 
 

@@ -9,7 +9,7 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.stat_block import Entry
-from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
+from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
     Remarks,
     added_together,
@@ -42,7 +42,8 @@ _NOT_ALONE_OR_ALWAYS = re.compile(
 )
 # The words before and after the lists may say this much without being quoted.
 _USUAL_PHRASES = re.compile(
-    r"\bdc \d+|\d+ to hit|attack bonus \d+|\d+ (?:st|nd|rd|th) level|casts one of the following"
+    r"\bdc \d+|\d+ (?:to hit|(?:to|with) spell attacks)|attack bonus \d+|\d+ (?:st|nd|rd|th) level"
+    r"|casts one of the following"
     r"|when \w+ finish(?:es)? a short or long rest"
     r"|(?:no|only|without)(?: material| spell| spellcasting| verbal| somatic| vocalized| or| and)* components?"
     r"|only [a-z ]+ as a component"
@@ -52,7 +53,7 @@ _USUAL_WORDS = word_set(
     " casts casting knows following these spell spells spellcaster caster spellcasting psionic ability save attack"
     " attacks using uses prepared list regains regain expended slots intelligence wisdom charisma constitution int"
     " wis cha con artificer bard cleric druid paladin ranger sorcerer warlock wizard"
-    " to which requires requiring needs needing primary score number who attribute"
+    " to which requires requiring needs needing primary score number who attribute modifier"
 )
 # All that the bracket after a damage spell may say, but for its dice.
 _USUAL_REMARK = re.compile(
@@ -131,7 +132,7 @@ def read_spells(
     spells = Spellcasting(
         tuple(known),
         dc=_figure(r"\bdc ?(\d\d?)\b", text),
-        bonus=_figure(r"(?:attack bonus |(?=\S+ to hit))(\+\d\d?)", text),
+        bonus=_figure(r"(?:attack bonus |(?=\S+ (?:to hit|to spell|with spell)))(\+\d\d?)", text),
         level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:spell ?)?caster", text)
         or _level_of_cantrips(text),
         slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
@@ -146,9 +147,9 @@ def _quote_other_terms(text: str, owner: str, remarks: Remarks) -> None:
     names = " ".join([owner, *re.findall(r"^(?:the|an?) ([a-z'-]+)", text)])
     for sentence in text.split(". "):
         unknown = set(_USUAL_PHRASES.sub("", words_in(sentence, names)).split()) - _USUAL_WORDS
-        if {word.removesuffix("'s") for word in unknown} - own_words(names):
-            is_about_the_lists = re.search(r"\bdc\b|\bfollowing\b", sentence)
-            (remarks.partly_used if is_about_the_lists else remarks.unused)(SPELLCASTING, sentence)
+        if unknown := {word.removesuffix("'s") for word in unknown} - own_words(names):
+            may_limit = re.search(r"\bdc\b|\bfollowing\b", sentence) and not is_description(" ".join(unknown))
+            (remarks.partly_used if may_limit else remarks.unused)(SPELLCASTING, sentence)
             remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
 from xlrules.games.battlesystem.importers.attacks import ATTACK
-from xlrules.games.battlesystem.importers.figures import flies_at_times, head_cells
+from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
@@ -21,7 +21,6 @@ from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.traits import is_in_the_attacks, kind_of_weapon, read_trait
 from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, short_name
 from xlrules.games.battlesystem.rules.notation import Area, Spellcasting, Trait, printed
-from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 from xlrules.games.battlesystem.rules.weapon_names import kind_of
@@ -70,6 +69,8 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     remarks.left_out += [f"{name} (within Multiattack)" for name in fighting.alongside if name in counted]
     if flies_at_times(block.speed):
         remarks.left_out.append("flight (the limit on its use)")
+    if fighting.form and "form" in block.ac.lower() and ac_of_form(block.ac, fighting.form) == block.ac:
+        remarks.partly_used("AC", block.ac)
     cells = head_cells(block, fighting.form) | _routine_cells(fighting)
     cells |= {
         "weapons": _weapons(block, fighting),
@@ -130,7 +131,7 @@ def _weapons(block: StatBlock, fighting: Fighting) -> str | None:
         by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
         if (
             attack.is_spell
-            or MAGICAL in str(attack.hit.damage)
+            or attack.hit.is_magical
             or re.search(r"\+\d", attack.name)
             or "magical" in by_traits
         ):

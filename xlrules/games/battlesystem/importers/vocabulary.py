@@ -35,7 +35,8 @@ EFFECTS = {name: name for name in sorted(_CONDITIONS)} | {
 }
 # These put a condition on a target.
 STATES = _CONDITIONS | word_set(
-    "be become becomes being are has have knocked fall falls falling pushes pulls condition conditions"
+    "be become becomes being are has have having gain gains knocked"
+    " fall falls falling pushes pulls condition conditions"
 )
 # These say whom a condition takes, and how it ends.
 TERMS = word_set(
@@ -81,7 +82,7 @@ _MORE_ABOUT_AN_EFFECT = re.compile(
     r"|the target dies if (?:this (?:effect )?reduces its (?:hit point|hp) maximum"
     r"|its hit point maximum is reduced) to 0"
 )
-_IDIOMS = re.compile(r"\bone of (?:its|his|her)\b|\bdisease ridden\b|\bhalf [a-z]+ed\b")
+_IDIOMS = re.compile(r"\bone of (?:its|his|her)\b|\bdisease ridden\b|\bhalf [a-z]+ed\b|\bbefore [a-z ]*ing$")
 
 
 @lru_cache(maxsize=16)
@@ -92,11 +93,17 @@ def own_words(owner: str) -> frozenset[str]:
 
 def words_in(text: str, owner: str = "") -> str:
     """The words of plain text with no punctuation, and with "it" for the monster whose name is `owner`."""
-    names = {word for word in own_words(owner) - _NEVER_A_NAME if not word.isdecimal()}
+    names = own_words(owner) - _NEVER_A_NAME
+    name = plain(owner)
+    if " " in name or not name.isascii():  # Such a name may hold words that are used in their own right.
+        text = text.replace(f"the {name}", name).replace(f"{name}'s", "its").replace(name, "it")
+    if not any(one in text for one in names):
+        return " ".join(_WORD.findall(text))
     words: list[str] = []
     for word in _WORD.findall(text):
         last = words[-1] if words else ""
-        if (word in names or word.removesuffix("s").rstrip("'") in names) and last not in _ARTICLES:
+        is_in_place = last == "it" if word.isdecimal() else last not in _ARTICLES
+        if (word in names or word.removesuffix("s").rstrip("'") in names) and is_in_place:
             if last in ("the", "it", "this"):
                 words.pop()
             word = "its" if word.endswith("'s") else "it"
@@ -105,15 +112,18 @@ def words_in(text: str, owner: str = "") -> str:
 
 
 def only(words: str, allowed: frozenset[str]) -> bool:
+    """Whether each word is allowed, or is part of a phrase that changes no figure."""
     return allowed.issuperset(_NO_CHANGE.sub(" ", words).split())
 
 
+@lru_cache(maxsize=4096)
 def is_certain(words: str) -> bool:
     """Whether damage that these words lead to or follow is dealt to every target, with or without a condition."""
     is_about_some = any(word in _CONDITIONS for word in re.findall(r"(\w+) (?:target|creature)", words))
     return not is_about_some and only(_MEASURES.sub(" ", words), JOINING | STATES)
 
 
+@lru_cache(maxsize=4096)
 def is_condition(words: str) -> bool:
     """Whether the words do no more than put a condition on a target, or say how one ends."""
     rest = _SAVE_AGAINST_EFFECT.sub(" ", _MEASURES.sub(" ", words))

@@ -15,7 +15,7 @@ from xlrules.rosters.files.prose import without_markup
 # Few entries in published books are half as long. Reading no further keeps the work in step with the input.
 LONGEST_PROSE = 3000
 _LONGEST_NAME = 60
-_LONGEST_QUOTATION = 600
+_LONGEST_QUOTATION = 1200
 # Most prose is only this, and looking for markup in it would take most of the time.
 _HAS_NO_MARKUP = re.compile(r"[A-Za-z][A-Za-z0-9 .,;'’()+/-]*(?::[A-Za-z0-9 .,;'’()+/-]+)*")
 
@@ -31,7 +31,8 @@ _ROLL = re.compile(
     rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?: damage)?(?:,? or |,? and |, | |/){TYPE})*)(?: damage)?"
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
-    r"(?P<varies> \((?:[a-z' ]+ choice|see [a-z ]+)\)| of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*)?"
+    r"(?P<varies> \((?:[a-z' ]+ choice|see [a-z ]+)\)"
+    r"|(?P<told> of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*))?"
 )
 _SAVE = re.compile(
     rf"\bdc ?(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
@@ -92,6 +93,8 @@ class Roll:
     # Whether it offers several types, and any word that stands in place of a type.
     has_choice: bool
     unknown_type: str
+    # Words such as "of the type that it has chosen".
+    type_told: str
 
     @property
     def is_dealt_at_once(self) -> bool:
@@ -102,12 +105,14 @@ class Roll:
         return DamagePart(parse_dice(self.dice), self.type, save, with_advantage)
 
     def doubts(self, name: str) -> list[str]:
-        """Notices of a misprint in a roll that is counted."""
+        """Notices of a misprint in a roll that is counted, or of a type that cannot be known."""
         doubts = []
         if self.average is not None and abs(self.average - parse_dice(self.dice).mean) > 1:
             doubts.append(f"its {name} prints {self.average} for {self.dice}. The dice are used.")
         if self.unknown_type:
             doubts.append(f"in its {name}, {quoted(self.unknown_type)} is not a damage type.")
+        if self.type_told:
+            doubts.append(f"in its {name}, {quotation(self.type_told)} is not counted.")
         return doubts
 
 
@@ -182,7 +187,7 @@ def limit_in(name: str) -> Limit:
         text = text.replace(found[0], "")
     forms = re.search(r"([a-z][a-z ,/'-]*) forms?(?: only)?\b", text)
     rest = text.replace(forms[0], "") if forms else text
-    is_weapon = bracket.isalpha() and range_of_weapon(bracket)
+    is_weapon = re.fullmatch(r"(?:\+\d )?[a-z]+", bracket) and range_of_weapon(bracket)
     return Limit(
         int(uses[1] or 1) if uses else None,
         int(recharge[1]) if recharge else None,
@@ -213,6 +218,7 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
                     type=found["type"] or "",
                     has_choice=bool(found["choice"] or found["varies"]),
                     unknown_type=(found["untyped"] or "").removesuffix("damage").strip(),
+                    type_told=(found["told"] or "").strip(),
                 )
             )
     return rolls

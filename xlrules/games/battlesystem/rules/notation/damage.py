@@ -71,8 +71,8 @@ class Damage:
         return sum((part.dice for part in self.plain_parts), Dice())
 
     def __str__(self) -> str:
-        text, first = " plus ".join(map(str, self.parts)), str(self.parts[0].dice)
-        return text.replace(first, f"{first} {MAGICAL}", 1) if self.is_magical else text
+        text = " plus ".join(map(str, self.parts))
+        return re.sub(r"^\S+", rf"\g<0> {MAGICAL}", text) if self.is_magical else text
 
 
 @lru_cache(maxsize=4096)
