@@ -190,3 +190,34 @@ def test_a_choice_of_defences_grants_none_of_them():
 def test_a_hit_can_say_that_it_is_magical(hit):
     cells = row(actions=[Entry("Claw", f"{hit}.")])
     assert (cells["weapons"], cells["traits"]) == ("magical", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "named"),
+    [
+        (
+            "Regeneration (Ooze Form Only)",
+            "It regains 5 hp at the start of its turn.",
+            "Regeneration (on its own terms)",
+        ),
+        (
+            "Runes",
+            "In its hand, its claw is magical and deals 1d4 extra damage (included in its attacks).",
+            "Runes",
+        ),
+    ],
+)
+def test_a_trait_with_more_than_its_rule_holds_is_named(name, text, named):
+    assert row(actions=[CLAW], traits=[Entry(name, text)])["traits"] == named
+
+
+@pytest.mark.parametrize(
+    ("typed", "ac", "notices"),
+    [
+        ("12 while in human form, 13 while in wolf/hybrid form", 13, 0),
+        ("12, or 13 as its other forms", 12, 1),
+    ],
+)
+def test_the_ac_of_a_form_is_read_or_quoted(typed, ac, notices):
+    cells = row(actions=[Entry("Claw (Hybrid Form Only)", CLAW.text)], ac=typed)
+    assert (cells["ac"], len(cells["notices"])) == (ac, notices)

@@ -38,6 +38,7 @@ _OWN_SPACE = re.compile(r"\bin (?:its|[a-z' ]{1,40}s)(?: destination)? space")
 _EDGE = re.compile(r"\(([a-z ,]+ (?:(?:dis)?advantage|succeeds? automatically|automatically succeeds?))\)")
 # A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
 _GOES_ON = re.compile(r", (?=(?!taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
+_THOSE_IN_IT = re.compile(r"\beach creature in (?:the|that) (?:area|cone|line|sphere|cube|cylinder)")
 
 # The patterns from here on are matched against words with no punctuation, in which the monster is "it".
 _IT = r"(?:it|itself|he|him|himself|she|her|herself|they|them|the (?!ground|water|target)[a-z]+)"
@@ -81,7 +82,7 @@ _SOME = re.compile(
     r"|(?:(?:and|that|who|and that) )?(?:isn't|aren't|(?:is|are) not|other than) (?:an? )?(?!within|in\b)[a-z]+"
     r"(?: (?:or|and) (?:an? )?[a-z]+)?|(?:(?:and|that|who|and that|if (?:it|the target)) )?(?:can|able to) (?:hear|see)"
     r"(?: or (?:hear|see))?"
-    rf"(?: {_IT}| (?:its|his|her) [a-z]+)?|(?:and )?(?:(?:not behind|that doesn't have) total cover"
+    rf"(?: {_IT}| (?:its|his|her) [a-z]+)?|(?:and )?(?:(?:not behind|that (?:doesn't|does not) have) total cover"
     r"|in (?:its |direct )?line of sight)|(?:that is |and )?(?:standing )?"
     r"(?:on|touching|in contact with) the ground|(?:with|that has) (?:blood|a brain))\b"
 )
@@ -134,6 +135,9 @@ def account_for_targets(
         last = len(words) if end == damage else next(_TARGETS_END.finditer(words, first)).start()
         about_targets = words[first:last].replace("*", "")
         is_about_targets = is_certain(about_targets) and is_description(words[:first] + words[last:])
+        # Where a later sentence says who is caught in the area, this one only has to give its shape.
+        if _THOSE_IN_IT.search(passage.text, end, damage) and shape.form != TARGETS:
+            is_about_targets = is_description(words.replace("*", ""))
         if not (is_about_targets or is_certain(words.replace("*", ""))):
             # A sentence that gives none of the figures is only quoted.
             if (

@@ -29,7 +29,7 @@ from xlrules.rosters.files.prose import CARDINALS
 
 # Before the damage, these words show that the action needs something first, or does not act at once.
 _NOT_ALWAYS = re.compile(
-    r"\b(?:grappl\w+|swallow\w*|engulf\w*|prone|charmed|frightened|restrained|incapacitated|unconscious|stunned"
+    r"\b(?:grappl\w+|swallow\w*|engulf(?:ed|ing)|prone|charmed|frightened|restrained|incapacitated|unconscious|stunned"
     r"|paralyzed|poisoned|cursed|attached|sleeping|constricted|willing|if|while|when|whenever|until|starts"
     r"|ends|enters?|following"
     r"|combine their|bonus action|must be|bleeding|(?:last|past|previous) (?:min|minute|round|turn|hour)|focus of"

@@ -68,7 +68,7 @@ def modifier(score: int) -> int:
 def ac_of_form(text: str, form: str) -> str:
     """Picks from "11 in humanoid form, 12 in wolf or hybrid form", even if a file cuts off the last letter."""
     for ac, forms in re.findall(
-        r"\b(\d\d?)(?: \([^()]*\)| natural armor)? \(?(?:while |when )?in ([a-z ,]+?) for(?:ms?\b|$)",
+        r"\b(\d\d?)(?: \([^()]*\)| natural armor)? \(?(?:while |when )?in ([a-z ,/]+?) for(?:ms?\b|$)",
         text.lower(),
     ):
         if form in forms_in(forms):

@@ -30,7 +30,8 @@ _INTRODUCTION = word_set(
 _IN_ITS_LAIR = re.compile(r" \(\d in lair\)")
 _COST = re.compile(r"\((?:costs? )?([1-9])(?: actions?)?[),;]", re.I)
 _MOVE = (
-    r"(?:moves?|flies|swims|teleports)(?: up to)?(?: (?:half )?(?:its|his|her) (?:[a-z]+ )?speed| \d+ (?:feet|ft))?"
+    r"(?:moves?|fly|flies|swims?|teleports?)(?: up to)?"
+    r"(?: (?:half )?(?:its|his|her) (?:[a-z]+ )?speed| \d+ (?:feet|ft))?"
     r"(?: to an unoccupied space (?:that )?(?:it|he|she) can see)?(?:,? without provoking opportunity attacks)?"
 )
 _MOVING = re.compile(

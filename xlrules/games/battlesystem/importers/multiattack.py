@@ -76,6 +76,11 @@ _IN_A_PASSING_STATE = re.compile(
     r"(?:grappl(?:ed|ing)|latched|mounted|riding|flying|bloodied|hits?|bites)\b"
     r"|\bagainst (?:[a-z]+ ){1,3}(?:restrained|grappled)\b"
 )
+# This only adds to the usual routine, and only at times. A state such as "isn't flying" may be the usual one.
+_MORE_AT_TIMES = re.compile(
+    r"(?:if|when|while|for each|on a hit)\b(?![^,]*(?:n't|\bnot?\b|wielding|\bform))[^,]*, .*\bcan "
+    r"(?:also|replace|make an additional)"
+)
 _EVERY_TARGET = re.compile(
     r" (?:against )?(?:every|each) (?:hostile )?(?:target|creature) (?:in its spaces?|within its reach)"
 )
@@ -212,6 +217,8 @@ class Multiattack:
             r"can't use multiattack after|^(?:may|can) use a bonus action", sentence
         ):
             return True
+        if self.routines and _MORE_AT_TIMES.match(sentence) and not _MET.match(sentence):
+            return not _AFTER_A_HIT.match(sentence)
         state = _IN_A_PASSING_STATE.search(sentence)
         if not state or _AFTER_A_HIT.match(sentence):
             return False

@@ -35,7 +35,7 @@ _TAKES = r"(?:(?:it|they|(?:the|a|that) (?:target|creature)) )?(?:only )?tak(?:e
 # Such as "and isn't knocked prone". It only says that the save is against the action's effects too.
 _SPARED = (
     r"(?:[,;]? (?:and |but )?(?:it )?(?:isn't|aren't|(?:is |are |does )?not|doesn't|avoids|prevents|negates"
-    r"|suffers no|without)\b(?:(?!damage|unless|\bif\b|\bbut\b|\bwith\b)[a-z ,'])*)?"
+    r"|suffers no|without)\b(?: (?!(?:damage|unless|if|but|with|on|and)\b)[a-z']+){0,6}| with no additional effects?)?"
 )
 _HALVES = re.compile(
     rf"{_HALF}{_SPARED},? ?{_SUCCESS}{_SPARED}|{_SUCCESS},? (?:{_TAKES} )?{_HALF}{_SPARED}"

@@ -43,7 +43,7 @@ _NOT_ALONE_OR_ALWAYS = re.compile(
 # The words before and after the lists may say this much without being quoted.
 _USUAL_PHRASES = re.compile(
     r"\bdc \d+|\d+ (?:to hit|(?:to|with) spell attacks)|attack bonus \d+|\d+ (?:st|nd|rd|th) level"
-    r"|casts one of the following"
+    r"|has \w+ \d (?:st|nd|rd|th) level spell slots|after finishing a short or long rest|casts one of the following"
     r"|when \w+ finish(?:es)? a short or long rest"
     r"|(?:no|only|without)(?: material| spell| spellcasting| verbal| somatic| vocalized| or| and)* components?"
     r"|only [a-z ]+ as a component"

@@ -143,7 +143,11 @@ def _weapons(block: StatBlock, fighting: Fighting) -> str | None:
 
 def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
     """Its traits, and then the names of everything else that is not counted."""
-    own = [entry for entry in block.traits if not (is_spellcasting(entry) or is_in_the_attacks(entry))]
+    own = [
+        entry
+        for entry in block.traits
+        if not (is_spellcasting(entry) or is_in_the_attacks(entry, block.name))
+    ]
     traits = [read_trait(entry, block.name) for entry in own if entry.name]
     if lesser := next((attack.hit.lesser for attack in fighting.routine if attack.hit.lesser), None):
         traits = [Trait(SWARM, dice=lesser), *(trait for trait in traits if trait.name != SWARM)]

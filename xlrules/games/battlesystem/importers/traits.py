@@ -7,13 +7,13 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import TYPE, limit_in, plain, rolls_in, short_name
-from xlrules.games.battlesystem.rules.notation import Trait, parse_traits
+from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
 
 _REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp) at (?:the )?(?:start|beginning|end) of")
 _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
 _MAKES_WEAPONS = re.compile(
-    rf"(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
+    rf"^(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
     rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) are (?:considered )?"
     r"(?P<kind>magical|silvered|adamantine)(?=$|,? and |;| for the purposes? of)"
 )
@@ -25,6 +25,10 @@ _BEARS_ON_A_FIGHT = re.compile(
 )
 
 _ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
+_MORE_DAMAGE = word_set(
+    f"{_ANY_TRAIT} {' '.join(DAMAGE_TYPES)} melee ranged weapon weapons attack attacks deal deals one extra additional"
+    " die dice damage when hit hits with any gain bonus roll rolls already included in below"
+)
 _AN_ALLY = "ally allies isn't isnt not incapacitated unincapacitated doesn't doesnt condition creature target"
 _NEAR = r"within 5(?: feet| ft)?"
 _FIGURE = r"\d+ \d+d\d+|\d+d\d+"
@@ -94,10 +98,13 @@ def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     return None
 
 
-def is_in_the_attacks(entry: Entry) -> bool:
+def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
     """Whether the printed attacks already hold all that the trait does, as with Brute."""
-    included = _INCLUDED.search(entry.text)
-    return bool(included and not re.search(r"\.\s+\w", entry.text[included.end() :]))
+    if not _INCLUDED.search(entry.text):
+        return False
+    sentences = (_MAKES_WEAPONS.sub("", one.strip(), count=1) for one in plain(entry.text).split("."))
+    words = words_in(re.sub(r"\bthe [a-z-]+|\bwith its [a-z -]+,|[\dd]*\d", "", " ".join(sentences)), owner)
+    return set(words.split()) <= _MORE_DAMAGE | own_words(owner)
 
 
 def read_trait(entry: Entry, owner: str = "") -> Trait:
@@ -138,7 +145,9 @@ def _is_usual_wording(rule: str, text: str, owner: str) -> bool:
 def _is_limited(rule: str, name: str) -> bool:
     """The rules use a trait once a turn at most, and Relentless once in a fight, so those are no limits."""
     limit = limit_in(re.sub(r"(?i)1 ?/ ?(?:turn|round)", "", name))
-    return bool(limit.unread) or not (limit.every_round or (rule == ruled.RELENTLESS and limit.uses == 1))
+    return bool(limit.unread or limit.forms) or not (
+        limit.every_round or (rule == ruled.RELENTLESS and limit.uses == 1)
+    )
 
 
 def _at_times(name: str) -> Trait:

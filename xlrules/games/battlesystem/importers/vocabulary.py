@@ -65,7 +65,7 @@ _NO_CHANGE = re.compile(
     r"\b(?:if (?:the )?target is a creature(?= it| the|$)|(?:creature|target) hit by (?:this|the) attack"
     rf"|on (?:a )?fail(?:ure|ed(?: {_SAVE}| one)?)|(?<!first )(?<!second )failure(?! or| by)"
     rf"|(?:if|that|who) (?:it |the (?:target|creature|{_SAVE}) )?fails?(?: (?:the|this|its|their|that) {_SAVE})?(?! by)"
-    r"|on a hit|to the target|in melee|in addition|against this magic)\b"
+    r"|on a hit|to the target|in melee|in addition|additionally|against this magic)\b"
 )
 # Whole phrases that say how far a condition goes.
 _MEASURES = re.compile(

@@ -28,11 +28,11 @@ _ROLL = re.compile(
     rf"|\(?\b(?P<bare>{_DICE})\)?(?: \(\d+\))?"
     r"|\b(?<!dc )(?P<flat>\d{1,9}(?:(?: ?\+ ?| - )\d{1,9}\b(?! ?\())?)(?: \(\d+\))?)"
     r"(?: ?(?:points? of|extra|additional|(?:non)?magical))*"
-    rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?: damage)?(?:,? or |,? and |, | |/){TYPE})*)(?: damage)?"
+    rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?:(?: damage)?(?:,? or |, )|,? and | |/){TYPE})*)(?: damage)?"
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
-    r"(?P<varies> \((?:[a-z' ]+ choice|see [a-z ]+)\)"
-    r"|(?P<told> of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*))?"
+    rf"(?P<varies> \((?:[a-z' ]+ choice|see [a-z ]+)\)"
+    r"|(?P<told> of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*(?::(?:,? (?:or )?{TYPE})+)?))?"
 )
 _SAVE = re.compile(
     rf"\bdc ?(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
