@@ -18,6 +18,7 @@ _FILLER = re.compile(
     r"|also|other|additional|extra|any|alternatively|first|both|to|of|an?|actions?|abilit(?:y|ies))\b"
 )
 _CONDITION = re.compile(r"\b(?:if|when|while|provided|unless|against|per|for|but|depending|as long as)\b")
+_NEW_VERB = ", verb"
 _KINDS = ("melee", "ranged", "weapon", "spell")
 
 
@@ -30,7 +31,7 @@ class Term:
     kinds: tuple[str, ...] = ()
     # How many of its words were not understood. With any, having no codes does not mean any attack.
     unknown_words: int = 0
-    # What joins it to the term before: "and", "or", "or else" (with a comma or a verb), "," or ":".
+    # What joins it to the term before: "and", "or", "or else" (with a comma or a verb), ",", ", verb" or ":".
     joint: str = ""
 
 
@@ -129,15 +130,19 @@ def _joint(between: list[str]) -> str:
         return "or" if len(between) == 1 else "or else"
     if ":" in between:
         return ":"
-    return "and" if {"and", "then", "plus"} & set(between) else ","
+    if {"and", "then", "plus"} & set(between):
+        return "and"
+    return _NEW_VERB if "," in between and "!" in between else ","
 
 
 def _without_commas(terms: list[Term]) -> list[Term]:
-    """A comma means whichever of "and" and "or" comes next."""
+    """A comma means whichever of "and" and "or" comes next. One before a verb looks past an "and" for an "or"."""
     joined: list[Term] = []
     following = "and"
     for term in reversed(terms):
-        if term.joint == ",":
+        if term.joint == _NEW_VERB and any(later.joint == "or else" for later in joined):
+            term = replace(term, joint="or else")
+        elif term.joint in (",", _NEW_VERB):
             term = replace(term, joint="or else" if following.startswith("or") else "and")
         following = term.joint
         joined.append(term)

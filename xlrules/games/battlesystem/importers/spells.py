@@ -25,6 +25,7 @@ from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.games.battlesystem.rules.notation.traits import OWN_TERMS
 
 _NTH = r"(?:st|nd|rd|th)"
+_CASTERS = "(?:spell ?)?caster|artificer|bard|cleric|druid|paladin|ranger|sorcerer|warlock|wizard"
 _HEADING = re.compile(
     r"(?:cantrips?(?::? \([^()]*\))?|(?P<at_will>at[- ]will|constant)"
     r"|(?P<uses>[1-9])e? ?/ ?(?:day|(?:long |short )?rest|week|month|year)(?: each| ea)?"
@@ -127,26 +128,28 @@ def read_spells(
         unread[0] = text.replace(only[1], "").replace("at will", "")
     if not known or limit.recharge or limit.is_other:
         return None
-    _quote_other_terms(". ".join(unread), owner, own)
-    remarks.add(own)
     spells = Spellcasting(
         tuple(known),
         dc=_figure(r"\bdc ?(\d\d?)\b", text),
-        bonus=_figure(r"(?:attack bonus |(?=\S+ (?:to hit|to spell|with spell)))(\+\d\d?)", text),
-        level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:spell ?)?caster", text)
+        bonus=_figure(r"(?:attack bonus |(?=\+ ?\d+ (?:to hit|to spell|with spell)))\+ ?(\d\d?)", text),
+        level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:{_CASTERS})", text)
         or _level_of_cantrips(text),
         slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
     )
+    _quote_other_terms(". ".join(unread), spells, owner, own)
+    remarks.add(own)
     differing = {short_name(action.name).lower() for action in actions if _differs(action, spells)}
     counted = tuple(one for one in known if one.name not in differing)
     return replace(spells, known=counted) if counted else None
 
 
-def _quote_other_terms(text: str, owner: str, remarks: Remarks) -> None:
+def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Remarks) -> None:
     # The trait may call its monster by a word that is not in its name.
     names = " ".join([owner, *re.findall(r"^(?:the|an?) ([a-z'-]+)", text)])
+    used = {spells.dc, spells.bonus, spells.level, len(spells.slots), *spells.slots}
     for sentence in text.split(". "):
         unknown = set(_USUAL_PHRASES.sub("", words_in(sentence, names)).split()) - _USUAL_WORDS
+        unknown |= {number for number in re.findall(r"\d{1,3}", sentence) if int(number) not in used}
         if unknown := {word.removesuffix("'s") for word in unknown} - own_words(names):
             may_limit = re.search(r"\bdc\b|\bfollowing\b", sentence) and not is_description(" ".join(unknown))
             (remarks.partly_used if may_limit else remarks.unused)(SPELLCASTING, sentence)
