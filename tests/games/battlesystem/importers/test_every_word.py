@@ -127,6 +127,7 @@ def test_what_an_area_cannot_hold_is_quoted(prose, remark, quoted):
             "It makes one Bite attack or uses Wail if available, and it makes two Claw attacks.",
             {"Bite": 1, "Claw": 2},
         ),
+        ("It makes two Claw attacks, makes one Claw attack and uses Wail, or uses Wail twice.", {"Claw": 2}),
         ("It makes two Claw attacks followed by one Bite attack.", {"Bite": 1, "Claw": 2}),
         ("It makes two Claw attacks. One attack can be replaced by a Bite attack.", {"Bite": 1, "Claw": 1}),
         (
@@ -221,3 +222,25 @@ def test_a_trait_with_more_than_its_rule_holds_is_named(name, text, named):
 def test_the_ac_of_a_form_is_read_or_quoted(typed, ac, notices):
     cells = row(actions=[Entry("Claw (Hybrid Form Only)", CLAW.text)], ac=typed)
     assert (cells["ac"], len(cells["notices"])) == (ac, notices)
+
+
+@pytest.mark.parametrize(
+    ("words", "spells", "traits"),
+    [
+        (
+            "It is a 16th level wizard (spell save DC 15, + 7 to hit).",
+            "DC 15, +7, caster level 16: fire bolt",
+            None,
+        ),
+        ("Its spell save DC 15. It has 9th-level spells.", "DC 15: fire bolt", "Spellcasting (in part)"),
+    ],
+)
+def test_each_number_before_a_list_of_spells_is_used_or_quoted(words, spells, traits):
+    cells = row(traits=[Entry("Spellcasting", f"{words}\nCantrips: fire bolt")])
+    assert (cells["spells"], cells["traits"]) == (spells, traits)
+
+
+def test_a_limit_in_the_name_of_several_lists_is_quoted_and_changes_none():
+    cells = row(traits=[Entry("Spellcasting (2/Day)", "Spell save DC 15.\nAt will: web\n1/day: fireball")])
+    assert cells["spells"] == "DC 15: web (at will), fireball (1/day)"
+    assert "2/day" in cells["notices"][0]

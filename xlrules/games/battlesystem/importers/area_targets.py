@@ -55,6 +55,7 @@ _PLACING = re.compile(
     rf"|{_SEEN}|{_FAR} (?:high|tall)|(?:other than|except|around|in front of) {_IT}(?= must| makes?| in| within|$)"
     rf"|{_INSIDE} (?:the |that |this )?(?:(?:affected )?area(?: of effect)?|cone|line(?! of sight)|sphere|cube"
     r"|cylinder|radius|its path|it(?= must| makes?| takes?))|(?:nearby|surrounding) creatures|as an action"
+    r"|can use (?:an|its|his|her) action(?: on (?:its|his|her) turn)? to"
     rf"|(?:other|hostile|enemy)(?= creature)|(?:that is )?audible (?:(?:out|up) to |within )?{_FAR}(?: away)?"
     rf"|(?:moves|flies|leaps|jumps|swims|throws [a-z ]+?) up to (?:{_FAR}|(?:half )?its (?:[a-z]+ )?speed)"
     r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or object|in a straight line"
@@ -87,7 +88,7 @@ _SOME = re.compile(
     r"(?:on|touching|in contact with) the ground|(?:with|that has) (?:blood|a brain))\b"
 )
 # Description may stand before the targets, and after them if a new clause starts.
-_TARGETS_BEGIN = re.compile(r"\*|(?:\S+ )?\b(?:creatures?|target|humanoids?)\b")
+_TARGETS_BEGIN = re.compile(r"\*|(?:\S+ )?\b(?:creatures?|target)\b")
 _TARGETS_END = re.compile(r"(?<=\*) (?:and (?!is|has|are|in|aware)|as|(?<=\* \* )with)\b|$")
 
 
@@ -166,6 +167,8 @@ def _without_shape(words: str, shape: Shape, earlier: str, limits: list[str]) ->
         words = _IN_A_THING.sub(lambda one: "" if one[1] in earlier else one[0], words)
         words = _DISTANCE.sub(lambda one: "" if int(one[1]) in (shape.size, shape.width) else one[0], words)
         words = _FORM.sub(lambda one: "" if one[1].replace("square", "cube") == shape.form else one[0], words)
+    limits += re.findall(r"\bhumanoids?\b", words)
+    words = re.sub(r"\bhumanoid(?: creature)?", "creature", words)
     if re.search(r"\b(?:creature|target)", words):
         limits += _SOME.findall(words)
         words = _SOME.sub("", words)

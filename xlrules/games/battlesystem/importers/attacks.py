@@ -56,6 +56,7 @@ _OTHER_AIMS = {
     SOME_CREATURES: re.compile(r"\bor smaller\b|\bsmaller than\b|\bone humanoid\W*$|\bnot grappl"),
     "advantage at times": re.compile(r"\([^()]*\badvantage"),
     "disadvantage at times": re.compile(r"\([^()]*\bdisadvantage"),
+    "another reach at times": re.compile(r"\((?:or )?[\d/]+ (?:ft|feet) "),
     "another bonus at times": re.compile(r"\(\+\d+ (?:to hit )?with"),
 }
 

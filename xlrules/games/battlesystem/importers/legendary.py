@@ -35,7 +35,8 @@ _MOVE = (
     r"(?: to an unoccupied space (?:that )?(?:it|he|she) can see)?(?:,? without provoking opportunity attacks)?"
 )
 _MOVING = re.compile(
-    rf"\b(?:can )?{_MOVE},? (?:and|then|and then) (?:it )?(?=(?:can )?makes?\b)|,? and (?:then )?{_MOVE}(?=\.|$)"
+    rf"\b(?:can )?{_MOVE},? (?:and|then|and then) (?:it )?(?=(?:can )?(?:makes?|attacks)\b)"
+    rf"|,? and (?:then )?{_MOVE}(?=\.|$)"
     r"|this move\w* doesn't provoke opportunity attacks\.?"
 )
 _ONCE = re.compile(r"[a-z' -]*can't take this action again until (?:the start of )?\w+ next turn\.?")
@@ -84,7 +85,7 @@ def read_legendary(entries: list[Entry], fighting: Fighting, owner: str) -> list
 
 def _quote_other_terms(introduction: str, budget: str, owner: str, remarks: Remarks) -> None:
     # The introduction may call the monster by a word that is not in its name.
-    names = " ".join([owner, *re.findall(r"\bthe ([a-z-]+) (?:can take|regains)", introduction)])
+    names = " ".join([owner, *re.findall(r"\bthe ([a-z-]+(?: [a-z-]+)?) (?:can take|regains)", introduction)])
     for sentence in _IN_ITS_LAIR.sub("", introduction).split(". "):
         if set(words_in(sentence.replace(budget, "", 1), names).split()) - _INTRODUCTION - own_words(names):
             remarks.unused("legendary actions", sentence)

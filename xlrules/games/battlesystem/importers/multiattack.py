@@ -42,7 +42,8 @@ _REWORDINGS = tuple(
         r",? and (?=(?:may|can) use a bonus action)": ". ",
         r", (?:and (?:it|he|she) makes|as well as)\b": ". it also makes",
         r"(?<=\. )((?:in place|instead) of [^,.]*?),? (?:it|he|she|the [a-z' -]+) can ([^.]*)": r"it can \2 \1",
-        r"(?<=\. )(?:up to )?(\w+ (?:of the |[a-z]+ )?attacks?) can be replaced (?:by|with)": r"it can replace \1 with",
+        r"(?<=\. )(?:up to )?(\w+ (?:of (?:the|these|those) |[a-z]+ )?attacks?) can be replaced "
+        r"(?:by|with)": r"it can replace \1 with",
         r", ([a-z' -]+?),? or (?:both|a combination (?:of them|thereof|of the two))(?=[.,]|$)": r" or \1",
         r", each of which can be (?!replaced)(?:an? )?([a-z' -]+ or )(?:an? )?": r" using \1",
         r"(?: and teleports)?,? (?:either )?(?:before or )?after (?:making |one of )?(?:the|these) attacks?"
@@ -52,6 +53,7 @@ _REWORDINGS = tuple(
         r"(?<=\. )before or after these attacks, (?:it|he|she|the [a-z ]+) (?=uses)": "it also ",
         r"(?<=replace )any number of": "any of",
         r"(?<=replace )one or both": "any of the",
+        r"^as an action, ": "",
         r" followed by ": " and ",
     }.items()
 )
@@ -78,8 +80,8 @@ _IN_A_PASSING_STATE = re.compile(
 )
 # This only adds to the usual routine, and only at times. A state such as "isn't flying" may be the usual one.
 _MORE_AT_TIMES = re.compile(
-    r"(?:if|when|while|for each|on a hit)\b(?![^,]*(?:n't|\bnot?\b|wielding|\bform))[^,]*, .*\bcan "
-    r"(?:also|replace|make an additional)"
+    r"(?:if|when|while|for each|on a hit)\b(?![^,]*(?:n't|\bnot?\b|wielding|\bform))[^,]*, "
+    r".*\b(?:can (?:also|replace|make an additional)|deals an extra)"
 )
 _EVERY_TARGET = re.compile(
     r" (?:against )?(?:every|each) (?:hostile )?(?:target|creature) (?:in its spaces?|within its reach)"
@@ -186,7 +188,8 @@ class Multiattack:
     def read(self, text: str, forms: frozenset[str] = frozenset()) -> None:
         """`text` is plain text, and `forms` are those that have this Multiattack."""
         if self._owner:  # A name such as "Mr. Dory" would be taken for other words.
-            text = text.replace(f"{plain(self._owner)} makes", "it makes")
+            opening = f"{plain(self._owner)} makes"
+            text = text.replace(f"the {opening}", opening).replace(opening, "it makes")
         for wording, usual in _REWORDINGS:
             text = wording.sub(usual, text)
         if crowd := _EVERY_TARGET.search(text):

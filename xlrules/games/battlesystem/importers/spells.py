@@ -32,6 +32,7 @@ _HEADING = re.compile(
     rf"|(?:[1-9]{_NTH}? ?- ?)?(?P<level>[1-9]){_NTH}(?:[- ]level)?(?: ?\((?P<bracket>[^()]*)\))?)"
     r"(?: ?:|(?<=slots\))|(?<=slot\)))"
 )
+_SLOTS = re.compile(rf"(?:\d(?: \d{_NTH}[- ]level)?(?: spell)?(?: ?slots?)?|at[- ]will)?")
 _CAST_AT = re.compile(rf"level ([1-9])|([1-9]){_NTH}[- ]level")
 _ONE_SPELL = re.compile(
     r"\bcan innately cast (?!the following)(?:the )?([a-z' /]+?)(?: spell)?(?= at will| ?[(,.])"
@@ -43,7 +44,8 @@ _NOT_ALONE_OR_ALWAYS = re.compile(
 )
 # The words before and after the lists may say this much without being quoted.
 _USUAL_PHRASES = re.compile(
-    r"\bdc \d+|\d+ (?:to hit|(?:to|with) spell attacks)|attack bonus \d+|\d+ (?:st|nd|rd|th) level"
+    r"\bdc \d+|\d+ (?:st|nd|rd|th) level [a-z]+ spellcaster|"
+    r"\d+ (?:to hit|(?:to|with) spell attacks)|attack bonus \d+|\d+ (?:st|nd|rd|th) level"
     r"|has \w+ \d (?:st|nd|rd|th) level spell slots|after finishing a short or long rest|casts one of the following"
     r"|when \w+ finish(?:es)? a short or long rest"
     r"|(?:no|only|without)(?: material| spell| spellcasting| verbal| somatic| vocalized| or| and)* components?"
@@ -106,6 +108,8 @@ def read_spells(
     has_commas = bool(headings) and "," in text[headings[0].end() :]
     known: list[KnownSpell] = []
     own, unread = Remarks(), [_ALSO_AT_WILL.sub("", introduction), limit.unread]
+    if limit.uses and len(headings) > 1:  # The lists have limits of their own.
+        unread.append(plain(entry.name))
     if also := _ALSO_AT_WILL.search(introduction):
         known += _listed(also[1].replace(" and ", ", "), None, True, own)
     slots: dict[int, int] = {}
@@ -116,11 +120,13 @@ def read_spells(
         if not has_commas:
             listed = _with_commas(listed, actions)
         bracket = heading["bracket"] or ""
+        if not _SLOTS.fullmatch(bracket):
+            unread.append(heading[0])
         if count := re.match(r"\d", bracket):
             slots[int(heading["level"])] = int(count[0])
         at_will = bool(heading["at_will"]) or "will" in bracket
         # Under "Innate Spellcasting (1/Day)", some files list the one spell as at will.
-        uses = int(heading["uses"]) if heading["uses"] else limit.uses if heading["at_will"] else None
+        uses = int(heading["uses"]) if heading["uses"] else limit.uses if len(headings) == 1 else None
         known += _listed(listed, uses, at_will and not uses, own)
     if not headings and (only := _ONE_SPELL.search(text)):
         at_will = "at will" in text
@@ -145,7 +151,7 @@ def read_spells(
 
 def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Remarks) -> None:
     # The trait may call its monster by a word that is not in its name.
-    names = " ".join([owner, *re.findall(r"^(?:the|an?) ([a-z'-]+)", text)])
+    names = " ".join([owner, *re.findall(r"^(?:the|an?) ([a-z'-]+(?: [a-z'-]+(?= casts))?)", text)])
     used = {spells.dc, spells.bonus, spells.level, len(spells.slots), *spells.slots}
     for sentence in text.split(". "):
         unknown = set(_USUAL_PHRASES.sub("", words_in(sentence, names)).split()) - _USUAL_WORDS

@@ -10,7 +10,7 @@ from xlrules.games.battlesystem.importers.wording import TYPE, limit_in, plain, 
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
 
-_REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp) at (?:the )?(?:start|beginning|end) of")
+_REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp)")
 _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
 _MAKES_WEAPONS = re.compile(
     rf"^(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
@@ -45,7 +45,7 @@ _WORDINGS = {
         ),
         ruled.RECKLESS: (
             "^$",
-            "at start turn can gain choose advantage all melee weapon attack attacks roll rolls makes during that"
+            "at start turn can may gain choose advantage all melee weapon attack attacks roll rolls makes during that"
             " this but against vs until next",
             "advantage",
         ),
@@ -78,8 +78,8 @@ _WORDINGS = {
             rf"(?: (?:{TYPE}|or))+(?: damage)?(?: or damage from holy water)?",
             "hit points point hp at start beginning end turn turns each if as long provided since last previous"
             " this trait doesn't doesnt does not function work until next dies body destroyed only starts"
-            " regenerate regeneration stops",
-            "gains",
+            " regenerate regeneration stops remaining",
+            "gains.* (?:start|beginning|end) of|(?:start|beginning) of .*gains",
         ),
         **dict.fromkeys(ruled.MAGICAL_ATTACKS, _MAGIC),
     }.items()

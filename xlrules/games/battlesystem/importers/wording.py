@@ -159,7 +159,7 @@ def plain(prose: str) -> str:
 def short_name(name: str) -> str:
     """An entry's name with no bracket, and none of the marks that part the entries of a cell."""
     text = without_markup(unicodedata.normalize("NFKC", name[:200]))
-    bare = re.sub(r"\(.*\)|\(.*|^Variant:|[;,:()\[\]]", " ", text)
+    bare = re.sub(r"[({].*[)}]|\(.*|^Variant:|[;,:()\[\]]", " ", text)
     return " ".join(bare.split())[:_LONGEST_NAME].strip(". ")
 
 
@@ -176,7 +176,7 @@ def forms_in(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def limit_in(name: str) -> Limit:
-    bracket = lowered(", ".join(filter(str.strip, re.split(r"[()]", name[:200])[1:])))
+    bracket = lowered(", ".join(filter(str.strip, re.split(r"[(){}]", name[:200])[1:])))
     # "Sting (Bite While Shapeshifted)" only gives the attack another name.
     text = re.sub(r"^[a-z]+ while shapeshifted$", "", bracket)
     uses = re.search(
