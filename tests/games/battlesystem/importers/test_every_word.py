@@ -244,3 +244,9 @@ def test_a_limit_in_the_name_of_several_lists_is_quoted_and_changes_none():
     cells = row(traits=[Entry("Spellcasting (2/Day)", "Spell save DC 15.\nAt will: web\n1/day: fireball")])
     assert cells["spells"] == "DC 15: web (at will), fireball (1/day)"
     assert "2/day" in cells["notices"][0]
+
+
+def test_a_save_with_no_dc_is_not_taken_for_no_save():
+    prose = "It hits one creature within 5 feet. The target must make a saving throw. The target takes 4d6 fire damage."
+    cells = row(actions=[Entry("Lash", prose)])
+    assert (cells["area"], cells["traits"]) == (None, "Lash")

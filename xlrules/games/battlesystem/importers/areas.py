@@ -158,5 +158,8 @@ def _always_deals(text: str, start: int, end: int) -> bool:
     own_clause = re.split(r"\band\b", text[end : sentence_end(text, end)])[0]
     is_taken = re.search(r"\b(?:creature|target)s?\b.*\btakes? $", lead)
     return bool(is_taken) and not (
-        saves_in(text[:start]) or halves_damage(text) or SOMETIMES.search(own_clause)
+        "saving throw" in text[:start]
+        or saves_in(text[:start])
+        or halves_damage(text)
+        or SOMETIMES.search(own_clause)
     )

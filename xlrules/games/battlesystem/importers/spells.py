@@ -135,7 +135,7 @@ def read_spells(
     if not known or limit.recharge or limit.is_other:
         return None
     spells = Spellcasting(
-        tuple(known),
+        tuple(dict.fromkeys(known)),
         dc=_figure(r"\bdc ?(\d\d?)\b", text),
         bonus=_figure(r"(?:attack bonus |(?=\+ ?\d+ (?:to hit|to spell|with spell)))\+ ?(\d\d?)", text),
         level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:{_CASTERS})", text)
@@ -145,7 +145,7 @@ def read_spells(
     _quote_other_terms(". ".join(unread), spells, owner, own)
     remarks.add(own)
     differing = {short_name(action.name).lower() for action in actions if _differs(action, spells)}
-    counted = tuple(one for one in known if one.name not in differing)
+    counted = tuple(one for one in spells.known if one.name not in differing)
     return replace(spells, known=counted) if counted else None
 
 

@@ -180,7 +180,8 @@ def limit_in(name: str) -> Limit:
     # "Sting (Bite While Shapeshifted)" only gives the attack another name.
     text = re.sub(r"^[a-z]+ while shapeshifted$", "", bracket)
     uses = re.search(
-        r"([1-9]\d?) ?/ ?(?:hour|day|week|(?:short |long |or )*rest)|recharges?(?: after|:)[a-z /]*rest", text
+        r"([1-9]\d?) ?/ ?(?:hour|day|week|(?:short |long |or )*rest)|recharges?(?: after| on|:)[a-z /]*rest",
+        text,
     )
     recharge = re.search(r"recharges?:? ([1-6])(?: ?- ?6)?", text)
     for found in filter(None, (uses, recharge)):
