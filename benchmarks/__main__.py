@@ -24,9 +24,9 @@ _OUT = ("--overwrite", "-o")
 
 
 @cache
-def roster(count: int, suffix: str = ".xlsx") -> Path:
+def roster(count: int, suffix: str = ".xlsx", kind: str = "forces") -> Path:
     """Made by another process, because a child's peak memory counts from its parent's."""
-    path = FOLDER / f"forces-{count}{suffix}"
+    path = FOLDER / f"{kind}-{count}{suffix}"
     subprocess.run([sys.executable, "-m", "benchmarks.inputs", str(count), str(SEED), path], check=True)
     return path
 
@@ -78,6 +78,14 @@ def build() -> Iterator[Line]:
             "",
             None,
         )
+
+
+def campaign() -> Iterator[Line]:
+    for command in ("recalc", "build"):
+        for count in (1000, 10_000):
+            files = roster(50, ".csv"), roster(count, ".csv", "log")
+            cost = xlrules(command, *files, *_OUT, FOLDER / "war.xlsx")
+            yield f"`{command}`, 50 forces and a log of {count:,} rows", cost, "", None
 
 
 def live() -> Iterator[Line]:
@@ -160,7 +168,7 @@ def commands() -> Iterator[Line]:
     yield "`demo`", xlrules("demo", FOLDER / "demo", "--overwrite"), "", None
 
 
-GROUPS = {group.__name__: group for group in (recalc, build, live, odds, traits, cells, commands)}
+GROUPS = {group.__name__: group for group in (recalc, build, campaign, live, odds, traits, cells, commands)}
 
 
 def _time(cost: Cost) -> str:

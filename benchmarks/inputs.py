@@ -1,4 +1,7 @@
-"""Rosters drawn from a seed, saved as a DM's would be: `python -m benchmarks.inputs COUNT SEED FILE`"""
+"""Rosters drawn from a seed, saved as a DM's would be: `python -m benchmarks.inputs COUNT SEED FILE`
+
+A FILE whose name starts with "log" gets a log of COUNT rows instead.
+"""
 
 import csv
 import random
@@ -45,6 +48,17 @@ def forces(count: int, seed: int) -> Rows:
     return rows
 
 
+def war(count: int, seed: int) -> Rows:
+    """A log of so many rows for the first 50 of `forces`, with ten rows to a month. No force runs out of troops."""
+    chance = random.Random(seed)
+    rows: Rows = [["year", "month", "force", "battle", "dead", "wounded", "recruits"]]
+    for number in range(count):
+        (year, month), dead = divmod(number // 10, 12), chance.randint(0, 9)
+        what = [chance.choice(["victory", "defeat"]), dead, chance.randint(0, 9), dead + chance.randint(0, 2)]
+        rows.append([1000 + year, month + 1, f"Division {chance.randrange(50)}", *what])
+    return rows
+
+
 def save(rows: Rows, path: Path) -> Path:
     if path.suffix == ".csv":
         with path.open("w", encoding="utf-8", newline="") as file:
@@ -61,4 +75,6 @@ def save(rows: Rows, path: Path) -> Path:
 
 
 if __name__ == "__main__":
-    save(forces(int(sys.argv[1]), int(sys.argv[2])), Path(sys.argv[3]))
+    target = Path(sys.argv[3])
+    draw = war if target.name.startswith("log") else forces
+    save(draw(int(sys.argv[1]), int(sys.argv[2])), target)

@@ -67,6 +67,8 @@ def test_a_bad_argument_gives_one_line_that_names_it(function):
     values = function.example_values + [None] * (len(function.parameters) - len(function.example))
     for place, argument in enumerate(function.parameters):
         for bad in ("wibble", "#REF!", -1e9, datetime(2024, 1, 8)):
+            if argument.name == "today" and isinstance(bad, datetime):
+                continue
             answer = getattr(udfs, function.name)(*values[:place], bad, *values[place + 1 :])
             assert isinstance(answer, str) and len(answer) <= 255 and "\n" not in answer, (
                 argument.name,

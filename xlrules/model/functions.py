@@ -19,6 +19,8 @@ SHARED_HELP = {
     "rows": "One row or many, in the same columns as the headings.",
     "contingents": "The table of contingents, with its heading row. It fills in what a force leaves blank.",
     "rules": "House rules: a range with a rule's name in each row, and its value in the next column.",
+    "log": "A campaign's log, with its heading row. Each force is then rated as it stands today.",
+    "today": 'The date, as in "1015-3", or two cells with the year and month. Left out, it is the log\'s latest.',
     "attacker": "A name from the roster, or a range with headings and its row below.",
     "defender": "The unit that is attacked, given in the same way.",
     "side_a": "A name from the roster, with any head count before it; or a range with headings, and its row below.",
@@ -36,6 +38,12 @@ class Parameter:
     optional: bool = False
     # The field through which a rule reads it. That has its kind, its default and whether it may be blank.
     column: Column | None = None
+
+
+# Every function that rates a roster's rows ends with these.
+WAR_PARAMETERS = [Parameter(name, SHARED_HELP[name], optional=True) for name in ("log", "today")]
+# A function that takes any of these rates a roster's rows.
+_ROW_TAKERS = {"rows", "roster", "attacker", "side_a"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,11 +194,12 @@ class GameFunctions:
         return self.samples[-1]
 
     def result(self, name: str, result: Column, help: str, *example: Example) -> None:
-        parameters = self._roster_parameters()
+        parameters = [*self._roster_parameters(), *WAR_PARAMETERS]
         self.records.append(ResultFunction(name, help, parameters, example, self.system, result))
 
     def rate(self, name: str, help: str, *example: Example) -> None:
-        self.records.append(RateFunction(name, help, self._roster_parameters(), example, self.system))
+        parameters = [*self._roster_parameters(), *WAR_PARAMETERS]
+        self.records.append(RateFunction(name, help, parameters, example, self.system))
 
     def explain(self, name: str, help: str, *example: Example) -> None:
         headers, _, *others = self._roster_parameters()
@@ -202,7 +211,7 @@ class GameFunctions:
         if self.system.parts:  # Contingents may belong to any row, so every row may have to be passed.
             picks_row = "The name of the force to explain, if there are several rows."
             parameters.append(Parameter("force", picks_row, optional=True))
-        self.records.append(ExplainFunction(name, help, parameters, example, self.system))
+        self.records.append(ExplainFunction(name, help, [*parameters, *WAR_PARAMETERS], example, self.system))
 
     def rule(
         self, *example: Example, house_rules: bool = True
@@ -261,7 +270,8 @@ def python_function(
 ) -> PythonFunction:
     """The docstring is the help: a paragraph, then a line "name: help" for each parameter with no shared help.
 
-    A parameter with a default may be left out of a call.
+    A parameter with a default may be left out of a call. A function that takes units or rows also gains `log` and
+    `today`, which reach them by way of its `rules`.
     """
     summary, _, details = (inspect.getdoc(body) or "").partition("\n\n")
     helps = {**shared_help, **dict(line.split(": ", 1) for line in details.splitlines())}
@@ -269,6 +279,8 @@ def python_function(
         Parameter(name, helps[name], each.default is not each.empty)
         for name, each in inspect.signature(body).parameters.items()
     ]
+    if any(each.name in _ROW_TAKERS for each in parameters):
+        parameters += WAR_PARAMETERS
     return PythonFunction(body.__name__, " ".join(summary.split()), parameters, example, body)
 
 

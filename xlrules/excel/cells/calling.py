@@ -1,6 +1,6 @@
 """Answers a call to a cell function from its record, and makes the Python function that xlwings calls."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -11,6 +11,7 @@ from xlrules.excel.cells.cell_by_cell import rule_answers
 from xlrules.excel.cells.look_ups import looked_up
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range, as_range, as_result
 from xlrules.excel.cells.tables import rated
+from xlrules.excel.cells.war import RulesAtWar
 from xlrules.model.functions import (
     CellFunction,
     ExplainFunction,
@@ -45,7 +46,12 @@ def call(function: CellFunction, *values: Any, from_lite: bool = False) -> Any:
         return as_result(f"{FAULT} {error!r}")
 
 
-def _answer(function: CellFunction, by_name: Mapping[str, Argument]) -> Any:
+def _answer(function: CellFunction, by_name: dict[str, Argument]) -> Any:
+    if "log" in by_name:
+        rules = by_name["rules"]
+        by_name["rules"] = RulesAtWar(
+            rules.name, rules.cells, rules.zeros, by_name.pop("log"), by_name.pop("today")
+        )
     if isinstance(function, PythonFunction):
         return function.body(**by_name)
     if isinstance(function, LookUpFunction):

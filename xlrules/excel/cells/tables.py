@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xlrules.engine import Column, Table
+from xlrules.engine import Choice, Column, Table
 from xlrules.engine.strays import rows_that_may_own_a_stray, with_other_owners_unseen
 from xlrules.errors import XlrulesError
 from xlrules.excel.cells.lite_zeros import IN_DOUBT, in_doubt
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
 from xlrules.excel.cells.rules import rules_in
+from xlrules.excel.cells.war import date_in, log_and_today
 from xlrules.model.system import System
 from xlrules.rosters.grid import Cell, Grid, Unreadable
 from xlrules.rosters.locate.headings import Source, source_at
@@ -40,14 +41,14 @@ class Rated:
         return [[*(each.label for each in results), "Problem"], *self._lined_up(list(rows), len(results) + 1)]
 
     def problems(self) -> list[str | None]:
-        """Gives each row's problem, or None. A force with a bad contingent gets that contingent's problem."""
+        """Gives each row's problem, or None. A force with a bad contingent or log row gets its problem."""
         roster, system = self.roster, self.roster.system
         problems = roster.problem_column(system.roster)
-        if system.part_of:
-            forces = roster.values.column(system.part_of.row).astype(int)
-            firsts = {forces[one.row]: one for one in reversed(roster.problems) if one.table is system.parts}
+        for link in _links(roster):
+            forces, members = roster.values.column(link.row).astype(int), link.typed.table
+            firsts = {forces[one.row]: one for one in reversed(roster.problems) if one.table is members}
             if stray := firsts.get(0):
-                for row in rows_that_may_own_a_stray(system.part_of, roster.values):
+                for row in rows_that_may_own_a_stray(link, roster.values):
                     problems[row] = f"{problems[row]} See {stray}"
             for force, problem in firsts.items():
                 if force:
@@ -94,23 +95,43 @@ def rated(
     return rated_table(system, headers.above(rows), rules, parts)
 
 
-def rated_table(system: System, table: Argument, rules: Argument, parts: Argument = OMITTED) -> Rated:
-    """Rates a range whose first row is its headings."""
-    sources = [_source(system.roster, table)]
+def rated_table(
+    system: System, table: Argument, rules: Argument, parts: Argument = OMITTED, is_whole: bool = True
+) -> Rated:
+    """Rates a range whose first row is its headings. Unless it `is_whole`, the roster has other rows too."""
+    log, _ = log_and_today(rules)
+    given = {system.roster: table}
     if not parts.blank:
         if system.parts is None:
             raise parts.refusal(f"{system.title} has none. Leave this out.")
-        sources.append(_source(system.parts, parts))
-    roster = rate_sources(system, sources, Options(system, rules=rules_in(system, rules), stored_shares=True))
+        given[system.parts] = parts
+    if not log.blank:
+        given[system.log] = log
+    sources = [_source(one, argument) for one, argument in given.items()]
+    roster = rate_sources(system, sources, options_in(system, rules))
     for notice in roster.notices:
         if isinstance(notice, NearMiss):  # a cell has no room for a warning, and that field would pass for 0
             raise XlrulesError(notice)
-    if system.part_of and len(roster.names) == 1:  # one table of contingents may serve a call on each row
-        roster = replace(roster, values=with_other_owners_unseen(system.part_of, roster.values))
-    for source, argument in zip(sources, (table, parts), strict=False):
+    if len(roster.names) == 1 or not is_whole:  # one log or table of contingents may serve a call on each row
+        for link in _links(roster):
+            roster = replace(roster, values=with_other_owners_unseen(link, roster.values))
+    for source, argument in zip(sources, given.values(), strict=True):
         if argument.zeros:
             roster = _with_doubts(roster, source, argument)
     return Rated(roster, table.shape[0] - 1)
+
+
+def options_in(system: System, rules: Argument) -> Options:
+    """The house rules of a call, and its date."""
+    log, today = log_and_today(rules)
+    date = date_in(system, today, None if log.blank else _source(system.log, log))
+    return Options(system, rules=rules_in(system, rules) | date, stored_shares=True)
+
+
+def _links(roster: Roster) -> list[Choice]:
+    """How the rows of the contingents and of the log name their force, for each of the two that was given."""
+    links = roster.system.part_of, roster.system.campaign.log.force
+    return [link for link in links if link and roster.sources_of(link.typed.table)]
 
 
 def _with_doubts(roster: Roster, source: Source, argument: Argument) -> Roster:

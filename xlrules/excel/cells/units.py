@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import zip_longest
 
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
-from xlrules.excel.cells.rules import rules_in
-from xlrules.excel.cells.tables import rated_table
+from xlrules.excel.cells.tables import options_in, rated_table
 from xlrules.model.system import System
 from xlrules.model.unit import Unit
 from xlrules.odds.methods import fight, method_for
@@ -15,7 +14,6 @@ from xlrules.odds.outcomes import left_out_lines
 from xlrules.odds.reports import UNIT_COLUMNS
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
-from xlrules.rosters.options import Options
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.sides import bestiary_only, read_side, unit_at
 
@@ -32,7 +30,7 @@ class UnitFinder:
     @cached_property
     def _roster(self) -> Roster:
         if self.table.blank:
-            return bestiary_only(Options(self.system, rules=rules_in(self.system, self.rules)))
+            return bestiary_only(options_in(self.system, self.rules))
         return rated_table(self.system, self.table, self.rules, self.parts).roster
 
     def units(self, argument: Argument) -> list[Unit]:
@@ -41,7 +39,7 @@ class UnitFinder:
             text, roster = argument.text(), self._roster
             with argument.blamed():
                 return read_side(text, roster)
-        roster = rated_table(self.system, argument, self.rules, self.parts).roster
+        roster = rated_table(self.system, argument, self.rules, self.parts, is_whole=False).roster
         if not roster.names:
             raise argument.refusal("Give a row of headings, with a unit below it.")
         with argument.blamed():

@@ -100,7 +100,7 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
             f"my_{name}", sheet.address(Area(top, left, top + len(cells) - 1, left + len(cells[0]) - 1))
         )
 
-    for table in system.army_tables:
+    for table in (*system.army_tables, system.log):
         for index, (field, entry) in enumerate(army.rosters[table].entries.items(), left):
             sheet.put(0, index, field.label, _HEADING)
             sheet.fill(1, index, typed[field], styles.RESULT, f'IF({entry}="","",{entry})')
@@ -110,8 +110,16 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
             define("headers", 0, [headings])
             define("rows", 1, rows)
         else:
-            define("contingents", 0, [headings, *rows])
+            define("log" if table is system.log else "contingents", 0, [headings, *rows])
         left += len(headings) + 1
+
+    date = system.campaign.log.today_year, system.campaign.log.today_month
+    for index, field in enumerate(date, left):
+        entry = f"INDEX({entry_name(field)},1)"
+        sheet.put(0, index, f"Today's {field.name}", _HEADING)
+        sheet.put(1, index, typed[field][0], styles.RESULT, f'IF({entry}="","",{entry})')
+    define("today", 1, [[typed[field][0] for field in date]])
+    left += len(date) + 1
 
     fields = [field for table in (system.house_rules, *system.lists) for field in table.fields]
     width = max(len(typed[field]) for field in fields)
