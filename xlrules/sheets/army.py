@@ -24,7 +24,6 @@ from xlrules.sheets.workings import Workings, needed_columns
 from xlrules.sheets.workings_sheets import write_workings
 from xlrules.upgrade import record
 from xlrules.xlsx.book import Book
-from xlrules.xlsx.package import SMALL
 
 
 @dataclass(frozen=True)
@@ -112,9 +111,7 @@ def army_workbook(
     typed: Mapping[Column, Sequence[Cell]] = {},
     extra_pages: Sequence[Page] = (),
     first: str = "Start",
-    compression: int = SMALL,
 ) -> bytes:
     book = army_book(roster, typed, extra_pages).book
     book.open_at(first)
-    book.compression = compression
     return book.save()

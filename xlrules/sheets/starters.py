@@ -9,7 +9,7 @@ from xlrules.rosters.options import Options
 from xlrules.rosters.output.text import csv_text
 from xlrules.rosters.rating import rate
 from xlrules.sheets.army import army_workbook
-from xlrules.xlsx.package import SMALLEST
+from xlrules.xlsx.repacking import repacked
 
 
 def _sample(system: System) -> Grid:
@@ -22,7 +22,7 @@ def _sample(system: System) -> Grid:
 def blank_file(system: System, suffix: str) -> bytes:
     roster = rate([_sample(system)], Options(system))
     if suffix == ".xlsx":
-        return army_workbook(roster, compression=SMALLEST)
+        return repacked(army_workbook(roster))
     (source,) = roster.sources
     fields = [one for one in system.roster.fields if one.section not in (OVERRIDES, *system.borrowed)]
     sample = [source.cells(source.fields[one])[0] if one in source.fields else "" for one in fields]

@@ -58,7 +58,6 @@ class Book:
         self.external_links: list[Part] = []
         self.task_panes: Part | None = None
         self.has_formulas = self.has_spills = False
-        self.compression = SMALL
         self._tabs: list[SheetWriter] = []
         self._active: SheetWriter | None = None
         self._style_ids = {CellStyle(): 0}
@@ -124,7 +123,7 @@ class Book:
             top += features.properties()
         if self.task_panes:
             top.append(self.task_panes)
-        write_package(file, top, self.compression if self.has_formulas else FAST)
+        write_package(file, top, SMALL if self.has_formulas else FAST)
 
     def _is_record(self, sheet: SheetWriter) -> bool:
         return self._record is not None and self._record[0] is sheet

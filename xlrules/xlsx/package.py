@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from lxml import etree
 
 Element = Any  # lxml has no type hints
-# Levels of compression. SMALL pays for itself on columns of formulas, and SMALLEST is for blank workbooks.
-FAST, SMALL, SMALLEST = 1, 5, 9
+# Levels of compression. SMALL pays for itself on columns of formulas.
+FAST, SMALL = 1, 5
 
 
 def parse(xml: bytes) -> Element:
