@@ -26,7 +26,12 @@ PROSE = [
     (
         "actions",
         "Multiattack",
-        "The glut makes two| claw attacks|. It can replace one attack| with a claw attack|.",
+        "The glut makes two| claw attacks|. It can| replace one attack| with a claw attack|.",
+    ),
+    (
+        "actions",
+        "Breaths",
+        f"It uses one of the following breaths|.\nFire Breath. Each creature within 5 feet {HALF}.",
     ),
     ("legendary_actions", "Rake", "The glut moves up to its speed| and makes one claw attack|."),
     ("legendary_actions", "", "The glut can take 2 legendary actions|. It regains spent legendary actions|."),

@@ -8,6 +8,7 @@ from xlrules.games.battlesystem.importers.area_targets import account_for_target
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
+from xlrules.games.battlesystem.importers.vocabulary import words_in
 from xlrules.games.battlesystem.importers.wording import (
     SOMETIMES,
     TYPE,
@@ -53,6 +54,9 @@ _NO_OBSTACLE = re.compile(
     r"\b(?:isn't|not) [a-z]+|\bif (?:it|the target) can (?:hear|see)|\bwhen it (?:lands|leaps|does|hits)|\bif it fails"
     r"|\bif (?:underground|indoors|outdoors)"
 )
+_OFFERS_A_CHOICE = re.compile(
+    r"(?:it |he |she |the [a-z]+ )?(?:can )?(?:uses?|chooses?|exhales?) one of the following(?: [a-z]+){0,2}"
+)
 
 
 def _each_option(entry: Entry) -> list[Entry]:
@@ -67,7 +71,8 @@ def _each_option(entry: Entry) -> list[Entry]:
 def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> list[Area]:
     """The areas of one action. Options that share a limit cannot each have it, so only the strongest is kept."""
     read, unread = [], []
-    for option in _each_option(entry):
+    options = _each_option(entry)
+    for option in options:
         own = Remarks()
         try:
             area = _read_area(option, form, own, owner)
@@ -83,6 +88,10 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
         read.sort(key=lambda pair: -pair[0].damage.dice.mean * max(1, pair[0].shape.square_feet))
         remarks.left_out += [area.name for area, _ in read[1:]]
         del read[1:]
+    offer = re.split(r"[.:]", plain(entry.text))[0] if read and options != [entry] else ""
+    if offer and not _OFFERS_A_CHOICE.fullmatch(words_in(offer, owner)):
+        remarks.partly_used(short_name(entry.name), offer)
+        remarks.left_out.append(f"{short_name(entry.name)} ({IN_PART})")
     for _, own in read:
         remarks.add(own)
     return [area for area, _ in read]

@@ -101,8 +101,8 @@ _CASTS = re.compile(
 )
 _SWAPS = (
     re.compile(r"(?P<new>.*)\b(?:in place of|instead of)(?P<old>.*)"),
-    re.compile(r"\breplace\b(?P<old>.*?)\bwith\b(?P<new>.*)"),
-    re.compile(r"\bsubstitute\b(?P<new>.*?)\bfor\b(?P<old>.*)"),
+    re.compile(r"^(?:(?:it|he|she|can|may|also|then) )*replace\b(?P<old>.*?)\bwith\b(?P<new>.*)"),
+    re.compile(r"^(?:(?:it|he|she|can|may|also|then) )*substitute\b(?P<new>.*?)\bfor\b(?P<old>.*)"),
 )
 _SWAP_CLAUSE = re.compile(
     r"(?:^|,? )(?P<old>\w+) of (?:which|them|these)[a-z ]* replaced? (?:with|by)(?P<new>.*)"

@@ -88,7 +88,7 @@ _WORDINGS = {
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
-    if not re.search(r"(?i)(?:attacks|weapons)\s+are", entry.text) or not limit_in(entry.name).every_round:
+    if not re.search(r"(?i)(?:attacks|weapons)\s+are", entry.text) or _is_limited("", entry.name):
         return None
     for sentence in plain(entry.text).split("."):
         if found := _MAKES_WEAPONS.match(sentence.strip()):

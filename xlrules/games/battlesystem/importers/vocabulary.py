@@ -1,4 +1,4 @@
-"""The closed lists of words that may go unquoted. A word that is on none of them is never passed over."""
+"""The closed lists of words that may go unquoted beside a figure, and of those that plain description lacks."""
 
 import re
 from functools import lru_cache

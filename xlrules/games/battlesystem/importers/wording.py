@@ -31,7 +31,7 @@ _ROLL = re.compile(
     rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?:(?: damage)?(?:,? or |, )|,? and | |/){TYPE})*)(?: damage)?"
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
-    rf"(?P<varies> \((?:[a-z' ]+ choice|see [a-z ]+)\)"
+    rf"(?P<varies> \((?:(?:[a-z'-]+ ){{1,4}}choice|see [a-z ]+)\)"
     r"|(?P<told> of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*(?::(?:,? (?:or )?{TYPE})+)?))?"
 )
 _SAVE = re.compile(
