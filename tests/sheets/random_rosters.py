@@ -84,7 +84,7 @@ def _row(table, chance):
             "attacks_4",
         )
     }
-    named = [column for column in table.fields if column.name not in ("name", "force")]
+    named = [column for column in table.fields if column.name not in ("name", "force", "pay", "race")]
     return {
         column.name: _value(column, chance)
         for column in named
@@ -138,9 +138,19 @@ def random_log(key, seed, names, size=120):
     return rows
 
 
+def with_random_pay(rows, table, chance):
+    entries = {"pay": [None, None, None, 0, 1.5, 12, "2 sp"], "race": [None, None, "Elves", "orc", "gnoll"]}
+    return [
+        row | {name: chance.choice(cells) for name, cells in entries.items() if name in table.columns}
+        for row in rows
+    ]
+
+
 def random_roster(key, seed):
     """Half of its forces have been at war."""
     rows, parts = random_rows(key, seed)
+    system, chance = load_system(key), random.Random(seed)
+    rows, parts = with_random_pay(rows, system.roster, chance), with_random_pay(parts, system.parts, chance)
     log = random_log(key, seed, [row["name"] for row in rows[: len(rows) // 2]])
     today = (1018, 6) if seed % 2 else None
     return rated(key, rows, parts, log, today, **random_rules(key, seed))

@@ -43,7 +43,9 @@ def test_every_formula_gives_pythons_value(key, oracle, tmp_path):
     assert sum(rating is not None for rating in ratings) >= 15
     path = written(roster, tmp_path / "random.xlsx")
     assert differences(path, oracle) == []
-    rows = table_on(stored(path), roster.system.roster.title)[: len(ratings)]
+    sheets = stored(path)
+    assert any("North" in row for row in sheets["Campaign"])  # so the comparison covered a side's totals
+    rows = table_on(sheets, roster.system.roster.title)[: len(ratings)]
     assert [row[roster.system.headline.label] for row in rows] == [
         "" if one is None else one for one in ratings
     ]
