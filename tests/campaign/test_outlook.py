@@ -53,6 +53,11 @@ def test_rows_after_today_and_forces_with_a_problem_foretell_nothing():
     assert not any(sentences(war(row("5-1", wounded=5, battle="victory"), ac="thick")).values())
 
 
+def test_a_forecast_that_rests_on_later_rows_says_so():
+    (line,) = sentences(war(row("5-1"), row("5-9", months_trained=3), today=(5, 2)))[COMING]
+    assert line.endswith("falls from 48 to 30, going by the whole log.")
+
+
 def test_the_war_machine_foretells_its_training():
     force = {
         "name": "Guard",

@@ -56,6 +56,7 @@ def test_war_doubles_the_pay():
         (FOOT | {"pay": 0}, 0),
         ({"pay": 7}, 7),
         ({}, None),
+        (FOOT | {"pay": 1500}, None),
         (FOOT | {"race": "goblin"}, None),
         (FOOT | {"race": "lizard man"}, None),
         (FOOT | {"special": "yes"}, None),

@@ -11,7 +11,7 @@ from tests.support import rated
 from xlrules.cards.formats import Printing
 from xlrules.cards.printed_text import card_contents
 from xlrules.games import SYSTEM_KEYS, load_system
-from xlrules.rosters.reading import example_roster
+from xlrules.rosters.reading import example_roster, example_war
 from xlrules.sheets.army import army_workbook
 from xlrules.sheets.cards import cards_workbook
 
@@ -28,15 +28,17 @@ def sheet_of(text):
     return footer[1] if footer else "Cards"
 
 
-def example(key, folder):
-    (path := folder / "army.xlsx").write_bytes(army_workbook(example_roster(load_system(key))))
+def example(key, folder, is_at_war=False):
+    roster = (example_war if is_at_war else example_roster)(load_system(key))
+    (path := folder / "army.xlsx").write_bytes(army_workbook(roster))
     return path
 
 
 @pytest.mark.parametrize("key", SYSTEM_KEYS)
 def test_the_whole_example_takes_at_most_25_pages_and_none_is_empty(key, tmp_path):
-    texts = texts_of(path := example(key, tmp_path))
+    texts = texts_of(path := example(key, tmp_path, is_at_war=key == "mymics"))
     assert len(texts) <= 25
+    assert list(map(sheet_of, texts)).count("Campaign") == 1
     book = openpyxl.load_workbook(path, read_only=True)
     for text in texts:
         name = sheet_of(text)

@@ -83,10 +83,15 @@ def new_years_training(campaign: Campaign, factor: NumberColumn) -> Forecast:
     tried = Trial(steps, log.today, date, "at the new year").of(factor)
     assert isinstance(tried, NumberColumn)
 
+    has_later_rows = log.latest > log.today
+    proviso = words(has_later_rows, ", going by the whole log")
+
     def sentence(_: Table, row: Number, force: Text) -> Text:
         now, then = factor.at(row), tried.at(row)
         change = join(words(then > now, " rises from ", " falls from "), now, " to ", then)
-        return join("By the new year, ", date_text(date), ", the Training Factor of ", force, change, ".")
+        return join(
+            "By the new year, ", date_text(date), ", the Training Factor of ", force, change, proviso, "."
+        )
 
     changes = log.has_begun & ~tried.equals(factor)
     return Forecast("training", factor.table, changes, date - log.today, sentence)

@@ -8,8 +8,10 @@ from xlrules.model.campaign import Campaign
 
 # The section for fields that only the pay reads. No entry in one can cost a row its rating.
 PAY = "Pay"
+# Many a DM has a column of their own headed "Pay", so ours has another heading.
+LABEL = "Pay each"
 GOLD = Kind(number_format="#,##0")
-# A larger figure under "Pay" on a roster is a whole force's, and not one soldier's.
+# A larger figure on a roster is a whole force's, and not one soldier's.
 SOLDIERS_PAY = decimal(0, 1000)
 _TIMES_IN_WAR = 2
 
@@ -27,7 +29,7 @@ class TypedPay:
 def typed_pay(table: Table, help: str, kind: Kind = SOLDIERS_PAY) -> TypedPay:
     table.section = PAY
     gold = table.number(
-        "pay", kind, f"Gold a month for one soldier, in peace. {help}", BLANK, dispensable=True
+        "pay", kind, f"Gold a month for one soldier, in peace. {help}", BLANK, label=LABEL, dispensable=True
     )
     return TypedPay(gold, gold.given | table.flag_unreadable(gold))
 
@@ -50,7 +52,5 @@ def flat_pay(campaign: Campaign) -> Pay:
     """For a game that cannot tell what kind its troops are."""
     table, heads = campaign.typed.table, campaign.strength
     gold = typed_pay(table, "It is doubled in war.").gold
-    ruling = (
-        f"Type one soldier's gold a month under Pay, on {table.title}. Leaders and heroes are not counted."
-    )
+    ruling = f"Type one soldier's gold a month under {LABEL}, on {table.title}. Leaders and heroes are not counted."
     return Pay(campaign, heads * gold.otherwise(0), when(gold.given, 0, heads), ruling)

@@ -12,7 +12,7 @@ from xlrules.games.mymics.rules import forces as force
 from xlrules.games.mymics.rules import kit, today
 from xlrules.model.editable import name_fields
 from xlrules.model.pages import Page, list_block
-from xlrules.model.pay import SOLDIERS_PAY, Pay, typed_pay
+from xlrules.model.pay import LABEL, SOLDIERS_PAY, Pay, typed_pay
 
 _RACES = {
     "human": "man; men",
@@ -107,7 +107,10 @@ def _contingents() -> tuple[Number, Number]:
     is_overruled = force.table.flag_step("pay_is_typed", _force_pay.is_typed)
     listed = _rate(race, steps.step("kind_for_pay", kind))
     usual = when(parts.troops > 0, when(is_overruled.at(owner), _overruling.at(owner), listed))
-    rate = steps.step("pay_rate", when(_part_pay.is_typed, _part_pay.gold.otherwise(_UNKNOWN), usual))
+    # Only a hero or an officer can earn more than a roster allows. For troops, it would be the pay of them all.
+    typed = _part_pay.gold.otherwise(_UNKNOWN)
+    own = when((parts.troops > 0) & (typed > SOLDIERS_PAY.highest), _UNKNOWN, typed)
+    rate = steps.step("pay_rate", when(_part_pay.is_typed, own, usual))
     # Where fewer troops are typed on the roster than its contingents list, only that many are paid.
     serving = force.table.step("share_serving", least(1, force.troops.over(force.listed_troops)))
     heads = when(rate >= 0, today.part_count * when(parts.troops > 0, serving.at(owner), 1))
@@ -148,7 +151,7 @@ _overruling = force.table.step("overruling_pay", _force_pay.gold.otherwise(_UNKN
 
 _listed_gold, _listed_heads = _contingents()
 _average, _unknown_share = _shares()
-# These troops are in no contingent. Where a force has others that are, only a typed Pay tells their pay.
+# These troops are in no contingent. Where a force has others that are, only a typed figure tells their pay.
 _unlisted = force.table.step(
     "unlisted_troops", largest(0, today.campaign.strength - (force.listed_troops * today.scale).rounded())
 )
@@ -158,7 +161,7 @@ PAY = Pay(
     today.campaign,
     _listed_gold + _unlisted * when(_by_shares, _average, _force_pay.gold.otherwise(0)),
     largest(0, (today.campaign.strength - _paid).rounded()),
-    "Rates are on Pay, and a Pay typed on Forces or Contingents replaces them."
+    f"Rates are on Pay. A figure under {LABEL}, on Forces or Contingents, replaces them."
     " Officers and heroes are counted only where their own row has one.",
 )
 
