@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from xlrules.errors import XlrulesError
 from xlrules.odds.methods import fight
 from xlrules.odds.outcomes import Outcome
+from xlrules.odds.plans import side_of, with_guesses
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Frontage, Side
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse.dates import read_date
+from xlrules.rosters.plans import planned_sides, read_plan
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.reading import read_roster
 from xlrules.rosters.sides import bestiary_only, read_side
@@ -25,9 +27,10 @@ Each: TypeAlias = Value | tuple[Value, Value]
 
 
 def battle(
-    a: str,
-    b: str,
+    a: str = "",
+    b: str = "",
     *,
+    plan: str | PathLike[str] | None = None,
     roster: "str | PathLike[str] | pd.DataFrame | None" = None,
     rules: str | PathLike[str] | None = None,
     log: "pd.DataFrame | None" = None,
@@ -35,6 +38,7 @@ def battle(
     method: str | None = None,
     seed: int = 0,
     frontage: Each[Frontage] = None,
+    targets: Each[str | None] = None,
     break_point: Each[float] = 1,
     volleys: Each[int] = 0,
     advantage: Each[int] = 0,
@@ -46,6 +50,7 @@ def battle(
 ) -> Outcome:
     """Who wins, as in `battle("200 guards", "12 hill giants, 60 cultists", frontage=(40, None)).a_wins`.
 
+    `plan` is a workbook or CSV with a battle plan, to fight in place of `a` and `b`.
     With a `log`, units fight as they stand `today`, as in "1015-3".
     A pair gives side A's value, then side B's. `advantage` is 1, or -1 for disadvantage.
     A `frontage` of "all" lets everyone attack, with or without room.
@@ -54,24 +59,39 @@ def battle(
     rated = _rated(roster, rules, log, today)
     each = {
         "frontage": frontage,
+        "targets": targets,
         "break_point": break_point,
         "volleys": volleys,
         "advantage": advantage,
         "tactic": tactic,
     }
-    sides = []
-    for index, (text, modifiers) in enumerate(((a, modifiers_a), (b, modifiers_b))):
+    terms: list[dict[str, Any]] = []
+    for index, modifiers in enumerate((modifiers_a, modifiers_b)):
         own: dict[str, Any] = {
             name: value[index] if isinstance(value, tuple | list) and len(value) == 2 else value
             for name, value in each.items()
         }
+        if own["targets"] is None:
+            del own["targets"]
         names = (modifiers,) if isinstance(modifiers, str) else tuple(modifiers)
-        sides.append(
-            Side(
-                read_side(text, rated), modifiers=names, siege_weeks=siege_weeks, food_weeks=food_weeks, **own
-            )
+        terms.append(own | {"modifiers": names, "siege_weeks": siege_weeks, "food_weeks": food_weeks})
+    if plan is None:
+        first, second = (Side(read_side(text, rated), **own) for text, own in zip((a, b), terms, strict=True))
+    elif a or b:
+        raise XlrulesError("Give either two sides or a plan.")
+    else:
+        planned = planned_sides(
+            read_plan(Path(plan), None if roster is None else rated, _options(rules, today))
         )
-    return fight(sides[0], sides[1], method, Sampling(seed))
+        first, second = (side_of(side, **own) for side, own in zip(planned, terms, strict=True))
+    sampling = Sampling(seed)
+    return with_guesses(fight(first, second, method, sampling), first, second, method, sampling)
+
+
+def _options(rules: str | PathLike[str] | None, today: str | None) -> Options:
+    return Options(
+        rules_file=Path(rules) if rules else None, today=None if today is None else read_date(today)
+    )
 
 
 def _rated(
@@ -80,9 +100,7 @@ def _rated(
     log: "pd.DataFrame | None",
     today: str | None,
 ) -> Roster:
-    options = Options(
-        rules_file=Path(rules) if rules else None, today=None if today is None else read_date(today)
-    )
+    options = _options(rules, today)
     if roster is None:
         if log is not None:
             raise XlrulesError("A log needs the roster that it goes with.")

@@ -1,6 +1,7 @@
 """The battle command."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +9,27 @@ import click
 
 from xlrules.cli.battle_text import print_battle
 from xlrules.cli.matches import edge, roster_from, roster_option, sides_argument
-from xlrules.cli.options import Command, Reader, check_output, format_option, output_option, reader_options
+from xlrules.cli.options import (
+    FILE,
+    Command,
+    Reader,
+    check_output,
+    format_option,
+    output_option,
+    reader_options,
+)
 from xlrules.cli.terminal import print_json, print_records, tell
+from xlrules.cli.terminal import report as tell_problems
 from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
 from xlrules.odds.balance import balance
 from xlrules.odds.methods import fight, method_for
+from xlrules.odds.plans import side_of, with_guesses
 from xlrules.odds.reports import Report
 from xlrules.odds.sampling import Sampling
-from xlrules.odds.sides import ALL, Frontage, Side
+from xlrules.odds.sides import ALL, TARGETS, Frontage, Side
+from xlrules.rosters.cell_text import name_key
+from xlrules.rosters.plans import planned_sides, read_plan
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.sides import read_side, read_unit
 
@@ -49,7 +62,10 @@ def _for_each_side(name: str, help: str, **more: Any) -> Callable[[Command], Com
 
 
 @click.command()
-@sides_argument("SIDE_A SIDE_B")
+@sides_argument("[SIDE_A SIDE_B]", required=False)
+@click.option(
+    "--plan", type=FILE, metavar="FILE", help="Fight the plan in a workbook or CSV, in place of two sides."
+)
 @click.option(
     "--method",
     metavar="NAME",
@@ -60,6 +76,11 @@ def _for_each_side(name: str, help: str, **more: Any) -> Callable[[Command], Com
     "* The most that can attack at once, or all. Left out, it is as many as have room.",
     callback=_frontage,
     metavar="N",
+)
+@_for_each_side(
+    "targets",
+    "* Whom it attacks: the units as listed, all in proportion to their numbers, or the smallest first.",
+    type=click.Choice(TARGETS, case_sensitive=False),
 )
 @_for_each_side(
     "break-point", "* The losses at which a side breaks, such as 50%.", callback=_share, metavar="SHARE"
@@ -90,6 +111,7 @@ def _for_each_side(name: str, help: str, **more: Any) -> Callable[[Command], Com
 @reader_options
 def battle(
     sides: Sequence[str],
+    plan: Path | None,
     method: str | None,
     balancing: bool,
     chance: float | None,
@@ -111,17 +133,30 @@ def battle(
       xlrules battle "200 guards" "12 hill giants, 60 cultists"
       xlrules battle "80 guards" "60 orcs" --frontage-b 20 --break-point 50%
       xlrules battle guards "12 hill giants" --balance
+      xlrules battle --plan army.xlsx
     """
     if output:
         check_output(output, overwrite, ".xlsx")
-    roster = roster_from(reader, rosters)
-    a, b = _side(sides[0], roster, given, "a"), _side(sides[1], roster, given, "b")
+    if bool(sides) == bool(plan):
+        raise XlrulesError(
+            'Give either two sides or a plan: xlrules battle "200 guards" "12 hill giants",'
+            " or xlrules battle --plan FILE"
+        )
+    terms = [_terms(given, side) for side in "ab"]
+    if plan:
+        roster = read_plan(plan, reader.read(rosters) if rosters else None, reader.options)
+        a, b = (side_of(side, **own) for side, own in zip(planned_sides(roster), terms, strict=True))
+        tell_problems(roster)
+    else:
+        roster = roster_from(reader, rosters)
+        a, b = (Side(read_side(text, roster), **own) for text, own in zip(sides, terms, strict=True))
     method, sampling = method_for(a, method), Sampling(seed)
     if balancing or vary or chance is not None:
         found = balance(a, b, method, sampling, _varied(vary, roster, [*a.units, *b.units]), chance)
         report = Report(found.a, found.b, method, seed, found.outcome, found.unit, chance)
     else:
         report = Report(a, b, method, seed, fight(a, b, method, sampling))
+    report = replace(report, outcome=with_guesses(report.outcome, report.a, report.b, method, sampling))
     if output:
         from xlrules.sheets.fights import battle_workbook
         from xlrules.xlsx.atomic import save_bytes
@@ -141,31 +176,37 @@ def battle(
         tell(f"Wrote {output}")
 
 
-def _side(text: str, roster: Roster, given: Mapping[str, Any], side: str) -> Side:
-    """Builds side "a" or "b" from its text. `given` holds each option for both sides, and again for each one."""
+def _terms(given: Mapping[str, Any], side: str) -> dict[str, Any]:
+    """Gives the fields of side "a" or "b". `given` holds each option for both sides, and again for each one."""
 
     def either(name: str) -> bool:
         return bool(given[name] or given[f"{name}_{side}"])
 
     options = {name: given[name] for name in ("siege_weeks", "food_weeks") if given[name] is not None}
-    for name in ("frontage", "break_point", "volleys", "tactic"):
+    for name in ("frontage", "break_point", "volleys", "tactic", "targets"):
         for value in (
             given[name],
             given[f"{name}_{side}"],
         ):  # The option for one side overrides that for both.
             if value is not None:
                 options[name] = value
-    return Side(
-        read_side(text, roster),
-        advantage=edge(either("advantage"), either("disadvantage")),
-        modifiers=given["modifier"] + given[f"modifier_{side}"],
-        **options,
-    )
+    return options | {
+        "advantage": edge(either("advantage"), either("disadvantage")),
+        "modifiers": given["modifier"] + given[f"modifier_{side}"],
+    }
 
 
 def _varied(name: str | None, roster: Roster, fighting: Sequence[Unit]) -> Unit:
-    wanted = read_unit(name, roster).name if name else fighting[0].name
-    for unit in fighting:
-        if unit.name == wanted:
-            return unit
+    """A plan may give a unit a name of its own, which is looked for first."""
+    if not name:
+        return fighting[0]
+    if called := [unit for unit in fighting if name_key(unit.name) == name_key(name)]:
+        return called[0]
+    wanted = read_unit(name, roster).name
+    if called := [unit for unit in fighting if unit.name == wanted]:
+        return called[0]
+    if alike := [quoted(unit.name) for unit in fighting if unit.text(roster.system.name) == wanted]:
+        raise XlrulesError(
+            f"In this battle, {quoted(wanted)} is {' or '.join(alike)}. Give --vary such a name."
+        )
     raise XlrulesError(f"{quoted(wanted)} is on neither side. Give --vary one of the units in the battle.")

@@ -6,8 +6,8 @@ import click
 
 from xlrules.cli.terminal import print_table, printable
 from xlrules.engine import Kind
-from xlrules.odds.outcomes import left_out_lines
-from xlrules.odds.reports import UNIT_COLUMNS, Report
+from xlrules.odds.outcomes import Detail, left_out_lines
+from xlrules.odds.reports import Report
 from xlrules.odds.spreads import chance_text, histogram_table, likely_range, span_text
 
 
@@ -18,24 +18,25 @@ def print_battle(report: Report) -> None:
     _print_sides(report)
     click.echo()
     click.echo(f"{report.length}\n{report.basis}".strip())
-    click.secho("\nUnit by unit", bold=True)
-    print_table(
-        ["Unit", *UNIT_COLUMNS],
-        [[label, *map(_shown, figures, UNIT_COLUMNS.values())] for label, figures in report.unit_rows],
-    )
+    for table in report.unit_tables:
+        _print_detail(table)
     for title, spread in report.spreads.items():
         if title != "Rounds":
             click.echo()
             print_table(**vars(histogram_table(title, spread, 10)))
     for detail in report.outcome.details:
-        click.secho(f"\n{printable(detail.title)}", bold=True)
-        print_table(detail.headings, [list(map(_shown, row, detail.kinds)) for row in detail.rows])
-        if detail.note:
-            click.echo(detail.note)
+        _print_detail(detail)
     click.secho("\nAssumed", bold=True)
     for assumption in report.outcome.assumptions:
         click.echo(f"- {printable(assumption)}")
     print_left_out(report.outcome.left_out)
+
+
+def _print_detail(detail: Detail) -> None:
+    click.secho(f"\n{printable(detail.title)}", bold=True)
+    print_table(detail.headings, [list(map(_shown, row, detail.kinds)) for row in detail.rows])
+    if detail.note:
+        click.echo(detail.note)
 
 
 def print_warnings(warnings: Sequence[str]) -> None:

@@ -9,12 +9,14 @@ from xlrules.cli.terminal import print_table
 from xlrules.errors import XlrulesError
 from xlrules.games import every_system
 from xlrules.model.system import Example, System
-from xlrules.rosters.reading import example_roster, example_war
+from xlrules.rosters.reading import EXAMPLE_PLAN, example_roster, example_war
 from xlrules.sheets.army import army_workbook
 from xlrules.xlsx.atomic import save_bytes
 
 
 def _made(system: System, example: Example) -> bytes:
+    if example.file.endswith(".csv"):
+        return (system.folder / EXAMPLE_PLAN).read_bytes()
     roster = example_war(system) if example.is_at_war else example_roster(system)
     if example.file.endswith(".pdf"):
         return cards_pdf(roster, Printing(reference=True)).pdf

@@ -22,18 +22,18 @@ roster_option = click.option(
 )
 
 
-def sides_argument(metavar: str) -> Callable[[Command], Command]:
+def sides_argument(metavar: str, required: bool = True) -> Callable[[Command], Command]:
     """Takes any number of words, so as to explain the slips that leave other than two."""
 
     def two(context: click.Context, _: click.Parameter, typed: Sequence[str]) -> Sequence[str]:
-        if len(typed) != 2 or all(side.startswith(("“", "‘")) for side in typed):
+        if typed and (len(typed) != 2 or all(side.startswith(("“", "‘")) for side in typed)):
             raise XlrulesError(
                 "Give two sides, each in straight quotes, with nothing between them:"
                 f' xlrules {context.info_name} "200 guards" "12 hill giants"'
             )
         return typed
 
-    return click.argument("sides", nargs=-1, required=True, callback=two, metavar=metavar)
+    return click.argument("sides", nargs=-1, required=required, callback=two, metavar=metavar)
 
 
 def roster_from(reader: Reader, rosters: Sequence[Path]) -> Roster:

@@ -93,9 +93,12 @@ class Plan:
         self._named = self.look_up("unit", self.unit)
         self.roster_row, self.monster_row = self._named
 
-    def finish(self) -> None:
-        """Adds the last field, and the steps and checks that compare rows."""
-        table = self.table
+    def finish(self, **own_orders: Number) -> None:
+        """Adds the last field, and the steps and checks that compare rows.
+
+        `own_orders` are the game's figures for further fields of `Orders`. A blank figure means no such order.
+        """
+        table, self.own_orders = self.table, own_orders
         self._called = table.text(
             "called", "A name for it in this battle, if its own will not do.", aliases=["label"]
         )

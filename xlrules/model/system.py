@@ -42,7 +42,7 @@ FOR_CARDS = "For its card"
 
 @dataclass(frozen=True)
 class Example:
-    """A file that `xlrules demo` writes: cards if its name ends in .pdf, and otherwise a live workbook."""
+    """A file that `xlrules demo` writes: cards for a .pdf, the example plan for a .csv, or else a live workbook."""
 
     file: str
     purpose: str

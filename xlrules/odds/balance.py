@@ -9,11 +9,8 @@ from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
 from xlrules.odds.methods import TooLarge, fight
 from xlrules.odds.outcomes import Outcome
-from xlrules.odds.sampling import TRIALS, Sampling
+from xlrules.odds.sampling import ROUGH_TRIALS, Sampling
 from xlrules.odds.sides import Side
-
-# A first search with a tenth of the usual trials finds where the second should start.
-_ROUGH_TRIALS = TRIALS // 10
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,8 @@ def balance(
         wins, losses = (outcome.a_wins, outcome.b_wins) if on_a else (outcome.b_wins, outcome.a_wins)
         return wins > 0 and wins + 1e-9 >= (losses if chance is None else chance)
 
-    rough, start = replace(sampling, trials=_ROUGH_TRIALS, rough=True), max(1, unit.count)
+    # A first search with fewer trials finds where the second should start.
+    rough, start = replace(sampling, trials=ROUGH_TRIALS, rough=True), max(1, unit.count)
     near = _fewest(lambda count: enough(count, rough), start, max(1, start // 2))
     found = near and _fewest(lambda count: enough(count, sampling), near, max(1, near // 1000))
     if not found:

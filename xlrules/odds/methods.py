@@ -1,17 +1,20 @@
 """How a game declares its ways to fight a battle, and how one of them is chosen."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xlrules.engine import Column
 from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
 from xlrules.odds.outcomes import Outcome
+from xlrules.odds.row_order import in_a_fixed_order
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 
 SheetEntries = Mapping[Column, Sequence[float | str]]
 RosterCells = Mapping[str, float | str | None]
+# The options of a method that can fight a plan.
+PLAN_OPTIONS = ("targets", "orders")
 
 
 class TooLarge(XlrulesError):
@@ -59,8 +62,16 @@ def fight(a: Side, b: Side, name: str | None, sampling: Sampling) -> Outcome:
                 f"The {method.name} method takes one unit a side, but {quoted(side)} is several."
             )
         for option, value in vars(side).items():
-            if option not in ("units", *method.options) and value != getattr(type(side), option):
+            if option not in ("units", "name", *method.options) and value != getattr(type(side), option):
                 raise XlrulesError(
                     f"The {method.name} method has no {option.replace('_', ' ')}. Leave that out."
                 )
-    return method.fight(a, b, sampling)
+    if not a.orders:
+        return method.fight(a, b, sampling)
+    outcome = in_a_fixed_order(lambda first, second: method.fight(first, second, sampling), a, b)
+    without_rules = sorted(
+        f"{unit.name}'s {' and '.join(orders.left_out)}, which these rules have no order for"
+        for unit, orders in zip([*a.units, *b.units], [*a.orders, *b.orders], strict=True)
+        if orders.left_out
+    )
+    return replace(outcome, left_out=[*outcome.left_out, *without_rules])

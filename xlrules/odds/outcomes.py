@@ -1,7 +1,7 @@
 """What comes of a battle, in the same form for every game and method."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,15 +39,33 @@ class UnitOutcome:
     side: str
     name: str
     count: int
-    # The mean number left standing at the end.
+    # The mean number left standing at the end, with any that fled.
     survivors: float
-    # The chance that none is left standing.
+    # The chance that none is left standing, which for a lone character is the chance to drop.
     destroyed: float
+    # The chance that it flees.
+    fled: float = 0
+
+    @property
+    def losses(self) -> float:
+        """The mean number that fall."""
+        return max(0.0, self.count - self.survivors)
 
     @property
     def figures(self) -> list[float | str]:
         """Its count, survivors and chance of being destroyed. A force may have no head count to show."""
         return [self.count or "", self.survivors if self.count else "", self.destroyed]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """The odds of a planned battle if it were fought in another way."""
+
+    # It follows the word "if".
+    condition: str
+    a_wins: float
+    b_wins: float
+    draw: float
 
 
 @dataclass(frozen=True)
@@ -76,6 +94,11 @@ class Outcome:
     warnings: Sequence[str] = ()
     # "a" or "b", for each side that could not win at any strength.
     cannot_win: Sequence[str] = ()
+    # The mean number of each unit that has neither fallen nor fled, by unit and then by round, from round 0.
+    # Only a battle that was simulated round by round has it.
+    course: Sequence[Sequence[float]] = ()
+    # Other frontages or targets that would move the verdict of a plan.
+    guesses: Sequence[Guess] = ()
 
     @property
     def exact(self) -> bool:
@@ -103,6 +126,10 @@ class Endings:
     rounds: Array
     # The chance of each way, or None if they are simulated trials, which all weigh the same.
     chances: Array | None = None
+    # For each unit of A and then of B, whether it fled. Those who fled are among those left standing.
+    fled: Sequence[Array] = ()
+    # For each round, how many of each unit fell or fled in it, summed over the trials.
+    gone_by_round: Sequence[Array] = ()
 
     def outcome(self, a: Side, b: Side, assumptions: Sequence[str] = ()) -> Outcome:
         weights = np.ones(len(self.rounds)) if self.chances is None else self.chances
@@ -114,6 +141,10 @@ class Endings:
             for letter, side, lefts in (("a", a, self.a_left), ("b", b, self.b_left))
             for unit, left in zip(side.units, lefts, strict=True)
         ]
+        for at, fled in enumerate(self.fled):
+            units[at] = replace(units[at], fled=_mean(fled, weights))
+        counts = [unit.count for unit in units]
+        gone = np.cumsum([np.zeros(len(units)), *self.gone_by_round], axis=0) / len(self.rounds)
         results = np.bincount(self.b_beaten.astype(int) - self.a_beaten + 1, weights, 3)
         b_wins, draw, a_wins = (results / results.sum()).tolist()
         return Outcome(
@@ -128,6 +159,7 @@ class Endings:
             units,
             len(self.rounds) if self.chances is None else 0,
             assumptions,
+            course=(counts - gone).T.tolist() if len(self.gone_by_round) else (),
         )
 
 

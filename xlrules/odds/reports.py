@@ -5,14 +5,20 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from xlrules.engine.dice import Distribution
-from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE, WHOLE
+from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE, TEXT, WHOLE
 from xlrules.model.unit import Unit
-from xlrules.odds.outcomes import Outcome
+from xlrules.odds.outcomes import Detail, Outcome, UnitOutcome
 from xlrules.odds.sides import Side
 from xlrules.odds.spreads import likely_range, span_text
 
 # The headings of the table of units, after the first, and the kind of figure under each.
 UNIT_COLUMNS = {"Count": WHOLE, "Average survivors": AVERAGE, "Destroyed": FINE_SHARE}
+PLAN_COLUMNS = {"Count": WHOLE, "Average losses": AVERAGE, "Destroyed": FINE_SHARE, "Flees": FINE_SHARE}
+
+
+def planned_figures(unit: UnitOutcome) -> list[float | str]:
+    """Its figures under `PLAN_COLUMNS`."""
+    return [unit.count, unit.losses, unit.destroyed, unit.fled]
 
 
 @dataclass(frozen=True)
@@ -58,14 +64,44 @@ class Report:
         """The distributions to draw, by title. One with a single likely value is left out."""
         outcome = self.outcome
         sides = (("A", self.a, outcome.a_survivors), ("B", self.b, outcome.b_survivors))
-        spreads = {f"Survivors of side {name}": spread for name, side, spread in sides if side.count}
+        spreads = {
+            f"Survivors of {side.name or f'side {name}'}": spread
+            for name, side, spread in sides
+            if side.count
+        }
         spreads["Rounds"] = outcome.rounds
         return {title: spread for title, spread in spreads.items() if spread.chances.max() < 0.999}
 
     @property
-    def unit_rows(self) -> list[tuple[str, list[float | str]]]:
-        """Each unit's label, and its figures under `UNIT_COLUMNS`."""
-        return [(f"{unit.side.upper()}: {unit.name}", unit.figures) for unit in self.outcome.units]
+    def unit_tables(self) -> list[Detail]:
+        """How each unit fares. A plan also gives losses and flight, and sets its lone characters apart."""
+        units = self.outcome.units
+        if not self.a.orders:
+            rows = [[f"{unit.side.upper()}: {unit.name}", *unit.figures] for unit in units]
+            return [
+                Detail(
+                    "",
+                    "Unit by unit",
+                    ["Unit", *UNIT_COLUMNS],
+                    rows,
+                    column_kinds=[TEXT, *UNIT_COLUMNS.values()],
+                )
+            ]
+        sides, may_flee = {"a": self.a, "b": self.b}, any(unit.fled for unit in units)
+        columns = {name: kind for name, kind in PLAN_COLUMNS.items() if may_flee or name != "Flees"}
+        rows = [
+            [f"{sides[unit.side]}: {unit.name}", *planned_figures(unit)[: len(columns)]]
+            for unit in units
+            if unit.count > 1
+        ]
+        alone: list[list[str | float]] = [
+            [f"{sides[unit.side]}: {unit.name}", unit.destroyed] for unit in units if unit.count == 1
+        ]
+        tables = [
+            Detail("", "Unit by unit", ["Unit", *columns], rows, column_kinds=[TEXT, *columns.values()]),
+            Detail("", "Lone characters", ["Who", "Chance to drop"], alone),
+        ]
+        return [table for table in tables if table.rows]
 
     @property
     def record(self) -> dict[str, Any]:
@@ -89,7 +125,8 @@ class Report:
     def full_record(self) -> dict[str, Any]:
         """The record, with the lists and tables that only JSON can hold."""
         record = self.record | {
-            "units": [asdict(unit) for unit in self.outcome.units],
+            "units": [asdict(unit) | {"losses": unit.losses} for unit in self.outcome.units],
+            "guesses": [asdict(guess) for guess in self.outcome.guesses],
             "assumptions": list(self.outcome.assumptions),
             "warnings": list(self.outcome.warnings),
             "left_out": list(self.outcome.left_out),

@@ -10,15 +10,21 @@ from xlrules.errors import XlrulesError
 
 # This many trials put any chance within ±0.5 points, at 95% confidence.
 TRIALS = 40_000
+# A search, or a question on the side, makes do with ±1.5 points.
+ROUGH_TRIALS = TRIALS // 10
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """How to simulate. `rough` asks for a quick answer, so skip an exact one that would be slow."""
+    """How to simulate. `rough` asks for a quick answer, so skip an exact one that would be slow.
+
+    `by_rounds` asks for the course of the fight, so simulate it round by round even if it could be solved.
+    """
 
     seed: int = 0
     trials: int = TRIALS
     rough: bool = False
+    by_rounds: bool = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.seed, Integral) and self.seed >= 0):

@@ -1,7 +1,7 @@
 """One side of a battle: its units, and the terms on which they fight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Final, Literal, TypeAlias
 
@@ -10,12 +10,15 @@ from xlrules.engine.kinds import MOST_CREATURES
 from xlrules.engine.tables import label_for
 from xlrules.errors import XlrulesError
 from xlrules.model.break_point import losses_to_break
+from xlrules.model.orders import Orders
 from xlrules.model.pairs import SIEGE_WEEKS
 from xlrules.model.unit import Unit
 
 ALL: Final = "all"
 Frontage: TypeAlias = int | Literal["all"] | None
 _count = Table("side").given("count")
+# How a side picks its targets: in the order listed, in proportion to their numbers, or the smallest unit first.
+TARGETS = LISTED, SPREAD, FOCUS = "listed", "spread", "focus"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Side:
     # Modifiers and the tactic are names, as the DM typed them.
     modifiers: Sequence[str] = ()
     tactic: str = ""
+    targets: str = LISTED
+    # A side from a plan has a name, and orders for each unit.
+    name: str = ""
+    orders: Sequence[Orders] = ()
     # Both sides of a siege have the same weeks. With None, the garrison never runs out of food.
     siege_weeks: int = 0
     food_weeks: int | None = None
@@ -56,9 +63,20 @@ class Side:
                 )
         if not (isinstance(self.break_point, int | float) and 0 < self.break_point <= 1):
             raise XlrulesError("A break point is the share that a side can lose: above 0%, and at most 100%.")
+        if self.targets not in TARGETS:
+            raise XlrulesError(f"Targets must be {', '.join(TARGETS[:-1])} or {TARGETS[-1]}.")
+        if self.orders and self.targets == LISTED:
+            raise XlrulesError(
+                f"The order of a plan's rows means nothing. Use {SPREAD} or {FOCUS} as targets."
+            )
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.units))
+        return self.name or ", ".join(map(str, self.units))
+
+    def orders_of(self, unit: int) -> Orders:
+        """A frontage of ALL lifts each unit's own."""
+        orders = self.orders[unit] if self.orders else Orders()
+        return replace(orders, frontage=None) if self.frontage == ALL else orders
 
     @property
     def count(self) -> int:

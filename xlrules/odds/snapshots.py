@@ -1,12 +1,14 @@
 """Workbook pages of odds that only Python can work out. Each says so, and shows what it was made from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from xlrules.engine.dice import Distribution
 from xlrules.engine.kinds import AVERAGE, FINE_SHARE
 from xlrules.model.pages import Block, Chart, Fixed, Item, Note, Page
+from xlrules.odds.course import course_blocks
 from xlrules.odds.outcomes import Detail, left_out_lines
-from xlrules.odds.reports import UNIT_COLUMNS, Report
+from xlrules.odds.reports import Report
 from xlrules.odds.spreads import histogram, likely_range, span_text
 
 WIDTHS = [18.0, *[11.0] * 7]
@@ -50,9 +52,7 @@ def battle_page(report: Report) -> Page:
             ("B", report.b, outcome.b_wins, outcome.b_losses, outcome.b_survivors),
         )
     ]
-    units = [
-        [Fixed(label), *map(Fixed, figures, UNIT_COLUMNS.values())] for label, figures in report.unit_rows
-    ]
+    course = course_blocks(report, len(WIDTHS) - 2)
     blocks = [
         Block(
             "Who wins",
@@ -60,9 +60,10 @@ def battle_page(report: Report) -> Page:
             [*sides, ["A draw", Fixed(outcome.draw, FINE_SHARE), "", "", ""]],
             " ".join(filter(None, [*outcome.warnings, report.verdict, report.basis, report.length, LIKELY])),
             spans=[4],
-            chart=Chart("bars", "The chance of each result"),
+            chart=None if course else Chart("bars", "The chance of each result"),
         ),
-        Block("Unit by unit", ["Unit", *UNIT_COLUMNS], units, spans=[4]),
+        *(replace(_detail(table), spans=[4]) for table in report.unit_tables),
+        *course,
         made_from([*outcome.assumptions, *left_out_lines(outcome.left_out)]),
         *map(_detail, outcome.details),
         *(histogram_block(title, title.split()[0], spread) for title, spread in report.spreads.items()),

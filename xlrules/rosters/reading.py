@@ -18,6 +18,7 @@ from xlrules.rosters.parse.tables import parse_tables
 from xlrules.rosters.rating import Roster, rate
 
 _MOST_ROWS = 0.75
+EXAMPLE_PLAN = "data/example-plan.csv"
 
 
 def read_roster(paths: Sequence[Path], options: Options) -> Roster:
@@ -35,8 +36,13 @@ def read_sheets(path: Path, options: Options, contents: bytes | None = None) -> 
         lambda grid: _is_roster(grid, options.systems) or is_log(grid, options.system),
         contents,
     )
+    return roster_sheets(grids, options)
+
+
+def roster_sheets(grids: Sequence[Grid], options: Options) -> list[Grid]:
+    """Those of one file's sheets that hold its roster."""
     if not options.sheets and (len(grids) < 2 or grids[0].generated):
-        return grids  # without loading every game
+        return list(grids)  # without loading every game
     return chosen_sheets(grids, options.systems, options.sheets, _can_be_rated)
 
 
@@ -69,4 +75,7 @@ def example_war(system: System, options: Options = Options()) -> Roster:
 
 
 def example_roster(system: System, options: Options = Options()) -> Roster:
-    return read_roster(example_files(system), replace(options, system=system))
+    """The example army, with its plan if it has one."""
+    return read_roster(
+        [*example_files(system), *system.folder.glob(EXAMPLE_PLAN)], replace(options, system=system)
+    )

@@ -34,6 +34,8 @@ class Bestiary:
     title: str
     listing: Listing
     find: Callable[[str, Roster], Unit | None]
+    # The monster on that row of the listing, counted from 1.
+    at: Callable[[int, Roster], Unit]
     # The names worth suggesting for one that was not found.
     names_like: Callable[[str], list[str]]
     # A unit's cells, made to stand by themselves on a row that has another name.

@@ -107,7 +107,7 @@ def rated_table(
         given[system.parts] = parts
     if not log.blank:
         given[system.log] = log
-    sources = [_source(one, argument) for one, argument in given.items()]
+    sources = [range_source(one, argument) for one, argument in given.items()]
     roster = rate_sources(system, sources, options_in(system, rules))
     for notice in roster.notices:
         if isinstance(notice, NearMiss):  # a cell has no room for a warning, and that field would pass for 0
@@ -124,7 +124,7 @@ def rated_table(
 def options_in(system: System, rules: Argument) -> Options:
     """The house rules of a call, and its date."""
     log, today = log_and_today(rules)
-    date = date_in(system, today, None if log.blank else _source(system.log, log))
+    date = date_in(system, today, None if log.blank else range_source(system.log, log))
     return Options(system, rules=rules_in(system, rules) | date, stored_shares=True)
 
 
@@ -149,7 +149,7 @@ def _with_doubts(roster: Roster, source: Source, argument: Argument) -> Roster:
     return replace(roster, values=with_checked(roster.values, checked))
 
 
-def _source(table: Table, argument: Argument) -> Source:
+def range_source(table: Table, argument: Argument) -> Source:
     # Addresses within a range would be mistaken for the sheet's own.
     origins = ["heading row", *(f"row {row}" for row in range(1, argument.shape[0]))]
     # As in a generated workbook, no row is passed over as a note or a total.

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+from typing import Any
 
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
-from xlrules.excel.cells.tables import options_in, rated_table
+from xlrules.excel.cells.tables import options_in, range_source, rated_table
 from xlrules.model.system import System
 from xlrules.model.unit import Unit
 from xlrules.odds.methods import fight, method_for
 from xlrules.odds.outcomes import left_out_lines
-from xlrules.odds.reports import UNIT_COLUMNS
+from xlrules.odds.plans import side_of, with_guesses
+from xlrules.odds.reports import PLAN_COLUMNS, UNIT_COLUMNS, planned_figures
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
+from xlrules.rosters.plans import plan_of, planned_sides, with_plan
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.sides import bestiary_only, read_side, unit_at
 
@@ -45,6 +48,13 @@ class UnitFinder:
         with argument.blamed():
             return [unit_at(roster, row) for row in range(len(roster.names))]
 
+    def sides(self, side_a: Argument, side_b: Argument, **terms: Any) -> tuple[Side, Side]:
+        """Reads two sides, or a plan in place of the first if the second is left out. `terms` are for both."""
+        if not side_b.blank or side_a.shape[0] == 1:
+            return Side(self.units(side_a), **terms), Side(self.units(side_b), **terms)
+        a, b = planned_sides(with_plan(self._roster, range_source(plan_of(self.system).table, side_a)))
+        return side_of(a, **terms), side_of(b, **terms)
+
     def unit(self, argument: Argument) -> Unit:
         first, *others = self.units(argument)
         if others:
@@ -60,12 +70,15 @@ def method_in(method: Argument, side: Side) -> str:
 
 def battle_table(a: Side, b: Side, method: str | None = None) -> Range:
     """Fights the battle from a fixed seed, so that a sampled one keeps its answer when Excel recalculates."""
-    outcome = fight(a, b, method, Sampling())
+    outcome = with_guesses(fight(a, b, method, Sampling()), a, b, method, Sampling())
     table: Range = [
         ["Side", "Wins", "Draw", "Losses", "Margin"],
         [str(a), outcome.a_wins, outcome.draw, outcome.a_losses, outcome.margin],
         [str(b), outcome.b_wins, outcome.draw, outcome.b_losses, outcome.margin],
     ]
+    if a.orders:
+        table.append(["Unit", *PLAN_COLUMNS])
+        table += [[one.name, *planned_figures(one)] for one in outcome.units]
     return with_notes(table, [*outcome.warnings, *left_out_lines(outcome.left_out)])
 
 

@@ -42,6 +42,7 @@ SYSTEM = System(
     aliases=["5e"],
     examples=[
         Example("hit-tables.xlsx", "5E units, hit tables and a battle tracker", "Hit table"),
+        Example("5e-plan.csv", "That workbook's battle plan: the defence of a wall"),
         Example("5e-cards.pdf", "The 5E units' cards"),
     ],
 )

@@ -129,7 +129,7 @@ def BS_KILL_CHANCE(
 @FUNCTIONS.python("12 hill giants, 60 cultists", "200 guards")
 def BS_BATTLE(
     side_a: Argument,
-    side_b: Argument,
+    side_b: Argument = OMITTED,
     roster: Argument = OMITTED,
     method: Argument = OMITTED,
     frontage: Argument = OMITTED,
@@ -138,13 +138,14 @@ def BS_BATTLE(
     """Each side's chance to win a fight to the end, and the mean share that it loses.
 
     side_a: Text such as "12 hill giants, 60 cultists", or a range with a row of headings and units below it.
+    side_b: Its enemy, given in the same way. Leave it out if side_a is a plan, with its heading row.
     frontage: The most of each side that can attack at once, or "all". Left out, it is as many as have room.
     """
     finder = UnitFinder(SYSTEM, rules, roster)
     width: Frontage = (
         ALL if frontage.text("").lower() == ALL else frontage.whole_number(whole(1, MOST_CREATURES))
     )
-    a, b = (Side(finder.units(side), frontage=width) for side in (side_a, side_b))
+    a, b = finder.sides(side_a, side_b, frontage=width)
     return battle_table(a, b, method_in(method, a))
 
 

@@ -67,8 +67,13 @@ def _monster(name: str, roster: Roster) -> Unit | None:
     # "Wolves" means the DM's own Wolf, if the roster has one.
     if "(2014)" not in name and own.lower() in map(str.lower, roster.names):
         return unit_at(roster, roster.row_named(own))
+    return _monster_at(row, roster)
+
+
+def _monster_at(row: int, roster: Roster) -> Unit:
     rules = tuple((column, tuple(cells)) for column, cells in roster.rules.items())
-    return Unit(roster.system, _monster_values(roster.system, row, rules), 0, found, 1)
+    name = str(bestiary.table.rows[row - 1]["name"])
+    return Unit(roster.system, _monster_values(roster.system, row, rules), 0, name, 1)
 
 
 def attack_fields(unit: Unit, attack: RoutineAttack) -> dict[str, float | str]:
@@ -102,4 +107,4 @@ def _renamed(unit: Unit, row: dict[str, Cell]) -> dict[str, Cell]:
     return unarmed | attack_fields(unit, units.attacks[0])
 
 
-BESTIARY = Bestiary("a 5E monster", bestiary.listing, _find, _names_like, _renamed)
+BESTIARY = Bestiary("a 5E monster", bestiary.listing, _find, _monster_at, _names_like, _renamed)

@@ -8,7 +8,6 @@ from xlrules.games.d20 import SYSTEM
 from xlrules.games.d20.odds import average_damage, modifiers_named
 from xlrules.games.d20.rules import combat, units
 from xlrules.model.functions import GameFunctions, Inputs
-from xlrules.odds.sides import Side
 
 FUNCTIONS = GameFunctions(SYSTEM, {"block": "The scale: 50 troops to a block, or 500. Left out, it is 50."})
 
@@ -125,8 +124,11 @@ def D20_AVERAGE_DAMAGE(
 
 @FUNCTIONS.python("Footmen", "Orcs", UNITS.whole)
 def D20_BATTLE(
-    side_a: Argument, side_b: Argument, roster: Argument = OMITTED, rules: Argument = OMITTED
+    side_a: Argument, side_b: Argument = OMITTED, roster: Argument = OMITTED, rules: Argument = OMITTED
 ) -> Range:
-    """Each unit's chance to win a fight to the end, and the mean share that it loses."""
+    """Each unit's chance to win a fight to the end, and the mean share that it loses.
+
+    side_b: Its enemy, given in the same way. Leave it out if side_a is a plan, with its heading row.
+    """
     finder = UnitFinder(SYSTEM, rules, roster)
-    return battle_table(Side(finder.units(side_a)), Side(finder.units(side_b)))
+    return battle_table(*finder.sides(side_a, side_b))

@@ -13,7 +13,7 @@ from xlrules.games.d20.rules import scales, units
 from xlrules.games.d20.rules.attacks import AttackTerms, Situation
 from xlrules.games.d20.rules.standing import standing_after
 from xlrules.model.unit import Unit, roster_of
-from xlrules.odds.methods import Method, RosterCells, TooLarge, head_counts
+from xlrules.odds.methods import PLAN_OPTIONS, Method, RosterCells, TooLarge, head_counts
 from xlrules.odds.names import rows_named
 from xlrules.odds.outcomes import Detail, Outcome
 from xlrules.odds.sampling import Sampling
@@ -114,13 +114,18 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
 
     troops = [one.of(_standing.troops).astype(int) for one in by_hp]
     rules = TurnRules(troops, attack, initiative, initiative_die=20)
-    assumptions = ["Every unit is in melee, and nobody withdraws or casts a spell."]
+    has_a_rear = any(orders.is_rear for orders in (*a.orders, *b.orders))
+    assumptions = [
+        f"Every unit {'in front ' if has_a_rear else ''}is in melee, and nobody withdraws or casts a spell."
+    ]
     if any(situations):
         assumptions.append(
             "A charge counts in the first round only; other modifiers last all through the melee."
         )
     if a.volleys or b.volleys:
         assumptions.append("Volleys are shot within one range increment, by units that have a range.")
+    if has_a_rear:
+        assumptions.append("Shots from or at the rear are within one range increment.")
     if scale := scales.battle_scale(everyone):
         assumptions.append(f"The battle's scale is {scale:,}, for all but monsters.")
     rows: list[list[str | float]] = []
@@ -137,4 +142,6 @@ def _at_the_battles_scale(fighting: Sequence[Unit]) -> list[RosterCells]:
     return [{**cells, "scale": scales.battle_scale(fighting) or None} for cells in head_counts(fighting)]
 
 
-METHODS = [Method("d20", fight, ("break_point", "volleys", "modifiers"), True, _at_the_battles_scale)]
+METHODS = [
+    Method("d20", fight, ("break_point", "volleys", "modifiers", *PLAN_OPTIONS), True, _at_the_battles_scale)
+]

@@ -11,7 +11,6 @@ from xlrules.games.mail_and_steel.odds import attack_odds, chance_to_hold, chanc
 from xlrules.games.mail_and_steel.rules import combat, units
 from xlrules.games.mail_and_steel.rules.standing import rout_pool
 from xlrules.model.functions import GameFunctions, Inputs
-from xlrules.odds.sides import Side
 
 _DOTS = whole(0, 30)
 
@@ -123,8 +122,11 @@ def MNS_SURVIVE_CHANCE(dice: Argument, magnitude_lost: Argument, rules: Argument
 
 @FUNCTIONS.python("Legion", "Pikes", UNITS.whole)
 def MNS_BATTLE(
-    side_a: Argument, side_b: Argument, roster: Argument = OMITTED, rules: Argument = OMITTED
+    side_a: Argument, side_b: Argument = OMITTED, roster: Argument = OMITTED, rules: Argument = OMITTED
 ) -> Range:
-    """Each unit's chance to win a fight to the end, and the mean share that it loses."""
+    """Each unit's chance to win a fight to the end, and the mean share that it loses.
+
+    side_b: Its enemy, given in the same way. Leave it out if side_a is a plan, with its heading row.
+    """
     finder = UnitFinder(SYSTEM, rules, roster)
-    return battle_table(Side(finder.units(side_a)), Side(finder.units(side_b)))
+    return battle_table(*finder.sides(side_a, side_b))

@@ -18,7 +18,7 @@ from xlrules.games.mail_and_steel.rules.standing import (
     survives,
 )
 from xlrules.model.unit import Unit, roster_of
-from xlrules.odds.methods import Method, TooLarge
+from xlrules.odds.methods import PLAN_OPTIONS, Method, TooLarge
 from xlrules.odds.names import rows_named
 from xlrules.odds.outcomes import Detail, Outcome
 from xlrules.odds.sampling import Sampling
@@ -152,12 +152,14 @@ class _Combatants:
         lost = values.plus({_roll: rolls}).of(rout_loss(_target.rout_difficulty, _roll))
         return float(chances[0] @ (lost == 0))
 
-    def drop_table(self, attacker: int, target: int, ranged: bool) -> DropTable:
+    def drop_table(self, attacker: int, target: int, ranged: bool, cover: int) -> DropTable:
         mine, theirs = self.states(attacker), self.states(target)
         # A unit in state 0 never strikes or is struck, so it may as well have the figures of state 1.
         struck = self.standing(_target, target, np.maximum(1, theirs)[:, None, None])
         striking = self.standing(_attacker, attacker, np.maximum(1, mine)[:, None, None, None])
-        levels = _strike(self.values.plus({**striking, **struck, _ranged: ranged}))[1][:, :, 0, 0]
+        levels = _strike(self.values.plus({**striking, **struck, _ranged: ranged, _cover: cover}))[1][
+            :, :, 0, 0
+        ]
         hurt = self.values.plus({**struck, _levels: np.arange(levels.shape[-1])[:, None]})
         rolls, chances = roll_pools(hurt, hurt[_aftermath.rout_dice][..., 0])
         hurt = hurt.plus({_roll: rolls})
@@ -204,13 +206,15 @@ def chance_to_survive(dice: Array, magnitude_lost: Array, values: Values | None 
     return np.asarray((chances * passed).sum(axis=-1))
 
 
-def _details(combatants: _Combatants, everyone: list[Unit], first_of_b: int) -> list[Detail]:
+def _details(
+    combatants: _Combatants, everyone: list[Unit], first_of_b: int, covers: list[int]
+) -> list[Detail]:
     blows: list[list[str | float]] = []
     for row, unit in enumerate(everyone):
         enemy = first_of_b if row < first_of_b else 0
         for ranged in (False, True):
             if combatants.can(row, ranged):
-                odds = combatants.attack_odds(row, enemy, {_ranged: ranged})
+                odds = combatants.attack_odds(row, enemy, {_ranged: ranged, _cover: covers[enemy]})
                 blows.append(
                     [f"{unit.name}, {'ranged' if ranged else 'melee'}", odds.to_hit, odds.to_take_magnitude]
                 )
@@ -254,10 +258,11 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
                 f"{quoted(unit.name)} is past the limit of {_MOST_STATES} for Magnitude × health levels."
             )
     strike = cache(combatants.drop_table)
+    covers = [side.orders_of(at).cover for side in (a, b) for at in range(len(side.units))]
 
     def attack(attacker: int, target: int, phase: Phase) -> DropTable | None:
         ranged = phase == "volley" or not combatants.can(attacker, ranged=False)
-        return strike(attacker, target, ranged) if combatants.can(attacker, ranged) else None
+        return strike(attacker, target, ranged, covers[target]) if combatants.can(attacker, ranged) else None
 
     def initiative(unit: Array, state: Array, dealt: Array) -> Array:
         return combatants.values.plus(combatants.standing(_attacker, unit, state)).of(_attacker.initiative)
@@ -272,10 +277,18 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         "Each unit attacks once a round, in melee if it can, and meets every attack with its better defence.",
         "Nobody uses Charms or stunts. A unit is beaten at Magnitude 0, and a solo unit at Incapacitated.",
     ]
+    assumptions += [
+        f"{unit.name} has cover of {cover}." for unit, cover in zip(everyone, covers, strict=True) if cover
+    ]
+    only_shoot = [unit for unit in range(len(everyone)) if not combatants.can(unit, ranged=False)]
     outcome = fight_in_turns(
-        TurnRules(troops, attack, initiative, initiative_die=10), a, b, sampling, assumptions
+        TurnRules(troops, attack, initiative, 10, only_shoot), a, b, sampling, assumptions
     )
-    return replace(outcome, details=[] if sampling.rough else _details(combatants, everyone, len(a.units)))
+    return replace(
+        outcome, details=[] if sampling.rough else _details(combatants, everyone, len(a.units), covers)
+    )
 
 
-METHODS = [Method("mail-and-steel", fight, ("break_point", "volleys", "tactic"), mixed_sides=True)]
+METHODS = [
+    Method("mail-and-steel", fight, ("break_point", "volleys", "tactic", *PLAN_OPTIONS), mixed_sides=True)
+]

@@ -7,10 +7,11 @@ import numpy as np
 from xlrules.engine import Array
 from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
-from xlrules.odds.methods import Method
+from xlrules.odds import targeting
+from xlrules.odds.methods import PLAN_OPTIONS, Method
 from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import Sampling
-from xlrules.odds.sides import Side
+from xlrules.odds.sides import LISTED, Side
 from xlrules.odds.turns.exact import count_moves, solve
 from xlrules.odds.turns.fight import MOST_ROUNDS, AttackRoll, Fight, Phase, TurnRules
 from xlrules.odds.turns.simulation import simulate
@@ -28,15 +29,22 @@ def fight_in_turns(
 ) -> Outcome:
     """The odds, exact where that is quick and otherwise simulated."""
     fight = Fight(rules, a, b)
-    exact = count_moves(fight) <= (_MOST_ROUGH_MOVES if sampling.rough else _MOST_EXACT_MOVES)
+    most_moves = _MOST_ROUGH_MOVES if sampling.rough else _MOST_EXACT_MOVES
+    exact = not sampling.by_rounds and fight.last_arrival == 1 and count_moves(fight) <= most_moves
     endings = solve(fight) if exact else simulate(fight, sampling)
     by_initiative = "Units strike in initiative order, rolled each round; a tie is simultaneous."
     notes = [
         by_initiative if rules.initiative_die > 1 else "Both sides strike at once each round.",
         *assumptions,
     ]
-    if len(rules.troops) > 2:
-        notes.append("Each side attacks the enemy's units in the order listed.")
+    if len(rules.troops) > 2 and LISTED in (a.targets, b.targets):
+        who = "Each side" if a.targets == b.targets else a if a.targets == LISTED else b
+        notes.append(f"{who} attacks the enemy's units in the order listed.")
+    for side, enemy in ((a, b), (b, a)):
+        notes += targeting.sentences(side, enemy)
+    for at, (unit, orders) in enumerate(zip([*a.units, *b.units], fight.orders, strict=True)):
+        if orders.is_rear and not fight.can_shoot(at, len(a.units) if at < len(a.units) else 0):
+            notes.append(f"{unit.name} cannot shoot, and so waits while it is in the rear.")
     if endings.rounds.max() == MOST_ROUNDS:
         notes.append(f"A fight that lasts {MOST_ROUNDS} rounds is a draw.")
     return endings.outcome(a, b, notes)
@@ -65,4 +73,4 @@ def method_from_step(
 
         return fight_in_turns(TurnRules([troops(unit) for unit in units], attack), a, b, sampling, [])
 
-    return Method(name, fight, ("break_point", "volleys"), mixed_sides=True)
+    return Method(name, fight, ("break_point", "volleys", *PLAN_OPTIONS), mixed_sides=True)

@@ -1,6 +1,6 @@
 """What a game says about its turns, and the rules of a fight that the solver and the simulator share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -33,6 +33,8 @@ class TurnRules:
     initiative: Callable[[Array, Array, Array], Array] = lambda unit, state, dealt: np.zeros(1)
     # With one side to the die and no bonus, every unit ties, and so all strike at once.
     initiative_die: int = 1
+    # The units that shoot even once the lines have met, and so can reach the enemy's rear.
+    only_shoot: Collection[int] = ()
 
 
 class Fight:
@@ -43,7 +45,9 @@ class Fight:
         self.first_states = np.array([len(troops) - 1 for troops in rules.troops])
         self.members = [range(len(a.units)), range(len(a.units), len(rules.troops))]
         self._broken_at = [side.count - side.losses_to_break for side in (a, b)]
-        self.attack = cache(self._attack)
+        self.orders = [side.orders_of(at) for side in (a, b) for at in range(len(side.units))]
+        self.last_arrival = max(orders.arrives for orders in self.orders)
+        self.attack, self.can_shoot = cache(self._attack), cache(self._can_shoot)
 
     def phases(self, round_number: int) -> tuple[Phase, Phase]:
         """Each side's volleys are the last before the lines meet."""
@@ -62,6 +66,9 @@ class Fight:
         by_attacker, by_target = (np.zeros(len(self.rules.troops[unit]), int) for unit in (attacker, target))
         return DropTable(by_attacker, by_target, drops=np.zeros((1, 1), int), chances=np.ones((1, 1)))
 
+    def _can_shoot(self, attacker: int, target: int) -> bool:
+        return self.rules.attack(attacker, target, "volley") is not None
+
     def left(self, side: int, states: Sequence[Array] | Array) -> list[Array]:
         return [self.rules.troops[unit][states[unit]] for unit in self.members[side]]
 
@@ -69,7 +76,11 @@ class Fight:
         return np.asarray(sum(self.left(side, states)) <= self._broken_at[side])
 
     def endings(
-        self, states: Sequence[Array] | Array, rounds: Array, chances: Array | None = None
+        self,
+        states: Sequence[Array] | Array,
+        rounds: Array,
+        chances: Array | None = None,
+        gone: Sequence[Array] = (),
     ) -> Endings:
         return Endings(
             self.beaten(0, states),
@@ -78,4 +89,5 @@ class Fight:
             self.left(1, states),
             rounds,
             chances,
+            gone_by_round=gone,
         )

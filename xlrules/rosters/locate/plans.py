@@ -32,9 +32,17 @@ def is_plan(grid: Grid) -> bool:
     for row in _rows_with_a_side(grid):
         orders = sum(ORDERS.get(squashed(cell), 0) for cell in grid.rows[row] if isinstance(cell, str))
         if is_titled or orders >= _SURE:
-            source = next(filter(None, (plan_source(grid, system) for system in every_system())), None)
+            source = _as_any_plan(grid)
             return source is not None and not _has_figures(source)
     return False
+
+
+def has_plan_headings(grid: Grid) -> bool:
+    return _as_any_plan(grid) is not None
+
+
+def _as_any_plan(grid: Grid) -> Source | None:
+    return next(filter(None, (plan_source(grid, system) for system in every_system())), None)
 
 
 def _rows_with_a_side(grid: Grid) -> list[int]:

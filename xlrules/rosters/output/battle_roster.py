@@ -51,14 +51,14 @@ def roster_for_battle(
         tables[link.typed.table] = [
             member | {link.typed.name: name} for member, owner in members for name in heirs[int(owner) - 1]
         ]
-    sources = [_source(table, its_rows) for table, its_rows in tables.items() if its_rows]
+    sources = [source_of_rows(table, its_rows) for table, its_rows in tables.items() if its_rows]
     is_shorter = len(tables[log.table]) < roster.values.size(log.table)
     return rate_sources(
         system, sources, Options(system, rules=roster.rules, today=roster.today if is_shorter else None)
     )
 
 
-def _source(table: Table, rows: Sequence[Row]) -> Source:
+def source_of_rows(table: Table, rows: Sequence[Row]) -> Source:
     headings = list(dict.fromkeys(key for row in rows for key in row))
     cells: list[list[Cell]] = [[*headings], *([row.get(key) for key in headings] for row in rows)]
     return source_at(Grid("", "", cells, generated=True), table, 0)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from xlrules.odds.methods import Method, SheetEntries
+from xlrules.odds.methods import PLAN_OPTIONS, Method, SheetEntries
 from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 
-_OPTIONS = ("frontage", "break_point", "volleys")
+_OPTIONS = ("frontage", "break_point", "volleys", *PLAN_OPTIONS)
 
 
 def _fight(method: str, a: Side, b: Side, sampling: Sampling) -> Outcome:

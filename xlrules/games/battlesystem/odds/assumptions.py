@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from xlrules.games.battlesystem.odds.fighters import Fighter
 from xlrules.games.battlesystem.odds.left_out import counts, listed
 from xlrules.games.battlesystem.odds.match_ups import Action, MatchUp, MatchUps, crowded_targets
-from xlrules.games.battlesystem.rules import traits
+from xlrules.games.battlesystem.rules import house_rules, traits
 from xlrules.games.battlesystem.rules.notation import Area, Defences
 from xlrules.games.battlesystem.rules.notation import traits as names
 from xlrules.games.battlesystem.rules.notation.areas import TARGETS
-from xlrules.odds.sides import ALL
+from xlrules.odds import targeting
+from xlrules.odds.sides import ALL, LISTED
 
 
 def cannot_hurt(side: MatchUps) -> Iterator[str]:
@@ -36,7 +37,9 @@ def assumptions(a: MatchUps, b: MatchUps) -> Iterator[str]:
             yield from _choices(row)
             yield from _powers(row)
             yield from _rulings(row[0].attacker)
+            yield from _orders(row)
         yield _terms(name, side)
+        yield from targeting.sentences(side[0][0].attacker.side, side[0][0].target.side)
         yield from _room(side)
         yield from _volleys(side)
 
@@ -96,7 +99,10 @@ def _powers(row: Sequence[MatchUp]) -> Iterator[str]:
             text += f", {power.uses} {'uses' if power.uses > 1 else 'use'}"
         sentence = f"{fighter.unit.name} uses {text}, in place of its attacks when that does more."
         if isinstance(effect, Area) and effect.shape.form != TARGETS:
-            caught = (f"{fighter.catches(effect, one.profile):,} {one.unit.name}" for one in used_on)
+            caught = (
+                f"{min(one.unit.count, fighter.catches(effect, one.profile)):,} {one.unit.name}"
+                for one in used_on
+            )
             sentence += f" It catches up to {' or '.join(caught)}, the most hurt first."
         yield sentence
 
@@ -112,22 +118,46 @@ def _rulings(fighter: Fighter) -> Iterator[str]:
         yield f"There is no sunlight to hinder {name}."
 
 
+def _orders(row: Sequence[MatchUp]) -> Iterator[str]:
+    fighter = row[0].attacker
+    name, orders = fighter.unit.name, fighter.orders
+    if orders.cover:
+        yield f"{name} has cover: {orders.cover:+d} to Dexterity saves, and to the AC above, against every attack."
+    if orders.frontage:
+        yield f"At most {orders.frontage:,} of {name} attack at once."
+    if orders.is_rear:
+        shots = " or ".join(dict.fromkeys(str(one.from_afar) for one in row if one.from_afar))
+        yield f"From the rear, {name} {f'uses {shots}' if shots else 'has no ranged attack that can do harm'}."
+    if orders.morale is not None and fighter.unit.count == 1:
+        yield f"{name} is alone, and so is never down to half and never checks morale."
+    elif orders.morale is not None:
+        share, dc = (
+            fighter.unit.values[one].item() for one in (house_rules.morale_share, house_rules.morale_dc)
+        )
+        yield (
+            f"Once down to {share * 100:g}%, {name} flees after any round with losses, unless it makes a DC {dc:g}"
+            f" Wisdom save at {orders.morale:+d}. That rule is ours, and not the blog's."
+        )
+
+
 def _terms(name: str, match_ups: MatchUps) -> str:
     side = match_ups[0][0].attacker.side
-    if side.frontage in (None, ALL):
+    if side.frontage is None and any(orders.frontage for orders in side.orders):
+        terms = ["keeps to the frontages in the plan"]
+    elif side.frontage in (None, ALL):
         terms = ["attacks with all who have room" if crowded_targets(match_ups) else "attacks with everyone"]
     else:
         terms = [f"attacks with at most {side.frontage:,} at a time"]
-    terms.append(
-        f"breaks on losing {side.break_point * 100:g}%" if side.break_point < 1 else "fights to the last"
-    )
+    may_flee = any(orders.morale is not None for orders in side.orders)
+    to_the_end = "fights until all have fallen or fled" if may_flee else "fights to the last"
+    terms.append(f"breaks on losing {side.break_point * 100:g}%" if side.break_point < 1 else to_the_end)
     if side.volleys:
         terms.append(f"opens with {side.volleys} {'volleys' if side.volleys > 1 else 'volley'}")
     if side.advantage:
         terms.append("has advantage" if side.advantage > 0 else "has disadvantage")
-    if len(side.units) > 1:
+    if len(side.units) > 1 and match_ups[0][0].target.side.targets == LISTED:
         terms.append("is attacked in the order listed")
-    return f"Side {name} {listed(terms)}."
+    return f"{side.name or f'Side {name}'} {listed(terms)}."
 
 
 def _room(side: MatchUps) -> Iterator[str]:

@@ -14,7 +14,7 @@ from xlrules.games.battlesystem.odds.simulator.trials import simulate
 from xlrules.games.battlesystem.odds.solvers import PlainSide
 from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import Sampling
-from xlrules.odds.sides import Side
+from xlrules.odds.sides import LISTED, Side
 from xlrules.odds.spreads import chance_text
 
 
@@ -41,7 +41,7 @@ def fight(method: str, a: Side, b: Side, sampling: Sampling) -> Outcome:
 
 
 def _solved(method: str, a: MatchUps, b: MatchUps, sampling: Sampling) -> Outcome:
-    if (a_terms := plain_terms(a)) and (b_terms := plain_terms(b)):
+    if not sampling.by_rounds and (a_terms := plain_terms(a)) and (b_terms := plain_terms(b)):
         solver = by_5e.fight if method == "5e" else by_unit_rolls.fight
         return solver(PlainSide(a_terms, a), PlainSide(b_terms, b), sampling)
     simulated, remarks = simulate(a, b, sampling), []
@@ -66,4 +66,6 @@ def _how_it_fights(method: str, a: Side, b: Side) -> list[str]:
         ]
     if len(a.units) + len(b.units) > 2:
         sentences.append("Attackers who are not needed to destroy a unit roll again, against the next.")
+        if {a.targets, b.targets} != {LISTED}:
+            sentences.append("A unit that attacks several rolls once for each of them.")
     return sentences

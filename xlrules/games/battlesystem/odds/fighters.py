@@ -1,19 +1,22 @@
 """A unit with just the parts of its stat block that count in the job at hand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from xlrules.games.battlesystem.odds.blows import Multipliers, area_blows, attack_blows
 from xlrules.games.battlesystem.odds.stat_blocks import whole_profile
-from xlrules.games.battlesystem.rules import areas, house_rules, matches, traits
+from xlrules.games.battlesystem.rules import areas, house_rules, matches, traits, units
 from xlrules.games.battlesystem.rules.casting import Casting, castings
+from xlrules.games.battlesystem.rules.cover import SAVE_HELPED, behind_cover
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Area, Attack, Damage, Defences
 from xlrules.games.battlesystem.rules.notation.areas import TARGETS, Shape
 from xlrules.games.battlesystem.rules.profiles import Profile, spell_list
 from xlrules.games.battlesystem.rules.room import room_around
+from xlrules.model.orders import Orders
 from xlrules.model.unit import Unit
-from xlrules.odds.sides import Side
+from xlrules.odds.sides import LISTED, Side
+from xlrules.odds.targeting import named_target, preferred_targets
 
 _UNCHANGED = dict.fromkeys(("", *DAMAGE_TYPES), 1.0)
 
@@ -37,6 +40,10 @@ class Fighter:
     whole: Profile
     # It picks its spell against these. In one round of attacks it has none, and uses no areas or spells.
     enemies: Sequence["Fighter"] = ()
+    orders: Orders = field(default_factory=Orders)
+    # These are places among its enemies. See `odds/targeting.py`.
+    named_target: int | None = None
+    preferred_targets: Sequence[int] = ()
 
     @property
     def rolls_every_attack(self) -> bool:
@@ -49,6 +56,10 @@ class Fighter:
     @property
     def has_allies(self) -> bool:
         return self.side.count >= traits.FEWEST_ALLIES
+
+    @property
+    def most_attackers(self) -> int:
+        return min(self.unit.count, self.orders.frontage or self.unit.count)
 
     @property
     def room(self) -> int:
@@ -117,17 +128,35 @@ class Fighter:
         ]
 
     def _worth_on_each_enemy(self, casting: Casting) -> list[float]:
-        """The first enemy decides which spell is best, and a later one only breaks a tie."""
-        effect = casting.effect
-        return [
+        """The enemy that it attacks first decides which spell is best, and the others only break a tie.
+
+        Where it spreads its attacks, each enemy counts in proportion to its number.
+        """
+        effect, enemies = casting.effect, self.enemies
+        worths = [
             min(enemy.unit.count, self.catches(effect, enemy.profile)) * self.worth_on_each(effect, enemy)
-            for enemy in self.enemies
+            for enemy in enemies
         ]
+        if self.side.targets == LISTED:
+            return worths
+        spread = sum(worth * enemy.unit.count for worth, enemy in zip(worths, enemies, strict=True))
+        return [*(worths[at] for at in self.preferred_targets), spread]
 
 
 def fighters(a: Side, b: Side, method: str) -> tuple[list[Fighter], list[Fighter]]:
     """Gives each side's units for a battle."""
     first, second = (
-        [Fighter(unit, side, method, whole_profile(unit)) for unit in side.units] for side in (a, b)
+        [_fighter(side, at, enemy, method) for at in range(len(side.units))]
+        for side, enemy in ((a, b), (b, a))
     )
     return [replace(one, enemies=second) for one in first], [replace(one, enemies=first) for one in second]
+
+
+def _fighter(side: Side, at: int, enemy: Side, method: str) -> Fighter:
+    unit, orders = side.units[at], side.orders_of(at)
+    if orders.cover:
+        helped = units.ac, units.saves[SAVE_HELPED]
+        raised = {column: unit.values.of(behind_cover(column, orders.cover)) for column in helped}
+        unit = replace(unit, values=unit.values.plus(raised))
+    named, preferred = named_target(side, at, enemy), preferred_targets(side, at, enemy)
+    return Fighter(unit, side, method, whole_profile(unit), (), orders, named, preferred)

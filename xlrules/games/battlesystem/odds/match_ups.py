@@ -173,19 +173,33 @@ class MatchUp:
         return self._with_legendary(best, room.joins_a_volley)
 
     @cached_property
+    def from_afar(self) -> Action | None:
+        """What it does from the rear, or to reach the enemy's: its best ranged or thrown attack, or a cantrip."""
+        best = self._best([*self._choices(room.joins_a_volley), *self._cantrips])
+        return self._with_legendary(best, room.joins_a_volley)
+
+    @cached_property
     def powers_worth(self) -> list[float]:
         """For each of the attacker's powers, the hit points that it should take from each creature caught."""
         return [self.attacker.worth_on_each(one.effect, self.target) for one in self.attacker.powers]
 
-    def fewest_worth_a_power(self, power: int) -> int | None:
+    def fewest_worth_a_power(self, power: int, in_the_rear: bool = False) -> int | None:
         """Gives the fewest targets against which a power beats its routine, or None if it never does."""
-        each, routine = self.powers_worth[power], self.worth(self.main or Action())
+        each, routine = (
+            self.powers_worth[power],
+            self.worth((self.from_afar if in_the_rear else self.main) or Action()),
+        )
         most = self.attacker.catches(self.attacker.powers[power].effect, self.target.profile)
         return int(routine // each) + 1 if each * min(most, self.target.unit.count) > routine else None
 
     @cached_property
     def powers_used(self) -> list[int]:
-        return [power for power in range(len(self.powers_worth)) if self.fewest_worth_a_power(power)]
+        ranks = {False, self.attacker.orders.is_rear}
+        return [
+            power
+            for power in range(len(self.powers_worth))
+            if any(self.fewest_worth_a_power(power, in_the_rear) for in_the_rear in ranks)
+        ]
 
     @property
     def can_hurt(self) -> bool:
@@ -213,7 +227,7 @@ def crowded_targets(side: MatchUps) -> list[Fighter]:
     return [
         against[0].target
         for against in zip(*side, strict=True)
-        if sum(one.attacker.unit.count for one in against if one.main and one.main.needs_room)
+        if sum(one.attacker.most_attackers for one in against if one.main and one.main.needs_room)
         > against[0].target.room
     ]
 

@@ -7,7 +7,8 @@ from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.match_ups import MatchUp, MatchUps, crowded_targets, volleys_shot
 from xlrules.games.battlesystem.rules import traits
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
-from xlrules.odds.sides import ALL, Side
+from xlrules.model.orders import Orders
+from xlrules.odds.sides import ALL, LISTED, Side
 
 
 def _attacks_never_change(row: Sequence[MatchUp]) -> bool:
@@ -23,9 +24,18 @@ def _only_loses_hit_points(match_up: MatchUp) -> bool:
     return not (health.resists_dropping or health.regeneration)
 
 
+def _needs_its_plan(side: MatchUps) -> bool:
+    """One unit against one has no targets to pick, and its cover is already in its AC."""
+    fighter = side[0][0].attacker
+    has_choices = fighter.side.targets != LISTED and len(side) + len(side[0]) > 2
+    return has_choices or replace(fighter.orders, cover=0, target="", is_rear=False) != Orders()
+
+
 def plain_terms(side: MatchUps) -> Side | None:
     """Gives the side as the fast solvers take it, with any room to fight as its frontage, or None if they cannot."""
     every, terms = [one for row in side for one in row], side[0][0].attacker.side
+    if _needs_its_plan(side):
+        return None
     if not (all(map(_attacks_never_change, side)) and all(map(_only_loses_hit_points, side[0]))):
         return None
     volleys, crowded = volleys_shot(side), crowded_targets(side)

@@ -9,7 +9,7 @@ from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.rules import fight, units
 from xlrules.games.battlesystem.rules.matches import match
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
-from xlrules.games.battlesystem.rules.scale import scale
+from xlrules.games.battlesystem.rules.scale import figures_for, scale
 from xlrules.games.battlesystem.rules.strikes import AttackNumbers
 from xlrules.model.unit import Unit
 
@@ -41,6 +41,7 @@ _routine = [
     for suffix in SUFFIXES
 ]
 attack = fight.UnitAttack(_table, _attacker.profile, attackers, _routine, _target.profile, roll)
+_FIGURES = figures_for(attackers, _attacker.profile.ratio)
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,15 @@ BY_5E = _step("5e", fight.one_hit(BY_3D6.before, damage_rolled))
 def as_target(unit: Unit) -> Values:
     """Gives the values of a step's `before` and `aftermath`, for an unhurt unit."""
     return unit.values.plus(_target.played_by(unit))
+
+
+def ratio_of(unit: Unit) -> int:
+    """Gives the creatures to a figure, at the unit's head count in this fight."""
+    return int(as_target(unit).of(_target.profile.ratio).item())
+
+
+def figures_of(creatures: Array, ratio: int) -> Array:
+    return Values({attackers: creatures, _attacker.profile.ratio: ratio}).of(_FIGURES).astype(int)
 
 
 def require_hit_dice(unit: Unit, is_target: bool = True) -> None:

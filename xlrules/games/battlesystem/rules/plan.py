@@ -28,4 +28,4 @@ _own = table.step("wisdom_save", _wisdom_save(Named(plan.roster_row, plan.monste
 morale_bonus = table.step(
     "morale_bonus", when(_commander.identity > 0, largest(_own, _wisdom_save(_commander)), _own), SIGNED
 )
-plan.finish()
+plan.finish(cover=cover, frontage=frontage, morale=when(morale, morale_bonus, BLANK))

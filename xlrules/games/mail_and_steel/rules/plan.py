@@ -6,4 +6,4 @@ from xlrules.model.plan import Plan
 
 plan = Plan(units.campaign)
 cover = plan.table.number("cover", whole(0, 10), "What its cover adds to the difficulty to hit it.")
-plan.finish()
+plan.finish(cover=cover)

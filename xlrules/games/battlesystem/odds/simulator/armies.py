@@ -6,13 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlrules.engine import Array
+from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.match_ups import Circumstances, volleys_shot
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.powers import Charges
 from xlrules.games.battlesystem.odds.simulator.strikes import Strikes
+from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.rules import traits
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
+from xlrules.odds.sides import LISTED
+from xlrules.odds.targeting import shares
 
 # These are indexed by the side's own unit, and then by the enemy's.
 SideStrikes = Sequence[Sequence[Strikes]]
@@ -34,18 +38,27 @@ class Troop:
         self.fighter = fighter = strikes[0].match_up.attacker
         self.strikes, count = strikes, fighter.unit.count
         self.creatures = Creatures(count, Health.of(fighter.profile), most_hurt(against), trials)
+        # The creatures to a figure, which attack together on the CRT.
+        self.ratio = rolls.ratio_of(fighter.unit) if fighter.method == "crt" else 1
         self.charges = {
             one: Charges(fighter.powers[one], count, trials) for one in sorted(powers_used(strikes))
         }
         # This says whether any attack that can hurt it has been made on it in this round.
         self.threatened = np.zeros(trials, bool)
         self.rounds_without_loss = np.zeros(trials, np.int32)
+        # Those who have fled no longer count as standing.
+        self.fled = np.zeros(trials, np.int32)
 
     def keep(self, trials: Array) -> None:
         self.creatures.keep(trials)
         for charges in self.charges.values():
             charges.keep(trials)
         self.threatened, self.rounds_without_loss = self.threatened[trials], self.rounds_without_loss[trials]
+        self.fled = self.fled.take(trials)
+
+
+# How many more can attack each unit in melee in this round, in each trial.
+Room = dict[Troop, Array]
 
 
 @dataclass
@@ -59,6 +72,8 @@ class Muster:
     # These are None for a unit whose attacks do not depend on them.
     allies: Array | None
     thinned: Array | None
+    # Whether it is in the rear, with some of its side's front still there. It is None for a unit in front.
+    sheltered: Array | None
 
     def groups(self) -> Iterator[tuple[Circumstances, Array]]:
         """Gives the creatures that have yet to act, by their circumstances."""
@@ -89,21 +104,45 @@ class Army:
     def beaten(self) -> Array:
         return self.standing <= self._most_when_beaten
 
-    def targets(self, troop: Troop, enemy: "Army") -> list[tuple[Troop, Strikes]]:
-        """Gives the enemy's units in the order that this one attacks them."""
-        return list(zip(enemy.troops, troop.strikes, strict=True))
-
-    def muster(self, volley: bool) -> list[Muster]:
-        """Those listed first fill any frontage first. A unit that cannot shoot takes no place in a volley."""
-        musters, frontage = [], np.asarray(self.side.most_attackers, np.int32)
-        allies = self.standing >= traits.FEWEST_ALLIES
-        for troop in self.troops:
-            standing, profile = troop.creatures.standing.copy(), troop.fighter.profile
+    def muster(self, round_number: int, volley: bool, run: Run) -> list[Muster]:
+        """A unit that has yet to arrive has nobody standing."""
+        present = [
+            troop.creatures.standing * np.int32(troop.fighter.orders.arrives <= round_number)
+            for troop in self.troops
+        ]
+        allies, has_a_front = sum(present) >= traits.FEWEST_ALLIES, np.zeros(len(present[0]), bool)
+        for troop, standing in zip(self.troops, present, strict=True):
+            if not troop.fighter.orders.is_rear:
+                has_a_front |= standing > 0
+        musters = []
+        for troop, standing in zip(self.troops, present, strict=True):
+            fighter = troop.fighter
             takes_part = not volley or any(strikes.match_up.volley for strikes in troop.strikes)
-            acting = np.minimum(standing, frontage if takes_part else 0)
-            frontage = frontage - acting
-            thinned = troop.creatures.thinned() if traits.trait(profile, SWARM) else None
             musters.append(
-                Muster(troop, standing, acting, allies if traits.needs_allies(profile) else None, thinned)
+                Muster(
+                    troop,
+                    standing,
+                    np.minimum(standing, fighter.most_attackers if takes_part else 0),
+                    np.asarray(allies) if traits.needs_allies(fighter.profile) else None,
+                    troop.creatures.thinned() if traits.trait(fighter.profile, SWARM) else None,
+                    has_a_front if fighter.orders.is_rear else None,
+                )
             )
+        if self.side.most_attackers < self.side.count:
+            self._fill_the_frontage(musters, run)
         return musters
+
+    def _fill_the_frontage(self, musters: Sequence[Muster], run: Run) -> None:
+        """Those listed first fill it first. If order means nothing, all but the rear share it by their numbers."""
+        frontage = np.asarray(self.side.most_attackers, np.int32)
+        if self.side.targets == LISTED:
+            for muster in musters:
+                muster.acting = np.minimum(muster.acting, frontage)
+                frontage = frontage - muster.acting
+            return
+        in_front = np.array(
+            [one.acting if one.sheltered is None else one.acting * ~one.sheltered for one in musters]
+        )
+        places = shares(np.minimum(frontage, in_front.sum(axis=0)), in_front, run.dice)
+        for muster, kept_back in zip(musters, in_front - places, strict=True):
+            muster.acting -= kept_back

@@ -1,5 +1,6 @@
 """How one unit's actions land on another, under any of the three methods."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -31,7 +32,8 @@ class PowerUse:
     """One of the attacker's powers, which beats its routine against at least `fewest` of this target."""
 
     power: int
-    fewest: int
+    fewest: float
+    fewest_from_the_rear: float
     catches: int
     worth_on_each: float
 
@@ -44,7 +46,8 @@ class Strikes:
         self.power_uses = [
             PowerUse(
                 power,
-                match_up.fewest_worth_a_power(power) or 1,
+                match_up.fewest_worth_a_power(power) or math.inf,
+                match_up.fewest_worth_a_power(power, attacker.orders.is_rear) or math.inf,
                 min(target.unit.count, attacker.catches(attacker.powers[power].effect, target.profile)),
                 match_up.powers_worth[power],
             )

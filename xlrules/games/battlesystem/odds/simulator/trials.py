@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from xlrules.engine import Array
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.odds.match_ups import MatchUps
-from xlrules.games.battlesystem.odds.simulator.armies import Army, SideStrikes, most_hurt, powers_used
+from xlrules.games.battlesystem.odds.simulator.armies import Army, SideStrikes, Troop, most_hurt, powers_used
 from xlrules.games.battlesystem.odds.simulator.rounds import fight_round
 from xlrules.games.battlesystem.odds.simulator.strikes import Strikes
 from xlrules.games.battlesystem.odds.simulator.work import OverBudget, Run
@@ -34,6 +35,13 @@ class Simulated:
     outlasted: float
 
 
+@dataclass(frozen=True)
+class _Batch:
+    # This has a column for each trial, and the rows that `simulate` unpacks.
+    endings: Array
+    gone_by_round: Sequence[Array]
+
+
 def simulate(a: MatchUps, b: MatchUps, sampling: Sampling) -> Simulated:
     sides = [[[Strikes(one) for one in row] for row in side] for side in (a, b)]
     dice, most = np.random.default_rng(sampling.seed), _MOST_CELLS // _cells_a_trial(sides)
@@ -45,10 +53,14 @@ def simulate(a: MatchUps, b: MatchUps, sampling: Sampling) -> Simulated:
     except OverBudget:
         size = min(trials, most)
         trials = _affordable(sides, trials, size, Run(dice, _PILOT_BUDGET))
-    while (left := trials - sum(batch.shape[1] for batch in batches)) > 0:
+    while (left := trials - sum(batch.endings.shape[1] for batch in batches)) > 0:
         batches.append(_batch(sides, min(size, left), Run(dice, math.inf)))
-    a_beaten, b_beaten, rounds, outlasted, *standing = np.hstack(batches)
-    endings = Endings(a_beaten > 0, b_beaten > 0, standing[: len(a)], standing[len(a) :], rounds)
+    a_beaten, b_beaten, rounds, outlasted, *by_unit = np.hstack([batch.endings for batch in batches])
+    standing, fled = np.split(np.array(by_unit), 2)
+    by_round = zip_longest(*(batch.gone_by_round for batch in batches), fillvalue=np.zeros(len(fled)))
+    gone = [np.sum(each, axis=0) for each in by_round]
+    a_left, b_left = map(list, np.split(standing + fled, [len(a)]))
+    endings = Endings(a_beaten > 0, b_beaten > 0, a_left, b_left, rounds, None, list(fled > 0), gone)
     return Simulated(endings, float(outlasted.mean()))
 
 
@@ -81,14 +93,16 @@ def _affordable(sides: Sequence[SideStrikes], wanted: int, size: int, pilot: Run
     return min(wanted, max(_FEWEST_TRIALS, affordable))
 
 
-def _batch(sides: Sequence[SideStrikes], trials: int, run: Run) -> Array:
-    """Fights each trial to its end. Gives a column a trial, with the rows that `simulate` unpacks."""
+def _batch(sides: Sequence[SideStrikes], trials: int, run: Run) -> _Batch:
+    """Fights each trial to its end."""
     a, b = armies = [Army(own, enemy, trials) for own, enemy in zip(sides, sides[::-1], strict=True)]
-    troops, volleys = [*a.troops, *b.troops], max(a.volleys, b.volleys)
-    endings, fought = [], 0
+    troops = [*a.troops, *b.troops]
+    endings, gone, fought = [], [], 0
     while trials:
-        stalemates = fight_round(armies, max(0, volleys - fought), run)
         fought += 1
+        before = _standing_in_all(troops)
+        stalemates = fight_round(armies, fought, run)
+        gone.append(before - _standing_in_all(troops))
         a_beaten, b_beaten = a.beaten, b.beaten
         over = a_beaten | b_beaten | stalemates.any_cause
         if len(ended := np.flatnonzero(over)):
@@ -96,9 +110,14 @@ def _batch(sides: Sequence[SideStrikes], trials: int, run: Run) -> Array:
             # A round in which nothing could happen is not counted.
             rounds = fought - stalemates.any_cause
             rows = a_beaten, b_beaten, rounds, stalemates.by_regeneration
-            endings.append([row.take(ended) for row in (*rows, *(one.creatures.standing for one in troops))])
+            by_unit = *(one.creatures.standing for one in troops), *(one.fled for one in troops)
+            endings.append([row.take(ended) for row in (*rows, *by_unit)])
             going = np.flatnonzero(~over)
             for troop in troops:
                 troop.keep(going)
             trials = len(going)
-    return np.hstack(endings)
+    return _Batch(np.hstack(endings), gone)
+
+
+def _standing_in_all(troops: Sequence[Troop]) -> Array:
+    return np.array([troop.creatures.standing.sum(dtype=np.int64) for troop in troops])

@@ -1,0 +1,91 @@
+"""The odds of a planned battle, and whether its verdict rests on a guess about frontage or targets."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from xlrules.errors import XlrulesError
+from xlrules.model.orders import PlannedSide
+from xlrules.odds.methods import fight, method_named
+from xlrules.odds.outcomes import Guess, Outcome
+from xlrules.odds.sampling import ROUGH_TRIALS, Sampling
+from xlrules.odds.sides import ALL, FOCUS, SPREAD, Side
+
+# A chance to win that moves by more than this is shown both ways.
+_MOVES_THE_VERDICT = 0.1
+
+# What follows the word "if", and the two sides that then fight.
+_Variant = tuple[str, Side, Side]
+
+
+def side_of(planned: PlannedSide, **options: Any) -> Side:
+    """`options` are further fields of the side."""
+    terms: dict[str, Any] = {"targets": SPREAD} | options
+    return Side(planned.units, name=planned.name, orders=planned.orders, **terms)
+
+
+def with_guesses(outcome: Outcome, a: Side, b: Side, method: str | None, sampling: Sampling) -> Outcome:
+    """Fights a plan again with other frontages and targets, and warns of each that moves its verdict."""
+    if not a.orders:
+        return outcome
+    variants = [
+        *_other_targets(a, b),
+        *((text, first, second) for text, second, first in _other_targets(b, a)),
+    ]
+    if "frontage" in method_named(a, method).options:
+        variants += _other_frontages(a, b)
+    guesses, untried = [], []
+    for condition, first, second in sorted(variants, key=lambda variant: variant[0]):
+        try:
+            other = fight(first, second, method, replace(sampling, trials=ROUGH_TRIALS, rough=True))
+        except XlrulesError:
+            untried.append(f"The odds if {condition} would take too long to work out, and may differ.")
+            continue
+        if max(abs(other.a_wins - outcome.a_wins), abs(other.b_wins - outcome.b_wins)) > _MOVES_THE_VERDICT:
+            guesses.append(Guess(condition, other.a_wins, other.b_wins, other.draw))
+    warnings = [f"If {one.condition}, {a} wins {one.a_wins:.0%} and {b} {one.b_wins:.0%}." for one in guesses]
+    if guesses:
+        as_planned = f"{a} wins {outcome.a_wins:.0%} and {b} {outcome.b_wins:.0%}"
+        warnings.insert(0, f"This verdict rests on a guess. As planned, {as_planned}.")
+    return replace(
+        outcome,
+        guesses=guesses,
+        warnings=[*outcome.warnings, *warnings],
+        assumptions=[*outcome.assumptions, *untried],
+    )
+
+
+def _other_targets(side: Side, enemy: Side) -> Iterator[_Variant]:
+    if len(enemy.units) == 1:
+        return
+    free = [replace(orders, target="") for orders in side.orders]
+    for targets, how in ((SPREAD, "spread all its attacks"), (FOCUS, "went for the smallest units first")):
+        if targets != side.targets or free != list(side.orders):
+            yield f"{side} {how}", replace(side, targets=targets, orders=free), enemy
+
+
+def _other_frontages(a: Side, b: Side) -> Iterator[_Variant]:
+    if (a.frontage, b.frontage) != (ALL, ALL):
+        yield "everyone could attack at once", replace(a, frontage=ALL), replace(b, frontage=ALL)
+    if any(map(_has_a_frontage, (a, b))):
+        for word, times in (("halved", 0.5), ("doubled", 2)):
+            yield f"each frontage were {word}", _scaled(a, times), _scaled(b, times)
+    elif ALL not in (a.frontage, b.frontage):
+        yield "only half of each unit could attack at once", _at_half_strength(a), _at_half_strength(b)
+
+
+def _has_a_frontage(side: Side) -> bool:
+    return side.frontage != ALL and bool(side.frontage or any(orders.frontage for orders in side.orders))
+
+
+def _scaled(side: Side, times: float) -> Side:
+    def scaled(frontage: int | None) -> int | None:
+        return frontage and min(side.count, max(1, int(frontage * times)))
+
+    orders = [replace(one, frontage=scaled(one.frontage)) for one in side.orders]
+    return replace(side, orders=orders, frontage=ALL if side.frontage == ALL else scaled(side.frontage))
+
+
+def _at_half_strength(side: Side) -> Side:
+    pairs = zip(side.units, side.orders, strict=True)
+    return replace(side, orders=[replace(orders, frontage=max(1, unit.count // 2)) for unit, orders in pairs])

@@ -1,0 +1,64 @@
+"""Who attacks whom where a side does not go in the order listed. Every game's simulator shares these rules.
+
+`weights` have a row for each enemy unit and a column for each trial. A unit's weight is its number where it can be
+attacked, and otherwise 0.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from xlrules.engine import Array
+from xlrules.odds.sides import FOCUS, SPREAD, Side
+
+
+def named_target(side: Side, unit: int, enemy: Side) -> int | None:
+    """Gives the enemy unit that the plan has this one attack, if any."""
+    name = side.orders_of(unit).target
+    return [one.name for one in enemy.units].index(name) if name else None
+
+
+def preferred_targets(side: Side, unit: int, enemy: Side) -> list[int]:
+    """Gives the enemy units that this one attacks with all it has, before it spreads its attacks."""
+    named = named_target(side, unit, enemy)
+    by_size = sorted(range(len(enemy.units)), key=lambda at: enemy.units[at].count)
+    return [*([] if named is None else [named]), *(by_size if side.targets == FOCUS else [])]
+
+
+def narrowed(weights: Array, preferred: Sequence[int]) -> Array:
+    """Leaves a weight only to the first of the preferred units that has one, in the trials where any has."""
+    for unit in preferred:
+        own = weights[unit]
+        weights = weights * (own == 0)
+        weights[unit] = own
+    return weights
+
+
+def shares(attackers: Array | int, weights: Array, dice: Generator) -> Array:
+    """Shares attackers out in proportion to the weights. Each share is rounded up or down by lot, without bias.
+
+    This is systematic sampling. A trial in which no unit has any weight gets no shares.
+    """
+    running = weights.cumsum(axis=0, dtype=float)
+    marks = running * attackers / np.maximum(1, running[-1]) + dice.random(weights.shape[1], np.float32)
+    whole = marks.astype(np.int32)
+    whole[1:] -= whole[:-1].copy()
+    return np.asarray(whole)
+
+
+def sentences(side: Side, enemy: Side) -> Iterator[str]:
+    """Says how a side picks its targets, and what its plan has each unit do that every game has rules for."""
+    how = {
+        SPREAD: "spreads its attacks over the units within reach, in proportion to their numbers",
+        FOCUS: "attacks the smallest unit within reach first",
+    }
+    if side.targets in how and len(enemy.units) > 1:
+        yield f"{side} {how[side.targets]}."
+    for unit, orders in zip(side.units, side.orders, strict=False):
+        if orders.is_rear:
+            yield f"{unit.name} is in the rear, and out of melee until its side's front has gone."
+        if orders.target:
+            yield f"{unit.name} attacks {orders.target} while it can."
+        if orders.arrives > 1:
+            yield f"{unit.name} joins at the start of round {orders.arrives}, and its side fights on until then."
