@@ -120,7 +120,9 @@ def test_next_steps_are_ones_that_the_log_can_take():
     assert steps["veteran_points"]["next"] == "Veterans to 75%: +1"
     assert not any("Replacements" in gain["change"] for gain in force["gains"])
     _, steps = explained(*WAR, "--force", "Border Horse")
-    assert steps["trained_points"]["next"] == "Months trained to 5 by the new year: +4"
+    assert steps["trained_points"]["next"] == "Months trained to 5 this year: +4"
+    # No more months can be spent with the leader than in training.
+    assert steps["with_leader_points"]["next"] == ""
 
 
 def test_a_destroyed_force_has_no_next_step(tmp_path):

@@ -36,6 +36,8 @@ class Campaign:
         self.log, self.typed, self.at_first = log, typed, typed if at_first is None else at_first
         # For each field of the roster but the head count that the log can move, the step with today's figure.
         self.moved: dict[Column, NumberColumn] = {}
+        # For any of those steps that the log cannot raise above another, that other.
+        self.ceilings: dict[NumberColumn, NumberColumn] = {}
         log.add_note()
         self._add_row_figures(in_doubt)
         self._check_rows()

@@ -12,8 +12,8 @@ from xlrules.model.system import OVERRIDES, System
 
 # A longer list, such as a bestiary, is not a ladder of grades.
 _MOST_GRADES = 10
-# Training and duty that are logged count only once their year is over.
-BY_NEW_YEAR = " by the new year"
+# The log takes training and duty for the year in hand, and they count once it is over.
+THIS_YEAR = " this year"
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +93,23 @@ def _inputs(system: System) -> dict[Column, Lever]:
 
 
 def _moved_by_log(system: System, lever: Lever, field: Column) -> Lever:
-    """In a campaign, a DM moves such a figure by a row of the log. One that has no column there only follows."""
-    log = system.campaign.log
+    """In a campaign, a DM moves such a figure by a row of the log."""
+    log, lever = system.campaign.log, replace(lever, is_open=can_be_improved(system, field))
     if not is_logged(system, field):
-        return replace(lever, is_open=~log.has_begun)
+        return lever
     if lever.heads is not None:  # the log takes a share, not a head count
         return replace(lever, heads=when(log.has_begun, 0, lever.heads))
-    return replace(lever, ending=words(log.has_begun, BY_NEW_YEAR))
+    return replace(lever, ending=words(log.has_begun, THIS_YEAR))
+
+
+def can_be_improved(system: System, field: Column) -> Condition | None:
+    """Whether a DM can better a figure that the log moves. It is None if they always can."""
+    campaign, today = system.campaign, system.campaign.moved[field]
+    if not is_logged(system, field):  # it only follows from other columns
+        return ~campaign.log.has_begun
+    if today in campaign.ceilings:
+        return ~campaign.log.has_begun | (today < campaign.ceilings[today])
+    return None
 
 
 def is_logged(system: System, field: Column) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from xlrules.engine import Array, Column, Values
 from xlrules.engine.dependencies import columns_behind
-from xlrules.model.levers import BY_NEW_YEAR, is_logged
+from xlrules.model.levers import THIS_YEAR, can_be_improved, is_logged
 from xlrules.model.system import OVERRIDES, System
 from xlrules.rosters.rating import Roster
 
@@ -44,6 +44,13 @@ def nearest_changes(roster: Roster, row: int) -> list[Change]:
     system, in_campaign = roster.system, roster.has_log
     if roster.values.of(system.campaign.is_destroyed)[row]:
         return []
+    size_of_roster = roster.values.size(system.roster)
+    closed = {
+        field
+        for field in system.campaign.moved
+        if (is_open := can_be_improved(system, field)) is not None
+        and not np.broadcast_to(roster.values.of(is_open), size_of_roster)[row]
+    }
     roster = replace(roster, values=system.campaign.settled(roster.values))
     levers = _levers(roster, row)
     if not levers:
@@ -63,8 +70,7 @@ def nearest_changes(roster: Roster, row: int) -> list[Change]:
         gain = moved.get(system.strength, 0) > 0
         trivial = at_once.count((lever.column, lever.part)) > 1 or (gain and counts_heads and lever.step < 0)
         follows_log = in_campaign and lever.column in system.campaign.moved
-        is_closed = gain and follows_log and not is_logged(system, lever.column)
-        if taken and system.strength in moved and not (trivial or is_closed):
+        if taken and system.strength in moved and not (trivial or (gain and lever.column in closed)):
             amount = abs(lever.step) * taken
             whole = 1 if lever.column.kind.form == "share" else max(1, size if counts_heads else lever.start)
             effect = _effect(system, moved)
@@ -81,7 +87,7 @@ def nearest_changes(roster: Roster, row: int) -> list[Change]:
 def _campaign_ending(system: System, field: Column) -> str:
     """Says where or when a change would have to be made, if the log could be misread as the way to make it."""
     if field in system.campaign.moved and is_logged(system, field) and field.kind.form != "share":
-        return f",{BY_NEW_YEAR}"
+        return f",{THIS_YEAR}"
     if field.kind.counts_heads and system.size not in columns_behind([system.strength]):
         return " on the roster"
     return ""

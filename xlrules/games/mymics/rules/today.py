@@ -113,6 +113,7 @@ months_trained = _months("months_trained", force.months_trained, _trained.in_yea
 months_with_leader = _months(
     "months_with_leader", force.months_with_leader, least(months_trained, _with_leader.in_year(years.last))
 )
+campaign.ceilings[months_with_leader] = months_trained
 months_on_duty = _months("months_on_duty", force.months_on_duty, _on_duty.in_year(years.last))
 months_prior = _months(
     "months_prior",

@@ -102,6 +102,8 @@ def _last_year(field: NumberColumn, figure: Number) -> NumberColumn:
 
 
 _weeks_trained = _last_year(weeks_trained, _trained.in_year(years.last))
+_weeks_with_leader = _last_year(weeks_with_leader, least(_weeks_trained, _with_leader.in_year(years.last)))
+campaign.ceilings[_weeks_with_leader] = _weeks_trained
 
 _force = rating.Force(
     troops=troops,
@@ -114,7 +116,7 @@ _force = rating.Force(
     victories=record.with_logged(campaign, victories, "victory"),
     routs=record.with_logged(campaign, routs, "rout"),
     weeks_trained=_weeks_trained,
-    weeks_with_leader=_last_year(weeks_with_leader, least(_weeks_trained, _with_leader.in_year(years.last))),
+    weeks_with_leader=_weeks_with_leader,
     months_on_duty=_last_year(months_on_duty, _on_duty.in_year(years.last)),
     weapon_quality=weapon_quality,
     second_weapon=second_weapon,
