@@ -152,3 +152,31 @@ def test_cards_alone_hold_no_formulas_and_need_no_contingents(tmp_path):
     assert ["Levy" in cells for cells in cards_on(stored(path), roster.system)] == [True]
     (sheet,) = openpyxl.load_workbook(path)
     assert not [cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]
+
+
+def test_the_first_printed_line_counts_the_rows_that_have_no_card(tmp_path):
+    forces = [FORCE | {"name": f"Force {number}"} for number in range(30)]
+    path = saved(tmp_path / "army.xlsx", rated("mymics", [*forces, FORCE | {"name": "Broken", "ac": 15}]))
+    first = openpyxl.load_workbook(path)["Cards"].print_area.partition(":")[0].rpartition("$")[2]
+    sheets = stored(path)
+    assert sheets["Cards"][int(first) - 1][1] == "Not here: 6 more (pick under Start at), 1 with a problem."
+
+
+def ems(text):
+    """The least width that text can have, in units of its font's size. A Chinese character is square."""
+    return sum(1 if ord(one) > 0x2E80 else 0.5 if one.isupper() else 0.3 for one in text)
+
+
+@each_oracle
+def test_wide_text_is_dealt_out_in_pieces_that_fit(oracle, tmp_path):
+    name, banner = "東方沼澤守望者" * 5, "".join(map(chr, range(0x4E00, 0x4E00 + 200)))
+    part = {"force": name, "name": f"Old {banner}", "count": 100, "level": 1}
+    path = saved(tmp_path / "army.xlsx", rated("mymics", [{"name": name, "leader_level": 9}], [part]))
+    cards = cards_on(sheets := oracle(path), load_system("mymics"))
+    cells = [str(cell) for card in cards for cell in card]
+    # A line of the masthead is 186 points wide, and a part's is 192. The smallest size is 7.5 points.
+    (title,) = {cell for cell in cells if cell.endswith("…")}
+    lines = [cell for cell in cells if set(cell) & set(banner) - set(name)]
+    assert ems(title) * 7.5 < 186 and max(map(ems, lines)) * 7.5 < 192
+    assert banner in "".join(lines) and any(name in cell for cell in cells)
+    assert cards == cards_on(stored(path), load_system("mymics")) and status(sheets) == "Print page 1."

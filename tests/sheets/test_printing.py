@@ -58,7 +58,7 @@ def test_added_rows_print_or_the_page_says_that_they_do_not(tmp_path):
     rows = [
         ("Forces", count, "Commander", "Unprinted"),
         ("Forces", count, "Side", "Latecomers"),
-        ("Contingents", last_part, "Name", "Stragglers"),
+        ("Contingents", last_part + 5, "Name", "Stragglers"),
     ]
     pages = texts_of(edited(path, tmp_path / "added.xlsx", rows))
     assert "Latecomers" in "".join(pages)
@@ -95,6 +95,7 @@ def test_import_notices_make_a_row_at_most_three_lines_tall(tmp_path):
 
 LONG_NAME = "The Most Ancient and Honourable Company of the Marsh Wardens of the Eastern Fens"
 FORCE = {"name": LONG_NAME, "commander": f"Marshal of {LONG_NAME}", "leader_level": 9}
+SHOUTED = FORCE | {"name": "WARHAMMER WOMEN OF MOUNT MAWMOW, DOWN BELOW", "commander": "W" * 40}
 RIDERS = {"force": LONG_NAME, "count": 1200, "level": 3, "armour": "plate", "mount": "barded heavy warhorse"}
 
 
@@ -103,6 +104,7 @@ RIDERS = {"force": LONG_NAME, "count": 1200, "level": 3, "armour": "plate", "mou
     [
         ("battlesystem", [[{"name": name} for name in ("Lich", "Ancient Gold Dragon", "Vampire")]]),
         ("mymics", [[FORCE], [RIDERS | {"name": f"{number} Banner of {LONG_NAME}"} for number in range(5)]]),
+        ("mymics", [[SHOUTED], [RIDERS | {"force": SHOUTED["name"], "name": "WOMEN OF MAW " * 9}]]),
     ],
 )
 def test_cards_print_every_word_at_7_points_or_more(key, tables, tmp_path):

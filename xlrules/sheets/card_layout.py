@@ -6,12 +6,12 @@ from itertools import pairwise
 from math import ceil
 from typing import Literal
 
-from xlrules.engine import Text, join, words
+from xlrules.engine import Number, Text, join, words
 from xlrules.engine import operations as op
 from xlrules.model.card_text import Wording, listed
 from xlrules.model.cards import Card, Entry, Ledger, Strip, Track
 from xlrules.sheets import styles
-from xlrules.sheets.card_wrapping import as_text
+from xlrules.sheets.card_wrapping import as_text, letters_that_fit
 from xlrules.sheets.styles import Style
 from xlrules.xlsx.cells import Area
 
@@ -20,9 +20,9 @@ WIDTH, HEIGHT = 40, 68
 _BADGE, _BOXES_ACROSS, _LINES_HIGH = 8, 10, 8
 # Text is never set smaller than this, which the sheet's printing scale makes just over 7 points.
 SMALLEST = 7.5
-# What fits at that size, measured on printed cards with a margin for wide letters: the lines in a row of cells,
-# and the letters in a wrapped line, in a part's line and in a line of the masthead.
-_LINES_A_ROW, LETTERS_A_LINE, LETTERS_A_PART_LINE, _MASTHEAD_LETTERS = 0.565, 72, 58, 44
+# What fits at that size, measured on printed cards with a margin: the lines in a row of cells,
+# and the small letters in a wrapped line, in a part's line and in a line of the masthead.
+_LINES_A_ROW, LETTERS_A_LINE, LETTERS_A_PART_LINE, _MASTHEAD_LETTERS = 0.565, 76, 61, 46
 
 _BODY = Style(size=8, fit="shrink")
 _STRONG = replace(_BODY, bold=True)
@@ -98,13 +98,14 @@ class Layout:
         self._row = self._prose_top
         self._across(self._prose_height, (WIDTH, wording, replace(_PROSE, size=size)))
 
-    def _fitted(self, label: str, wording: Wording, letters: int) -> Wording:
+    def _fitted(self, label: str, wording: Wording, room: int) -> Wording:
         """Text that is too long for its place ends in dots there, and is given in full in the prose."""
         if isinstance(wording, str):
             return wording
         text = Text(op.KEPT, wording)
+        letters = Number(op.KEPT, letters_that_fit(text, room)).otherwise(room)
         self.prose.append(Entry(label, words(text.length > letters, text)))
-        return words(text.length > letters, join(Text(op.FIRST, text, letters - 1), "…"), text)
+        return words(text.length > letters, join(text.first(letters - 2), "…"), text)
 
     @property
     def spare_lines(self) -> int:

@@ -20,11 +20,11 @@ from xlrules.engine import (
     NumberColumn,
     Table,
     Text,
+    TextColumn,
     choose,
     join,
     largest,
     least,
-    total,
     when,
     words,
 )
@@ -34,15 +34,22 @@ from xlrules.model.cards import MOST_UNGROUPED, Entry, Parts
 from xlrules.model.system import System
 from xlrules.sheets.card_layout import LETTERS_A_LINE, LETTERS_A_PART_LINE, Layout
 from xlrules.sheets.card_views import View
-from xlrules.sheets.card_wrapping import as_text, labelled, lines_taken, nth_piece, piece_count
+from xlrules.sheets.card_wrapping import (
+    as_text,
+    labelled,
+    letters_that_fit,
+    lines_taken,
+    nth_piece,
+    piece_count,
+)
 
 # This is more than a workbook has rows, so it sorts after every row number.
 FAR = 100_000
-# A part may take a whole card's lines, which is enough for the longest name and any usual kit.
-_MOST_LINES_A_PART = 8
-# Excel 2016 cannot take the largest value for a key, but it can sum them. So a part of n lines weighs this to the
-# power of n - 1, and the size of a force's sum shows how many lines its longest part takes.
-_LINE_WEIGHT = 1000
+# Excel 2016 cannot take the largest value for a key, but it can sum them. So a part of n lines weighs 2 to the
+# power of 10 (n - 1), and the size of a force's sum shows how many lines its longest part takes.
+_BITS_A_LINE = 10
+# With more lines than this, a weight would be too large a number for a spreadsheet.
+_MOST_LINES_A_PART = 100
 
 
 @cache
@@ -68,18 +75,25 @@ class _PartSteps(NamedTuple):
     stays: NumberColumn
     staying_order: NumberColumn
     weight: NumberColumn
+    # How many letters of its description are sure to fit a line.
+    letters: NumberColumn
+    description: TextColumn
 
 
 def _part_steps(force: Choice, parts: Parts) -> _PartSteps:
     steps = Extension(force.typed.table, "cards_lines")
     stays = force.typed.table.used if parts.is_grouped is None else ~parts.is_grouped
-    lines = least(_MOST_LINES_A_PART, piece_count(_described(parts), LETTERS_A_PART_LINE))
+    described = steps.text_step("card_description", _described(parts))
+    letters = steps.step("card_letters_a_line", letters_that_fit(described, LETTERS_A_PART_LINE))
+    lines = least(_MOST_LINES_A_PART, piece_count(described, letters))
     flag = steps.step("keeps_its_line", when(stays))
     order = when(flag.otherwise(0) > 0, parts_in_order(force), FAR * FAR * 2)
     return _PartSteps(
         flag,
         steps.step("card_order_if_grouped", order, always=True),
-        steps.step("card_line_weight", Number(op.POWER, _LINE_WEIGHT, lines - 1)),
+        steps.step("card_line_weight", Number(op.POWER, 2**_BITS_A_LINE, lines - 1)),
+        letters,
+        described,
     )
 
 
@@ -92,6 +106,12 @@ class StartAt:
         self._order, each_row = _rows_with_cards(system.roster), system.roster.one
         self._skipped = form.step("skipped", each_row.sum_below(self._order, self.choice.row), always=True)
         self._all = form.step("with_cards", each_row.sum_below(self._order, FAR), always=True)
+
+        self.with_problems = system.roster.one.sum() - self._all
+
+    def left_after(self, shown: Number) -> Number:
+        """How many units that should have a card lack one, when so many are shown."""
+        return self._all - shown
 
     def row(self, nth: Number) -> Number:
         """The roster row of the nth unit to print, or 0 if there are not that many."""
@@ -142,8 +162,8 @@ class Queue:
         self.is_grouped = table.flag_step("is_grouped", every > MOST_UNGROUPED)
         self.parts = table.step("parts", when(self.is_grouped, summed(self.part_steps.stays), every))
         weight = table.step("line_weight", summed(self.part_steps.weight))
-        further_lines = (when(weight >= float(_LINE_WEIGHT**line)) for line in range(1, _MOST_LINES_A_PART))
-        self.lines_a_part = table.step("lines_a_part", 1 + total(*further_lines))
+        further_lines = (largest(1, weight).log2() / _BITS_A_LINE).rounded_down()
+        self.lines_a_part = table.step("lines_a_part", 1 + further_lines)
 
     def _word(self, entries: Sequence[Entry]) -> None:
         """Each entry starts a line if they all fit one card that way. Otherwise they are run together."""
@@ -154,7 +174,9 @@ class Queue:
             view.number("lines", lines_taken(kept, LETTERS_A_LINE)),
         )
         self.prose = self.table.text_step("prose", words(lines <= room, apart, apart.swapped("\n", " • ")))
-        self.prose_letters = room * LETTERS_A_LINE
+        self.prose_letters = self.table.step(
+            "letters_a_card", letters_that_fit(self.prose, room * LETTERS_A_LINE)
+        )
 
 
 class Slots:
@@ -172,9 +194,8 @@ class Slots:
         self._nth = table.step("nth_of_its_cards", table.row - before.at(place))
         self.view = View(table, queue.system.roster, self._unit)
         self.numbering = words(cards.at(place) > 1, join(self._nth, " of ", cards.at(place)))
-        self.prose = nth_piece(
-            table.text_step("prose", queue.prose.at(place)), self._nth, queue.prose_letters
-        )
+        letters = table.step("letters", queue.prose_letters.at(place))
+        self.prose = nth_piece(table.text_step("prose", queue.prose.at(place)), self._nth, letters)
         self.filled = least(count, cards.sum())
         # How many units have all of their cards on the sheet.
         self.whole_units = units.step("shown_whole", when(before + cards <= count)).sum()
@@ -217,7 +238,8 @@ class Slots:
         columns = [
             view.shown(words(piece.equals(1), parts.count)),
             table.text_step(
-                "description", nth_piece(view.shown(_described(parts)), piece, LETTERS_A_PART_LINE)
+                "description",
+                nth_piece(view.shown(steps.description), piece, view.number("letters", steps.letters)),
             ),
             view.shown(words(piece.equals(1), parts.secret_detail)),
         ]

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from xlrules.engine import Number, Text, join, largest, total, when, words
+from xlrules.engine import Amount, Number, Text, join, largest, least, total, when, words
 from xlrules.engine import operations as op
 from xlrules.engine.notation import before
 from xlrules.model.card_text import Wording, listed
 from xlrules.model.cards import Entry
+from xlrules.sheets.card_widths import WIDEST, excess_width
 
-# A piece runs on by up to this many letters, to finish its last word.
-_WORD = 12
+# A piece keeps this share of its room free, so that it can run on to finish its last word. It needs no more letters
+# than the longest usual word.
+_SHARE_FOR_WORD, _LONGEST_WORD = 0.2, 12
 
 
 def as_text(wording: Wording) -> Text:
@@ -23,25 +25,46 @@ def labelled(entries: Sequence[Entry], between: str) -> Text:
     )
 
 
-def lines_taken(entries: Sequence[Entry], letters: int) -> Number:
-    """How many lines of so many letters the entries take, if each starts a line."""
-    lengths = (join(one.label, ": ", one.text).length * when(as_text(one.text).given) for one in entries)
-    return total(*((length / letters).rounded_up() for length in lengths))
+def width_of(kept: Text) -> Number:
+    """The width in small letters of text that a view keeps in a cell."""
+    return Number(op.KEPT, kept.length + excess_width(kept))
 
 
-def piece_count(text: Text, letters: int) -> Number:
+def lines_taken(entries: Sequence[Entry], room: int) -> Number:
+    """How many lines of this width the entries take, if each starts a line. Their texts must be kept."""
+    texts = ((join(one.label, ": "), as_text(one.text)) for one in entries)
+    widths = (when(text.given, label.length + width_of(text)) for label, text in texts)
+    return total(*((width / room).rounded_up() for width in widths))
+
+
+def letters_that_fit(text: Text, room: int) -> Number:
+    """How many letters from any part of the text are sure to fit a width, even if all its wide ones are there."""
+    return largest(room / WIDEST, room - excess_width(text)).rounded_down()
+
+
+def _word(letters: Amount) -> Amount:
+    if not isinstance(letters, Number):
+        return _LONGEST_WORD
+    return least(_LONGEST_WORD, (letters * _SHARE_FOR_WORD).rounded_up())
+
+
+def piece_count(text: Text, letters: Amount) -> Number:
     """How many pieces of at most so many letters the text is cut into. Empty text is one piece."""
-    return largest(1, ((text.length - _WORD) / (letters - _WORD)).rounded_up())
+    word = _word(letters)
+    return largest(1, ((text.length - word) / (letters - word)).rounded_up())
 
 
-def nth_piece(text: Text, nth: Number, letters: int) -> Text:
+def nth_piece(text: Text, nth: Number, letters: Amount) -> Text:
     """One of those pieces, counted from 1, or nothing if there are fewer."""
+    # These are blank on a card that is not in use.
+    nth = nth.otherwise(1)
+    letters = letters.otherwise(_LONGEST_WORD) if isinstance(letters, Number) else letters
+    word, count = _word(letters), piece_count(text, letters)
 
     def end_of(piece: Number) -> Number:
-        soonest = piece * (letters - _WORD)
-        rest_of_word = before(Text(op.FIRST, Text(op.AFTER, text, soonest), _WORD - 1), " ")
+        soonest = piece * (letters - word)
+        rest_of_word = before(Text(op.FIRST, Text(op.AFTER, text, soonest), word - 1), " ")
         return soonest + rest_of_word.length + 1
 
-    count, nth = piece_count(text, letters), nth.otherwise(1)  # it is blank on a card that is not in use
     through = words(nth < count, Text(op.FIRST, text, end_of(nth)), text)
     return words(nth <= count, Text(op.AFTER, through, when(nth > 1, end_of(nth - 1))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from math import ceil
 from typing import Any
 
@@ -11,8 +12,9 @@ from openpyxl.worksheet.pagebreak import Break, RowBreak
 
 from xlrules.cards.formats import Printing
 from xlrules.cards.printed_text import chosen_rows
-from xlrules.engine import Column, Table, join, words
+from xlrules.engine import Column, Table, TextColumn, join, words
 from xlrules.errors import XlrulesError
+from xlrules.model.card_text import listed
 from xlrules.model.pages import At, Block, Page
 from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
@@ -75,6 +77,8 @@ class CardsSheet:
         if chosen.reference:
             self._faces.insert(0, self._reference())
         self.columns: set[Column] = {self._colour, self._notice}
+        if not printing:
+            self.columns.add(self._caption)
         for face in self._faces:
             if face.slot == 0:  # a view's other cards show the same columns
                 self.columns.update(face.view.shown(patch.wording) for patch in face.patches)
@@ -85,6 +89,18 @@ class CardsSheet:
         layout.write_prose(labelled(layout.prose, "\n\n"), size=9)
         layout.sign(system.title)
         return Face(layout.patches, View(table, system.roster, table.row), 0)
+
+    @cached_property
+    def _caption(self) -> TextColumn:
+        """The first line on paper. It counts the rows whose cards are not all on the sheet."""
+        start_at = self._start_at
+        elsewhere, faulty = start_at.left_after(self._slots.whole_units), start_at.with_problems
+        left_out = listed(
+            (elsewhere > 0, join(elsewhere, " more (pick under Start at)")),
+            (faulty > 0, join(faulty, " with a problem")),
+        )
+        caption = words(elsewhere + faulty > 0, join("Not here: ", left_out, "."), "Cut along the outlines.")
+        return start_at.form.text_step("caption", start_at.form.problem.otherwise(caption), always=True)
 
     def heading(self) -> Page:
         """The page above the live cards, with the title and the choice of the first card."""
@@ -113,13 +129,8 @@ class CardsSheet:
         sheet.set_widths([_CELL_WIDTH] * _COLUMNS)
         top = row = max(sheet.heights) + 2 if sheet.heights else 0  # below any heading
         if workings:
-            sheet.put(
-                top,
-                1,
-                "Cut along the outlines.",
-                replace(styles.SMALL_PRINT, size=SMALLEST),
-                span=_COLUMNS - 2,
-            )
+            style, formula = replace(styles.SMALL_PRINT, size=SMALLEST), workings.shown(self._caption, 0)
+            sheet.put(top, 1, values.column(self._caption)[0], style, formula, _COLUMNS - 2)
             sheet.heights[top], row = _CAPTION_HEIGHT, top + 1
         breaks = []
         for first in range(0, len(self._faces), _A_PAGE):

@@ -20,6 +20,8 @@ _SURE_SHARE = 0.88
 # A list up to this wide is still readable on an upright page, which holds more of its rows.
 _WIDEST_UPRIGHT = 160
 _TITLE_INCHES = 0.8
+# Entries that a list has no room for are typed just below it, so the warning watches this many rows there too.
+_ROWS_PAST_END = 200
 
 
 @dataclass
@@ -61,7 +63,7 @@ def paginate_list(sheet: SheetWriter, widths: Sequence[float], size: int, used: 
     heights = (sheet.heights.get(row, sheet.default_height) for row in range(size + 1))
     room = _room(widths, landscape, _TITLE_INCHES) - sheet.heights[0]
     last = _end_last_page(sheet, list(accumulate(heights, initial=0.0)), 1, used + 1, room)
-    print_down_to(sheet, Area(0, 0, size, len(widths) - 1), last, Area(0, 0, 0, 0))
+    print_down_to(sheet, Area(0, 0, size + _ROWS_PAST_END, len(widths) - 1), last, Area(0, 0, 0, 0))
 
 
 def _end_last_page(sheet: SheetWriter, depth: Sequence[float], top: int, spare: int, room: float) -> int:
