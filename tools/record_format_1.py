@@ -50,6 +50,7 @@ def _record(release: Path, system: str, functions: str) -> dict[str, object]:
     large, small = (record_of(_built(release, system, functions, copies)) for copies in (_COPIES, 1))
     for name, sheet in large.sheets.items():
         sheet.features = sorted({*sheet.features, *small.sheets[name].features})
+        sheet.breaks = sorted({*sheet.breaks, *small.sheets[name].breaks})
         if sheet.kind == "workings":
             pairs = zip(sheet.layout, small.sheets[name].layout, strict=True)
             sheet.layout = [one if one == other else one._replace(constants="") for one, other in pairs]

@@ -26,3 +26,9 @@ def format_2(built, tmp_path):
 def army(request):
     """A War Machine workbook of each format."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def early_format_2(tmp_path):
+    """A MyMiCS workbook from before format 2 gained more sheets, and before its record covered printing."""
+    return shutil.copy(EXAMPLES / "format-2/mymics.xlsx", tmp_path / "army.xlsx")

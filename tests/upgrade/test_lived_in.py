@@ -76,13 +76,12 @@ def test_a_stored_workbook_comes_up_with_its_entries(key, tmp_path):
     assert ["Workbook format", 2] in [row[:2] for row in stored(new)["Start"]]
 
 
-@pytest.mark.parametrize(("key", "is_old"), [("mymics", True), ("d20", True), ("war-machine", False)])
-def test_their_work_is_kept_and_their_formulas_give_what_they_gave(key, is_old, tmp_path):
-    system, path = load_system(key), shutil.copy(EXAMPLES / f"format-1/{key}.xlsx", tmp_path / "army.xlsx")
+@pytest.mark.parametrize(("key", "version"), [("mymics", 1), ("d20", 1), ("mymics", 2)])
+def test_their_work_is_kept_and_their_formulas_give_what_they_gave(key, version, tmp_path):
+    path = shutil.copy(EXAMPLES / f"format-{version}/{key}.xlsx", tmp_path / "army.xlsx")
+    system, is_old = load_system(key), version == 1
     title = system.roster.title
-    if not is_old:
-        run("build", path, "--in-place")
-    # The stored workbooks have no workings, so their results are those that were stored.
+    # Those of format 1 have no workings, so their results are those that were stored.
     with opened(path) as book:
         end = work_in(book, system)
         book[title][f"A{end}"] = book[title]["A2"].value + " II"

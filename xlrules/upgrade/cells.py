@@ -10,7 +10,7 @@ from html import unescape
 from xlrules.upgrade.plan import Plan
 from xlrules.upgrade.rewriting import FreshRewriter, Rewriter, fresh_area
 from xlrules.xlsx.cells import Area, escape
-from xlrules.xlsx.references import parse_reference
+from xlrules.xlsx.references import parse_formula, parse_reference
 from xlrules.xlsx.sheet import Row
 from xlrules.xlsx.stored_book import StoredBook
 from xlrules.xlsx.stored_sheet import (
@@ -71,10 +71,21 @@ def own_rows(sheet: StoredSheet, rewriter: Rewriter) -> list[Row] | None:
 def carried_cells(plan: Plan, rewriter: Rewriter) -> dict[Place, StoredCell]:
     """All that the DM typed on one of our sheets, by its target."""
     sheet = plan.old.sheet.name if plan.old else ""
-    return {
+    carried = {
         target: rewritten(cell, sheet, place, target, rewriter)
         for target, (place, cell) in (plan.typed | plan.own).items()
     }
+    return carried | {
+        target: _filled_down(carried[source], source, target) for target, source in plan.filled.items()
+    }
+
+
+def _filled_down(cell: StoredCell, source: Place, target: Place) -> StoredCell:
+    attributes = attributes_in(cell.formula_attributes)
+    if area := cell.spill:
+        attributes["ref"] = str(area._replace(first_row=target[0], last_row=target[0]))
+    formula = parse_formula(cell.formula or "").filled(target[0] - source[0], 0)
+    return replace(cell.without_value(), formula=formula, formula_attributes=attributes_xml(attributes))
 
 
 def merged_rows(
@@ -117,7 +128,7 @@ def merged_rows(
             target, cell = (index, column), cells.get(column) or StoredCell()
             number = (
                 carried[target].style
-                if target in plan.own
+                if target in plan.own or target in plan.filled
                 else style(cell.style, *plan.restyled.get(target, ()))
             )
             pieces.append(carried.get(target, cell).xml(target, number))

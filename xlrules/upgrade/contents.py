@@ -18,7 +18,7 @@ _WORKBOOK_ORDER = (
     *("customWorkbookViews", "pivotCaches", "smartTagPr", "smartTagTypes", "webPublishing", "fileRecoveryPr"),
     *("webPublishObjects", "extLst"),
 )
-_PRINT_NAMES = ("_xlnm.Print_Area", "_xlnm.Print_Titles")
+_PRINT_NAMES = (marks.PRINT_AREA_NAME, marks.PRINT_TITLES_NAME)
 _ADDIN = "xlrules.xlam"
 
 
@@ -46,7 +46,7 @@ def own_names(
         sheet, key = _scope(name, tabs), name.get("name")
         if not sheet and key.lower() in ours:
             retired.append(name)
-        elif sheet not in our_sheets or key not in _PRINT_NAMES or _prints_own(name, sheet, plans):
+        elif sheet not in our_sheets or key not in _PRINT_NAMES:
             kept.append((sheet, name))
             if not sheet and key.lower() in fresh_names:
                 rewriter.obstacles.append(f"The name {key}: this release needs it. Give yours another.")
@@ -59,10 +59,13 @@ def own_names(
     return kept
 
 
-def _prints_own(name: Element, sheet: str, plans: Collection[Plan]) -> bool:
-    """Whether it is the print area of a sheet that we gave none."""
-    old = next(plan.old for plan in plans if plan.old and plan.old.sheet.name == sheet)
-    return name.get("name") == _PRINT_NAMES[0] and marks.PRINT_AREA not in old.written.features
+def sheet_names(book: StoredBook, sheet: str, texts: Mapping[str, str]) -> list[tuple[str, Element]]:
+    """Names of one sheet. One with no text is not saved, and only keeps out the fresh workbook's."""
+    names = []
+    for key, text in texts.items():
+        names.append((sheet, name := new_element(book.tree(book.main), "definedName", name=key)))
+        name.text = text
+    return names
 
 
 def add_tab(book: StoredBook, name: str, part: str) -> None:
@@ -110,7 +113,7 @@ def arrange(
         if (sheet, name.get("name")) not in taken:
             name.text = rewriter.formula(name.text, "")
             names = [*names, (sheet, name)]
-    _list(book, "definedNames")[:] = [name for sheet, name in names if sheet not in dropped]
+    _list(book, "definedNames")[:] = [name for sheet, name in names if sheet not in dropped and name.text]
     for sheet, name in names:
         if sheet in order:
             name.set("localSheetId", str(order.index(sheet)))

@@ -8,15 +8,18 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from zlib import crc32
 
+from xlrules.xlsx.cells import Area
 from xlrules.xlsx.looks import colour_of, conditional_colours, tag_of
 from xlrules.xlsx.package import Element
+from xlrules.xlsx.references import parse_formula
 from xlrules.xlsx.stored_book import LINK_ID, StoredBook
-from xlrules.xlsx.stored_sheet import Place, StoredCell, StoredSheet, places_in
+from xlrules.xlsx.stored_sheet import Place, StoredCell, is_true, places_in
 
 # The first letter of a cell's mark says what it holds. A blank cell's mark is empty.
 CONSTANT, FORMULA, INPUT, SPILL = "c", "f", "i", "s"
 # Among the marks of a sheet's settings, this says that we gave it a print area.
 PRINT_AREA = "print area"
+PRINT_AREA_NAME, PRINT_TITLES_NAME = "_xlnm.Print_Area", "_xlnm.Print_Titles"
 
 _PIECE = re.compile(
     r"""(?P<text>"(?:[^"]|"")*")|(?P<sheet>'(?:[^']|'')+'|[\w.]+)!"""
@@ -78,7 +81,7 @@ def inputs_on(book: StoredBook, sheet: str, names: Collection[str]) -> dict[Plac
 
 
 def frame_features(book: StoredBook, frame: Element) -> Iterator[tuple[str, Element]]:
-    """The mark and the element of each conditional format, validation, link and print setting."""
+    """The mark and the element of each conditional format, validation, link, tab colour and footer."""
     for rule in frame.iter("{*}cfRule"):
         own_style, number = rule.find("{*}dxf"), rule.get("dxfId")
         colours = book.looks.conditional_colours(number) if number else []
@@ -98,19 +101,38 @@ def frame_features(book: StoredBook, frame: Element) -> Iterator[tuple[str, Elem
     for margins in frame.iterfind("{*}headerFooter"):
         words = re.sub(r'&"[^"]*"|&K[0-9A-Fa-f]{6}|&\d+|\s', "", "".join(margins.itertext()))
         yield digest("margins", words), margins
+
+
+def print_settings(frame: Element) -> Iterator[tuple[str, Element]]:
+    """The mark and the element of the margins, the options and the scaling. The size of the paper is left out."""
+    for margins in frame.iterfind("{*}pageMargins"):
+        sides = [round(float(margins.get(side)), 2) for side in ("left", "right", "top", "bottom")]
+        yield digest("page margins", sides), margins
+    for options in frame.iterfind("{*}printOptions"):
+        chosen = sorted(key for key, value in options.items() if is_true(value) and key != "gridLinesSet")
+        yield digest("print options", chosen) if chosen else "", options
+    is_fitted = any(is_true(one.get("fitToPage")) for one in frame.iterfind("{*}sheetPr/{*}pageSetUpPr"))
     for setup in frame.iterfind("{*}pageSetup"):
-        yield digest("paper", setup.get("orientation"), setup.get("scale", "100")), setup
+        fit = setup.get("fitToWidth", "1"), setup.get("fitToHeight", "1")
+        choices = [is_true(setup.get(key)) for key in ("blackAndWhite", "draft")]
+        scale = fit if is_fitted else setup.get("scale", "100")
+        yield digest("page setup", setup.get("orientation") == "landscape", scale, choices), setup
 
 
-def charts(book: StoredBook, sheet: StoredSheet) -> Iterator[tuple[str, Element]]:
-    """The mark and the anchor of each chart."""
-    for drawing in book.linked(sheet.part, "drawing"):
-        for anchor in book.tree(drawing):
-            for chart in anchor.iter("{*}chart"):
-                part = book.target(drawing, book.link_by_id(drawing, chart.get(LINK_ID)))
-                title = book.tree(part).iterfind("{*}chart/{*}title//{*}t")
-                series = len(list(book.tree(part).iter("{*}ser")))
-                yield digest("chart", "".join(one.text or "" for one in title), series), anchor
+def breaks(frame: Element, tag: str) -> set[int]:
+    """The rows or columns that were made to start a page."""
+    return {int(one.get("id", 0)) for one in frame.iterfind(f"{{*}}{tag}/*") if is_true(one.get("man"))}
+
+
+def sheet_name_text(book: StoredBook, sheet: str, name: str) -> str:
+    """What one of a sheet's own defined names refers to, as the file was read, or "" if it has no such name."""
+    index = list(book.tabs).index(sheet)
+    path = f"{{*}}definedNames/*[@name='{name}'][@localSheetId='{index}']"
+    return book.package.workbook.findtext(path) or ""
+
+
+def areas_of(formula: str) -> list[Area]:
+    return [reference.area for reference, _, _ in parse_formula(formula).references] if formula else []
 
 
 def formulas_in(element: Element) -> list[str]:

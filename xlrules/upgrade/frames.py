@@ -37,9 +37,8 @@ SHEET_ORDER = (
     *("cellWatches", "ignoredErrors", "smartTags", "drawing", "legacyDrawing", "legacyDrawingHF", "picture"),
     *("oleObjects", "controls", "AlternateContent", "webPublishItems", "tableParts", "extLst"),
 )
-# These follow our layout, so the fresh sheet's replace the old one's.
+# These follow our layout, so the fresh sheet's replace the old one's. printing.py puts back the DM's breaks.
 _LAYOUT = ("dimension", "sheetFormatPr", "cols", "mergeCells", "rowBreaks", "colBreaks", "ignoredErrors")
-_PRINTING = ("printOptions", "pageMargins", "pageSetup")
 # An element of one of these kinds is not allowed to be empty.
 _HOLDERS = (
     "conditionalFormatting",
@@ -48,6 +47,10 @@ _HOLDERS = (
     "hyperlinks",
     "ext",
     "extLst",
+)
+_LINKS_TO_CELLS = (
+    *("textlink", "fmlaLink", "fmlaRange", "fmlaGroup", "fmlaTxbx"),
+    *("linkedCell", "listFillRange", "cellRange"),
 )
 _RULES = {
     "conditionalFormatting": "a conditional format",
@@ -93,11 +96,21 @@ def rewrite_frame(frame: Element, sheet: str, rewriter: Rewriter) -> None:
                 rule.set("sqref", " ".join(map(spelt, moved)))
             else:
                 holder.text = " ".join(map(spelt, moved))
+    for formula in frame.iterfind(".//{*}sparklineGroup/{*}f"):
+        formula.text = rewriter.formula(formula.text, sheet, f"{sheet}, the dates of a sparkline")
+    rewrite_links_to_cells(frame, sheet, rewriter)
     for link in frame.iterfind("{*}hyperlinks/*"):
         link.set("ref", rewriter.location(link.get("ref"), sheet))
         if link.get("location") and LINK_ID not in link.attrib:
             link.set("location", rewriter.location(link.get("location"), sheet))
     rewrite_ranges(frame, sheet, f"{sheet}, the filter", rewriter)
+
+
+def rewrite_links_to_cells(root: Element, sheet: str, rewriter: Rewriter) -> None:
+    """Has text boxes, controls and pictures of cells follow the cells that they show or set."""
+    for element in root.iter("{*}*"):
+        for key in filter(element.get, _LINKS_TO_CELLS):
+            element.set(key, rewriter.formula(element.get(key), sheet, f"{sheet}, a shape or a control"))
 
 
 def rewrite_ranges(root: Element, sheet: str, where: str, rewriter: Rewriter) -> None:
@@ -120,9 +133,12 @@ def own_frame(plan: Plan, rewriter: Rewriter) -> Element:
         is_bare = tag_of(element) == "headerFooter" and not "".join(element.itertext()).strip()
         if mark in ours or is_on_flags or is_bare:
             remove(element)
-    is_set_up = frame.find("{*}pageSetup") is not None
+    # The earliest records of format 2 lack these marks, and their settings are like the fresh ones.
+    for mark, element in list(marks.print_settings(frame)):
+        if mark in ("", *ours, *plan.new.written.features):
+            frame.remove(element)
     for element in list(frame):
-        if tag_of(element) in _LAYOUT or (tag_of(element) in _PRINTING and not is_set_up):
+        if tag_of(element) in _LAYOUT:
             frame.remove(element)
     rewrite_frame(frame, sheet.name, rewriter)
     merges = [
@@ -191,7 +207,7 @@ def _move_fresh(new: Element, plan: Plan, book: StoredBook, fresh: FreshRewriter
     for row_break in new.iterfind("{*}rowBreaks/*"):
         row_break.set("id", str(plan.new_rows(int(row_break.get("id")))))
     extent = areas_in(new.find("{*}dimension").get("ref"))[0]
-    rows, columns = zip(extent[2:], *plan.own, strict=True)
+    rows, columns = zip(extent[2:], *plan.own, *plan.filled, strict=True)
     new.find("{*}dimension").set("ref", str(Area(0, 0, max(rows), max(columns))))
     for view in new.iter("{*}sheetView"):
         view.attrib.pop("tabSelected", None)

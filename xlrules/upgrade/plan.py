@@ -98,6 +98,8 @@ class Plan:
     # By target: what the DM typed in our cells, and the old style and the aspects of it that they changed.
     typed: dict[Place, tuple[Place, StoredCell]] = field(default_factory=dict)
     restyled: dict[Place, tuple[int, tuple[str, ...]]] = field(default_factory=dict)
+    # By target: the new rows of a formula column of the DM's, and the target of the formula that fills them.
+    filled: dict[Place, Place] = field(default_factory=dict)
     # The old columns whose width and folding stay, the old rows that are the DM's, and their merged cells.
     own_columns: set[int] = field(default_factory=set)
     own_rows: set[int] = field(default_factory=set)

@@ -9,14 +9,16 @@ import re
 import zlib
 from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from xlrules.upgrade import fingerprints as marks
+from xlrules.upgrade.chart_marks import charts_on
 from xlrules.xlsx.cells import column_index
+from xlrules.xlsx.sheet import Row
 from xlrules.xlsx.stored_book import StoredBook
 from xlrules.xlsx.stored_sheet import Place, StoredCell, StoredSheet, is_true
 
@@ -32,6 +34,8 @@ _FEWEST_HEADINGS = 4
 _END_ROWS = 4
 # Constants are searched for only on sheets up to this size. A larger one has only row numbers and blanks.
 _SEARCHED_BYTES = 8_000_000
+# This is well within the number of characters that any spreadsheet program allows in a cell.
+_CELL_LENGTH = 8_000
 _SHOWN_CELL = re.compile(r"('[^']+'|\w+)!\$([A-Z]+)(?:\$(\d+))?")
 
 
@@ -71,6 +75,12 @@ class SheetRecord:
     layout: list[Any] = field(default_factory=list)
     # On a roster, the marks of the formulas and notes under the headings.
     body: list[str] = field(default_factory=list)
+    # The rows that start a page, and the number of rows down to the end of the print area.
+    breaks: list[int] = field(default_factory=list)
+    printed_rows: int = 0
+    # An upgrade notes here that it left the DM's print area in place of ours, or gave the sheet another name.
+    has_own_print_area: bool = False
+    tab: str = ""
 
     @cached_property
     def page_cells(self) -> dict[Place, PageCell]:
@@ -115,6 +125,16 @@ class Record:
         }
         return {"sheets": sheets, "names": self.names, "looks": self.looks, "lite_code": self.lite_code}
 
+    def text(self) -> str:
+        return b64encode(zlib.compress(json.dumps(self.plain(), separators=(",", ":")).encode())).decode()
+
+    def rows(self) -> Iterator[Row]:
+        """The record's sheet, for an upgrade that has added to it."""
+        text = self.text()
+        for index, start in enumerate(range(0, len(text), _CELL_LENGTH)):
+            stored = f"<is><t>{text[start : start + _CELL_LENGTH]}</t></is>"
+            yield Row(index, b"", StoredCell(0, ' t="inlineStr"', stored=stored).xml((index, 0), 0).encode())
+
     @classmethod
     def from_plain(cls, plain: dict[str, Any], exact: bool) -> "Record":
         sheets = {name: SheetRecord(**sheet) for name, sheet in plain["sheets"].items()}
@@ -122,8 +142,7 @@ class Record:
 
 
 def record_text(workbook: bytes, snapshots: Collection[str]) -> str:
-    plain = record_of(StoredBook(workbook), snapshots).plain()
-    return b64encode(zlib.compress(json.dumps(plain, separators=(",", ":")).encode())).decode()
+    return record_of(StoredBook(workbook), snapshots).text()
 
 
 def stored_record(book: StoredBook) -> Record | None:
@@ -213,13 +232,16 @@ class _Recorder:
             round(float(one.get("width", 0)), 1) * (-1 if is_true(one.get("hidden")) else 1)
             for one in (columns.get(index, {}) for index in range(max(columns, default=-1) + 1))
         ]
-        found = [*marks.frame_features(self._book, sheet.frame), *marks.charts(self._book, sheet)]
+        found = [*marks.frame_features(self._book, sheet.frame), *marks.print_settings(sheet.frame)]
         features = {mark for mark, one in found if not self._to_snapshot(one)}
-        printed = self._book.package.workbook.iterfind("{*}definedNames/*[@name='_xlnm.Print_Area']")
-        if str(list(self._book.tabs).index(sheet.name)) in (name.get("localSheetId") for name in printed):
-            features.add(marks.PRINT_AREA)
+        features |= {mark for chart in charts_on(self._book, sheet) for mark in (chart.look, chart.place)}
         hidden = self._book.tabs[sheet.name].get("state", "visible") != "visible"
-        return SheetRecord("page", hidden, widths, sorted(features))
+        entry = SheetRecord("page", hidden, widths, [], breaks=sorted(marks.breaks(sheet.frame, "rowBreaks")))
+        for area in marks.areas_of(marks.sheet_name_text(self._book, sheet.name, marks.PRINT_AREA_NAME)):
+            features.add(marks.PRINT_AREA)
+            entry.printed_rows = area.last_row + 1
+        entry.features = sorted(features)
+        return entry
 
     def _to_snapshot(self, link: Any) -> bool:
         return link.get("location", "").rpartition("!")[0].strip("'") in self._snapshots

@@ -59,6 +59,15 @@ class Rewriter:
         moved = self._moved(reference, sheet, where, True, None)
         return moved._replace(last_row=max(moved.last_row, self._grown_end(reference, sheet, None) or 0))
 
+    def block(self, area: Area, sheet: str, where: str) -> Area:
+        """The new range of something that must keep its shape, such as a pivot table."""
+        moved = self._moved(Reference("", area, (True,) * 4, "range"), sheet, where, False, None)
+        if _height(moved) != _height(area):
+            self.obstacles.append(
+                f"{where}: our new rows would run through it. Move it to a sheet of your own."
+            )
+        return moved
+
     def location(self, text: str, sheet: str) -> str:
         """Where a link leads. It need only be near."""
         reference = parse_reference(text)

@@ -1,6 +1,7 @@
 """The plan for a roster sheet. Its rows stay where they are, and its columns may change places."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
@@ -15,9 +16,11 @@ from xlrules.upgrade import fingerprints as marks
 from xlrules.upgrade.plan import Axis, Plan, Version, column_axis, resized_columns
 from xlrules.upgrade.record import LABEL, RosterColumn
 from xlrules.xlsx.cells import Area
+from xlrules.xlsx.references import parse_formula
 from xlrules.xlsx.stored_sheet import Place, StoredCell
 
 _OVERRIDE = "_override"
+_TOTAL_FORMULA = re.compile(r"(SUM|SUBTOTAL|AVERAGE|COUNTA?|MAX|MIN)\(")
 
 
 @dataclass
@@ -212,7 +215,35 @@ class OldRoster:
             elif not cell.is_blank or (cell.style and (target[1] not in ours or target[0] > plan.last_row)):
                 plan.own[target] = place, cell
         plan.own_merges = [area for area in self.old.sheet.merges if area[:2] not in self._written]
+        self._fill_down(plan)
         return plan
+
+    def _repeats_above(self, row: int, column: int) -> bool:
+        """Whether a cell holds the formula above it, filled down."""
+        above, cell = self._cell(row - 1, column).formula, self._cell(row, column).formula
+        try:
+            return bool(above and cell) and parse_formula(above or "").filled(1, 0) == cell
+        except ValueError:
+            return False
+
+    def _fill_down(self, plan: RosterPlan) -> None:
+        """A formula column of the DM's that ran to our last row goes on into the new rows."""
+        for column in set(self._filled.get(self.last_row, ())) - self.columns.keys():
+            row = self.last_row
+            while self._repeats_above(row + 1, column):
+                row += 1
+            if not self._repeats_above(row, column):
+                continue
+            source = plan.near((row, column))
+            for target in ((below, source[1]) for below in range(source[0] + 1, plan.last_row + 1)):
+                if target in plan.own and not plan.own[target][1].is_blank:
+                    break
+                plan.filled[target] = source
+
+    def _is_total(self, column: int) -> bool:
+        """Whether the cell just under the table adds up the column above it."""
+        formula = self._cell(self.last_row + 1, column).formula or ""
+        return not self._repeats_above(self.last_row + 1, column) and bool(_TOTAL_FORMULA.match(formula))
 
     def _keep_changes(self, plan: Plan, place: Place, target: Place) -> None:
         cell, recorded = self._cells[place], self._recorded(place[1])
@@ -284,6 +315,7 @@ class OldRoster:
         formulas = (row for row in range(bottom, 0, -1) if b"<f" in plan.new.sheet.rows[row].cells)
         plan.last_row = next(formulas, bottom)
         edge = [set(self._filled.get(row, ())) for row in (self.last_row, self.last_row + 1)]
+        edge[1] -= {column for column in edge[1] if self._is_total(column)}
         under_ours = any(not self.columns.keys().isdisjoint(self._filled[row]) for row in self.notes)
         plan.has_side_table = bool(edge[0] & edge[1] - self.columns.keys()) and not (under_ours or self.top)
         first_note = min(self.notes, default=None)

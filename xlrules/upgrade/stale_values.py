@@ -1,4 +1,4 @@
-"""Drops each stored value that an upgrade may have put out of date.
+"""Drops each stored value that an upgrade may have put out of date, and renews those that charts hold.
 
 Excel recalculates on opening. LibreOffice and previews show what is stored, and calculate only what is not.
 """
@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from xlrules.upgrade.chart_values import caches_of, cells_in, refill
 from xlrules.upgrade.plan import Plan, contains
 from xlrules.xlsx.cells import Area, parse_area
+from xlrules.xlsx.looks import tag_of
 from xlrules.xlsx.package import Element
 from xlrules.xlsx.references import Reference, parse_formula, sheet_prefix
 from xlrules.xlsx.sheet import with_rows
@@ -127,6 +129,9 @@ def drop_stale_values(
     ours = {plan.name.lower() for plan in plans} | {name.lower() for name in edited}
     formulas = list(_own_formulas(before, after, plans, own))
     stale = _Cells()
+    for plan in plans:
+        for target in plan.filled:
+            stale.add(plan.name.lower(), Area(*target, *target))
     stale_formulas: list[_OwnFormula] = []
     kept: list[tuple[_OwnFormula, list[Reference]]] = []
 
@@ -161,6 +166,33 @@ def drop_stale_values(
     for name, columns in stale.rows.items():
         if columns:
             _clear(new, after.sheet(name), columns)
+    _refresh_charts(new, ours | {name for name, columns in stale.rows.items() if columns})
+
+
+def _refresh_charts(book: StoredBook, changed: set[str]) -> None:
+    """Gives each chart that shows one of the `changed` sheets the values that are now stored there."""
+    now = _Reading(book, book.edited_sheet_parts(), book.edited_sheet, book.tree)
+    for part in book.reachable(book.main):
+        if not book.content_type(part).endswith(("chart+xml", "chartex+xml")):
+            continue
+        for formula in book.tree(part).iter("{*}f"):
+            # Excel writes [0]! before a name of this workbook, and a higher number before another workbook's.
+            if "[" in (text := (formula.text or "").replace("[0]!", "")):
+                continue
+            try:
+                references, functions = now.inputs(text, "")
+            except ValueError:  # which cells it shows is not known
+                references, functions = [], {""}
+            if not functions and changed.isdisjoint(one.sheet for one in references):
+                continue
+            sizes = [_size(one.area) for one in references]
+            is_a_line = not functions and not any(map(all, sizes))
+            for values in caches_of(formula):
+                if is_a_line and tag_of(values) in ("numCache", "strCache"):
+                    cells = [cell for one in references for cell in cells_in(now.sheet(one.sheet), one.area)]
+                    refill(values, cells, max(len(cells), sum(sum(size) + 1 for size in sizes)))
+                else:
+                    values.getparent().remove(values)
 
 
 def _own_formulas(

@@ -14,8 +14,11 @@ from xlrules.rosters.options import Options
 from xlrules.rosters.rating import Placing, Roster, rate
 from xlrules.upgrade import attachments, cells, contents, frames
 from xlrules.upgrade import fingerprints as marks
+from xlrules.upgrade.chart_marks import charts_on
+from xlrules.upgrade.charts import Drawing
 from xlrules.upgrade.pages import plan_page
 from xlrules.upgrade.plan import Plan, Version
+from xlrules.upgrade.printing import Printing
 from xlrules.upgrade.record import SHEET, Record, format_1_record, stored_record
 from xlrules.upgrade.rewriting import FreshRewriter, Rewriter
 from xlrules.upgrade.rosters import OldRoster, entry_rows
@@ -124,11 +127,13 @@ def _our_sheets(book: StoredBook, record: Record) -> dict[str, Version]:
             return any(one and one.sheet == tab for one in inputs)
         found = sheet.row(0, unshare=False).values() if written.kind == "workings" else sheet.cells.values()
         texts = {marks.text_mark(cell.text) for cell in found if cell.formula is None} - {""}
-        return len(texts & written.labels) / len(written.labels) if sheet.rows else name == tab
+        return (
+            len(texts & written.labels) / len(written.labels) if sheet.rows else tab == (written.tab or name)
+        )
 
     for name in record.sheets:
-        if name in free and likeness(name, name) >= _ENOUGH_BY_NAME:
-            tabs[name] = free.pop(free.index(name))
+        if (tab := record.sheets[name].tab or name) in free and likeness(name, tab) >= _ENOUGH_BY_NAME:
+            tabs[name] = free.pop(free.index(tab))
     for name in record.sheets:
         if (
             name not in tabs
@@ -210,16 +215,17 @@ class _Merger:
         rewriter.texts_on = lambda tab: (
             [one.text for one in book.sheet(titles[tab]).cells.values()] if tab in titles else []
         )
+        attachments.keep_headings(book, planned)
+        self._drawings = {plan.name: Drawing(book, plan) for plan in plans}
+        self._printing = {name: Printing(plan, rewriter) for name, plan in planned.items()}
         self._carried = {name: cells.carried_cells(plan, rewriter) for name, plan in planned.items()}
         self._frames = {name: frames.own_frame(plan, rewriter) for name, plan in planned.items()}
         self._own_sheets: list[str] = []
-        done: set[str] = set()
+        done = {part for drawing in self._drawings.values() for part in drawing.our_parts}
         for name, tab in book.tabs.items():
             if name == SHEET or name in self._dropped:
                 continue
-            if name in planned:
-                attachments.drop_our_charts(book, planned[name])
-            elif name in book.package.sheet_parts:
+            if name not in planned and name in book.package.sheet_parts:
                 self._own_sheets.append(name)
                 self._rewrite_own_sheet(name, rewriter)
             part = book.target(book.main, book.link_by_id(book.main, tab.get(LINK_ID)))
@@ -227,6 +233,8 @@ class _Merger:
             if name in planned:
                 rewriter.obstacles += attachments.move_attachments(book, planned[name], self._frames[name])
         self._names = contents.own_names(book, record, plans, fresh, rewriter)
+        for name, printing in self._printing.items():
+            self._names += contents.sheet_names(book, name, printing.names)
         self._replacements = contents.tie_to_functions(book, record, fresh, rewriter.obstacles)
         self.in_the_way = rewriter.in_the_way
         self.obstacles = [*(text for plan in plans for text in plan.obstacles), *rewriter.obstacles]
@@ -253,10 +261,15 @@ class _Merger:
             else:
                 part, frame = self._add_sheet(plan.name), parse(_NO_CELLS)
             frames.add_fresh_frame(frame, plan, book, rewriter)
-            attachments.add_our_charts(book, part, frame, plan, rewriter)
+            if plan.old:
+                self._printing[plan.name].finish(frame)
+            self._drawings[plan.name].add_ours(part, frame, rewriter)
             rows = cells.merged_rows(plan, book, self._carried.get(plan.name, {}), rewriter)
             book.write(part, b"".join(with_rows(frame, rows)))
-        book.write(book.package.sheet_parts.get(SHEET) or self._add_sheet(SHEET), fresh.sheet(SHEET).bytes)
+            self._drawings[plan.name].keep_sizes()
+            plan.new.written.tab = plan.name
+        record_part = book.package.sheet_parts.get(SHEET) or self._add_sheet(SHEET)
+        book.write(record_part, b"".join(with_rows(parse(_NO_CELLS), self._plans[0].new.record.rows())))
         contents.arrange(book, fresh, self._plans, self._dropped, self._names, rewriter)
         drop_stale_values(original, book, self._plans, self._own_sheets)
         growth.calculate_on_load(book.tree(book.main))
@@ -273,7 +286,12 @@ def _holds_own_work(old: Version) -> bool:
     """Whether the DM added to one of our sheets, as a plan to replace it with itself shows."""
     plan = plan_workings(old, old) if old.written.kind == "workings" else plan_page(old, old, ())
     typed = [cell for _, cell in (plan.own | plan.typed).values() if not cell.is_blank]
-    return bool(typed or plan.obstacles or old.book.linked(old.sheet.part, "comments"))
+    book, part = old.book, old.sheet.part
+    ours = [one for one in charts_on(book, old.sheet) if {one.look, one.place} <= set(old.written.features)]
+    drawn = sum(len(book.tree(drawing)) for drawing in book.linked(part, "drawing"))
+    attached = any(book.linked(part, kind) for kind in ("comments", "table", "pivotTable", "ctrlProp"))
+    has_sparklines = old.sheet.frame.find(".//{*}sparkline") is not None
+    return bool(typed or plan.obstacles or attached or has_sparklines or drawn > len(ours))
 
 
 def _refusal(path: Path, obstacles: list[str]) -> str:
