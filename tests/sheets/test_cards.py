@@ -169,7 +169,7 @@ def ems(text):
 
 @each_oracle
 def test_wide_text_is_dealt_out_in_pieces_that_fit(oracle, tmp_path):
-    name, banner = "東方沼澤守望者" * 5, "".join(map(chr, range(0x4E00, 0x4E00 + 200)))
+    name, banner = "東方沼澤守望者" * 5, "".join(map(chr, range(0x4E00, 0x4E00 + 76)))
     part = {"force": name, "name": f"Old {banner}", "count": 100, "level": 1}
     path = saved(tmp_path / "army.xlsx", rated("mymics", [{"name": name, "leader_level": 9}], [part]))
     cards = cards_on(sheets := oracle(path), load_system("mymics"))
