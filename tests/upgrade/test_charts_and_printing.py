@@ -44,8 +44,10 @@ def warned(sheet):
 
 
 def change_chart(path, old, new):
+    """Changes the Summary's chart, which is the one that is not the Campaign's lines."""
     changed = parts(path)
-    (part,) = (name for name in changed if name.startswith("xl/charts/chart"))
+    charts = (name for name in changed if name.startswith("xl/charts/chart"))
+    (part,) = (name for name in charts if b"lineChart" not in changed[name])
     assert old in changed[part]
     save_parts(path, changed | {part: changed[part].replace(old, new)})
 
