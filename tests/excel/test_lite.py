@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from xml.sax.saxutils import quoteattr
 
 import pytest
 from lxml import etree
@@ -14,6 +15,7 @@ from tests.excel.calling import assert_every_function_works, call, example_calls
 from xlrules import udfs
 from xlrules.excel.cells.lite_zeros import IN_DOUBT
 from xlrules.excel.lite import main_py
+from xlrules.excel.lite_files import carried_files
 from xlrules.excel.workbooks.parts import LITE_XLWINGS, PYODIDE
 from xlrules.excel.workbooks.workbook import function_workbook
 from xlrules.games import load_system
@@ -68,6 +70,12 @@ def test_the_workbooks_own_main_py_answers_under_pyodide(tools, tmp_path):
     assert (tmp_path / "version.txt").read_text() == settings["pyodideVersion"]
 
 
-def test_main_py_stays_small():
-    """Lite publishes no limit. The largest that it is known to have saved had 110,000 characters."""
-    assert len(main_py()) < 240_000
+def test_main_py_is_well_under_the_size_at_which_saving_fails():
+    """Lite publishes no limit, but saving is reported to fail at 1 MB. A workbook stores main.py as escaped JSON."""
+    assert len(quoteattr(json.dumps(main_py())).encode()) < 1_000_000 / 2
+
+
+def test_what_no_cell_function_uses_is_left_out():
+    files = carried_files()
+    assert "def with_checked(" in files["xlrules/rosters/parse/entries.py"]
+    assert "def example_result(" not in files["xlrules/excel/cells/calling.py"]
