@@ -63,22 +63,20 @@ class Campaign:
             return amounts.sum_between(groups, group, dates, 1, date)
 
         away = until(self.going_away, self.log.date) - until(self.going_away, self.back_on)
-        return until(self._gain, self.log.date) - away
+        return until(self.log.recruits, self.log.date) - until(self.log.dead, self.log.date) - away
 
     def _add_row_figures(self, in_doubt: Condition | None) -> None:
         log, table, roster = self.log, self.log.table, self.typed.table
         known = roster.ready if in_doubt is None else roster.flag_step("head_count_known", ~in_doubt)
         self._is_counted = known.at(log.force.row)
         self._first_count = self.at_first.at(log.force.row)
-        gain = self._gain = table.step("gain", log.recruits - log.dead)
-        self.rolls_before = table.step("on_rolls_before", self._first_count + log.above(gain))
+        gain = log.above(log.recruits) - log.above(log.dead)
+        self.rolls_before = table.step("on_rolls_before", self._first_count + gain)
         # Wounded who are back within the month are never away.
         self.going_away = table.step("going_away", when(log.back_in > 0, log.wounded), WHOLE)
         self.back_on = table.step("back_on", log.date + log.back_in)
         back_already = log.own(self.going_away, self.back_on, 1, log.date)
-        self._present = table.step(
-            "present_before", self.rolls_before - log.above(self.going_away) + back_already
-        )
+        self._present = self.rolls_before - log.above(self.going_away) + back_already
 
     def _check_rows(self) -> None:
         log, table = self.log, self.log.table
@@ -94,13 +92,13 @@ class Campaign:
             f"The force has no head count to change. Type its {self.typed.label} on {self.typed.table.title}.",
             log.force.typed,
         )
-        # Below an impossible loss the rolls are under 0, and only that row is blamed.
-        counted = table.flag_step("counted", self._is_counted & has_count & (before >= 0))
+        counted = self._is_counted & has_count
         table.check(
             counted & before.equals(0),
             "The force was destroyed on an earlier row. Add a new one to the roster instead.",
             log.force.typed,
         )
+        # Below an impossible loss the rolls are under 0, and only that row is blamed.
         living = counted & (before > 0)
         table.check(living & (log.dead > before), "More are dead than the force had left.", log.dead)
         table.check(

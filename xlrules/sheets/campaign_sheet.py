@@ -111,16 +111,13 @@ class CampaignSheet:
     def _draw_sides(self, roster: Roster) -> None:
         system, drawing, totals = self._system, self._drawing, self._totals
         campaign, sound = system.campaign, system.roster.sound
-        counted = {
+        amounts = {
             "strength": campaign.strength,
             "wounded": campaign.wounded_away,
             "dead": campaign.dead,
             "recruits": campaign.recruits,
             "pay": system.pay.known,
             "unknown": system.pay.unknown,
-        }
-        amounts = {
-            name: self._steps.step(f"campaign_{name}", when(sound, one)) for name, one in counted.items()
         }
         sides = SideTotals(roster, totals, self._steps.step("campaign_rated", when(sound)), amounts)
         self._chart, sums = StrengthChart(system, sides, totals), sides.sums

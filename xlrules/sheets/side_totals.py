@@ -27,7 +27,7 @@ RULED = Border(bottom=pen(styles.RULE))
 
 
 class SideTotals:
-    """`rated` is 1 for each row of the roster that counts, and each of `amounts` is 0 or blank on the others.
+    """`rated` is 1 for each row of the roster that counts. Each of `amounts` is added up over those rows.
 
     The steps that hold for the whole table are added to `totals`, which has one row.
     """
@@ -39,8 +39,9 @@ class SideTotals:
         self._sides, every = sides, sides.first_force.table
         most = min(_MOST_SIDES, max(_FEWEST_SIDES, int(roster.values.of(sides.count)) + _SPARE_SIDES))
         steps = Extension(every, totals.name)
+        side_rated = Extension(rated.table, totals.name).step(f"{totals.name}_side", rated * sides.of_force)
         by_side = {
-            name: steps.step(f"{totals.name}_{name}", column.sum_where(sides.of_force, sides.first_force))
+            name: steps.step(f"{totals.name}_{name}", column.sum_where(side_rated, sides.first_force))
             for name, column in amounts.items()
         }
         # A side whose forces all have a problem gets no row.
@@ -49,7 +50,7 @@ class SideTotals:
         named = totals.step("sides_shown", least(most, count))
         last = totals.step("last_side_shown", when(named > 0, with_forces.nth_smallest(largest(1, named))))
         rest = {
-            name: amounts[name].sum() - column.sum_below(every.row, last + 1)
+            name: amounts[name].sum_where(rated, 1) - column.sum_below(every.row, last + 1)
             for name, column in by_side.items()
         }
 
