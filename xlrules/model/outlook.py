@@ -17,8 +17,8 @@ from xlrules.engine.trials import Trial
 from xlrules.model.campaign import Campaign
 from xlrules.model.log import date_of, date_text, year_of
 
-# One page has room for this many sentences.
-_LINES = 24
+# One page has room for this many sentences, in all and in its first list.
+_LINES, _MOST_COMING = 24, 16
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Outlook:
 
     def topics(self, campaign: Campaign) -> list[Topic]:
         coming = [_wounded_returning(campaign), *self.coming]
-        length = _LINES - sum(topic.length for topic in self.advice)
+        length = min(_MOST_COMING, _LINES - sum(topic.length for topic in self.advice))
         return [Topic("What is coming", coming, length, "nothing is due"), *self.advice]
 
 

@@ -1,14 +1,17 @@
 """Merges several forecasts into one list of sentences, in order, that says when it is cut short."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from xlrules.engine import (
     BLANK,
     Extension,
+    Number,
     NumberColumn,
     Table,
     Text,
     join,
+    total,
     when,
     when_first,
     words,
@@ -29,6 +32,15 @@ def _is_listed(system: System) -> NumberColumn:
     return Extension(system.roster, "forecasts").step("has_forecasts", when(is_listed))
 
 
+def _merged(name: str, keys: Sequence[NumberColumn], counts: Sequence[Number], length: int) -> NumberColumn:
+    """The lowest `length` keys of each forecast, in one column. Only those can be among the lowest of all."""
+    places = [{"place": place, "nth": nth + 1} for place in range(len(keys)) for nth in range(length)]
+    firsts = Table(f"{name}_firsts", rows=places)
+    place, nth = firsts.given("place"), firsts.given("nth")
+    cases = [(place.equals(at) & (nth <= counts[at]), key.nth_smallest(nth)) for at, key in enumerate(keys)]
+    return firsts.step("sort_key", when_first(cases, BLANK))
+
+
 class ForecastList:
     """A force with a problem has no line, and nor has one that was destroyed."""
 
@@ -41,17 +53,9 @@ class ForecastList:
             totals.step(one.name, one.table.one.sum_below(key, key.max() + 1))
             for one, key in zip(forecasts, keys, strict=True)
         ]
-        count = totals.step("in_all", sum(counts[1:], counts[0]))
+        count = totals.step("in_all", total(*counts))
 
-        # Only the first few of each forecast can be among the first few of all.
-        places = [{"place": place, "nth": nth + 1} for place in range(len(keys)) for nth in range(length)]
-        firsts = Table(f"{name}_firsts", rows=places)
-        place, nth = firsts.given("place"), firsts.given("nth")
-        cases = [
-            (place.equals(at) & (nth <= counts[at]), key.nth_smallest(nth)) for at, key in enumerate(keys)
-        ]
-        first_keys = firsts.step("sort_key", when_first(cases, BLANK))
-
+        first_keys = keys[0] if len(keys) == 1 else _merged(name, keys, counts, length)
         lines = Table(name, rows=[{}] * length)
         lines.only_if = lines.row <= count.otherwise(0)
         force, text = self._sentences(lines, lines.step("sort_key", first_keys.nth_smallest(lines.row)))
