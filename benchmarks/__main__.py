@@ -127,6 +127,8 @@ def traits() -> Iterator[Line]:
         ours, loop = job("trait_battles", a, b, SEED), job("die_by_die_battles", a, b, SEED)
         yield f"10,000 battles, {a} against {b}", ours, "a plain Python loop", loop
     yield "`battle`, 40,000 of the last", xlrules("battle", a, b), "", None
+    ours, loop = job("planned_battles", SEED), job("planned_die_by_die_battles", SEED)
+    yield "10,000 battles from the example plan, of 509 creatures", ours, "a plain Python loop", loop
     yield (
         "`battle --balance`, guards against 8 trolls",
         xlrules("battle", "guards", "8 trolls", "--balance"),

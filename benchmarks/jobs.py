@@ -137,6 +137,27 @@ def plain_war_battles(seed: str) -> Job:
     return lambda: [battle(HOST, HORDE, lambda: dice.randint(1, 100)) for _ in range(40_000)]
 
 
+def planned_battles(seed: str) -> Job:
+    """The 5E example's plan."""
+    from xlrules.games import load_system
+    from xlrules.odds.methods import fight
+    from xlrules.odds.plans import side_of
+    from xlrules.odds.sampling import Sampling
+    from xlrules.rosters.plans import planned_sides
+    from xlrules.rosters.reading import example_roster
+
+    trait_battles("9 kobolds", "9 ghouls", seed)  # This warms numpy up.
+    town, raiders = map(side_of, planned_sides(example_roster(load_system("battlesystem"))))
+    return lambda: fight(town, raiders, "5e", Sampling(int(seed), 10_000))
+
+
+def planned_die_by_die_battles(seed: str) -> Job:
+    from benchmarks.planned_die_by_die import RAIDERS, TOWN, battle
+
+    dice = random.Random(int(seed))
+    return lambda: [battle(TOWN, RAIDERS, dice)[0] for _ in range(10_000)]
+
+
 def battle_api(a: str, b: str, method: str) -> Job:
     from xlrules import battle
 

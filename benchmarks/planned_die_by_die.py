@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from benchmarks.die_by_die import Attack, Creature, Monster, Troop, take_turn
+from benchmarks.die_by_die import MONSTERS, Area, Attack, Creature, Monster, Part, Troop, hit, take_turn
 
 
 @dataclass(frozen=True)
@@ -114,3 +114,26 @@ def battle(a: Sequence[Row], b: Sequence[Row], dice: random.Random) -> tuple[int
                 one.fled, one.creatures = left, []
     a_stands, b_stands = fighting()
     return a_stands - b_stands, everyone, rounds
+
+
+def _shooter(ac: int, hp: int, routine: Sequence[Attack], dex: int) -> Monster:
+    return Monster(ac, hp, routine, routine, dex=dex)
+
+
+# The 5E example's plan, for timing. This loop has no spell attacks, so the cleric's guiding bolt is a weapon here.
+_FIREBALL = Area(Part(8, 6, 0, "fire"), 3.1416 * 20**2, 15, uses=4)
+TOWN = [
+    Row(1, replace(_shooter(16, 52, [hit(7, 1, 6, 4, "piercing")], 7), sneak_dice=4), True, 2, target=0),
+    Row(1, _shooter(18, 52, [hit(7, 4, 6, 0, "radiant")], 0), cover=2),
+    Row(1, Monster(18, 67, [hit(7, 2, 6, 4, "slashing")] * 2, dex=1), cover=2),
+    Row(1, replace(_shooter(15, 44, [hit(7, 2, 10, 0, "fire")], 2), area=_FIREBALL), True, 2),
+    Row(40, _shooter(13, 16, [hit(4, 1, 8, 2, "piercing")] * 2, 2), True, 5, morale=1),
+    Row(150, MONSTERS["guard"], cover=2, morale=7),
+]
+_CLUB, _ROCK = hit(8, 3, 8, 5, "bludgeoning"), hit(8, 3, 10, 5, "bludgeoning")
+RAIDERS = [
+    Row(1, MONSTERS["young red dragon"], arrives=3),
+    Row(2, Monster(13, 105, [_CLUB] * 2, [_ROCK], "huge", dex=-1), rear=True),
+    Row(12, Monster(11, 59, [hit(6, 2, 8, 4, "bludgeoning")], size="large", dex=-1), morale=-2),
+    Row(300, Monster(13, 15, [hit(5, 1, 12, 3, "slashing")], dex=1), frontage=80, morale=0),
+]
