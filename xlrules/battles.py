@@ -13,7 +13,8 @@ from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Frontage, Side
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse.dates import read_date
-from xlrules.rosters.plans import planned_sides, read_plan
+from xlrules.rosters.plan_files import read_plan
+from xlrules.rosters.plans import planned_sides
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.reading import read_roster
 from xlrules.rosters.sides import bestiary_only, read_side

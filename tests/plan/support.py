@@ -5,7 +5,8 @@ import csv
 from xlrules.odds.methods import fight
 from xlrules.odds.plans import side_of
 from xlrules.odds.sampling import Sampling
-from xlrules.rosters.plans import planned_sides, with_plan_rows
+from xlrules.rosters.plan_files import with_plan_rows
+from xlrules.rosters.plans import planned_sides
 
 
 def sides_of(roster, rows, **options):

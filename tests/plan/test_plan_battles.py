@@ -117,7 +117,7 @@ def test_typed_sides_can_spread_their_attacks(folder):
 @pytest.mark.parametrize(
     ("text", "options", "says"),
     [
-        ("Side,Unit\nUs,guard\nThem,orcc", [], "B3"),
+        ("Side,Unit\nUs,guard\nThem,orcc", [], 'B3: "orcc" is not in the bestiary. Did you mean'),
         ("Side,Unit\nUs,guard\nThem,Watch", [], "give a roster"),
         ("Side,Unit,Frontag\nUs,guard,3\nThem,orc,", [], "Frontage"),
         ("Side,Unit", [], "no rows"),

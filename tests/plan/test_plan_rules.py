@@ -145,3 +145,10 @@ def test_a_sheet_works_out_every_step_as_python_does(tmp_path):
     page = Page("Steps", "", [20], [Block("", (), [[At(step)] for step in steps])])
     (tmp_path / "army.xlsx").write_bytes(army_workbook(roster, extra_pages=[page]))
     assert not differences(tmp_path / "army.xlsx", libreoffice)
+
+
+def test_fielding_more_than_there_are_is_noticed():
+    roster = planned(ORCS, GUARD | {"count": 150}, GUARD | {"arrives": 2}, GUARD | {"side": "Horde"})
+    noticed = [bool(message) for message in figures(roster, roster.system.plan.table.message)]
+    assert noticed == [False, True, True, False]
+    assert not problems(roster)

@@ -29,7 +29,8 @@ from xlrules.odds.reports import Report
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import ALL, TARGETS, Frontage, Side
 from xlrules.rosters.cell_text import name_key
-from xlrules.rosters.plans import planned_sides, read_plan
+from xlrules.rosters.plan_files import read_plan
+from xlrules.rosters.plans import planned_sides
 from xlrules.rosters.rating import Roster
 from xlrules.rosters.sides import read_side, read_unit
 
@@ -168,7 +169,7 @@ def battle(
         print_json(report.full_record)
     else:
         outcome = report.outcome
-        said = [*outcome.warnings, *outcome.assumptions]
+        said = [*report.warnings, *outcome.assumptions]
         print_records(
             [report.record | {"assumptions": " ".join(said), "left_out": "; ".join(outcome.left_out)}], form
         )

@@ -12,7 +12,7 @@ from xlrules.odds.spreads import chance_text, histogram_table, likely_range, spa
 
 
 def print_battle(report: Report) -> None:
-    print_warnings(report.outcome.warnings)
+    print_warnings(report.warnings)
     if report.verdict:
         click.secho(printable(report.verdict) + "\n", bold=True)
     _print_sides(report)

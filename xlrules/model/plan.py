@@ -178,6 +178,9 @@ class Plan:
         today = self._campaign.strength.at(row)
         self.count = table.step("count_in_use", self._typed_count.otherwise(when(row > 0, today, 1)), WHOLE)
         table.check(self.count < 1, "Count is needed, as the unit has none of its own.", self._typed_count)
+        fielded = self.count.sum_between(row, row, self.side, self.side, self.side)
+        is_over = table.flag_step("is_over_strength", (row > 0) & (today > 1) & (fielded > today))
+        table.caution(is_over, "Its side has more of it here than the roster has today.", self._typed_count)
 
     def _name_rows(self) -> None:
         """A name that two rows share is followed by the side, and by the rank and arrival unless they are the usual."""

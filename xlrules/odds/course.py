@@ -37,9 +37,7 @@ def course_blocks(report: Report, unit_columns: int) -> list[Block]:
         f" after each round of {outcome.trials:,} simulated battles."
     )
     chart = Chart("lines", "Still in the fight", (1, 2), "Round")
-    blocks = [
-        Block("The course of the fight", ["Round", *map(Fixed, sides), "It is over"], rows, note, chart=chart)
-    ]
+    blocks = [Block("The course of the fight", ["Round", *sides, "It is over"], rows, note, chart=chart)]
     if len(left) > 2:
         rounds = _spaced(last, unit_columns)[1:]
         by_unit = [

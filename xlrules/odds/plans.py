@@ -10,9 +10,11 @@ from xlrules.odds.methods import fight, method_named
 from xlrules.odds.outcomes import Guess, Outcome
 from xlrules.odds.sampling import ROUGH_TRIALS, Sampling
 from xlrules.odds.sides import ALL, FOCUS, SPREAD, Side
+from xlrules.odds.spreads import chance_text
 
 # A chance to win that moves by more than this is shown both ways.
 _MOVES_THE_VERDICT = 0.1
+RESTS_ON_A_GUESS = "This verdict rests on a guess"
 
 # What follows the word "if", and the two sides that then fight.
 _Variant = tuple[str, Side, Side]
@@ -25,7 +27,7 @@ def side_of(planned: PlannedSide, **options: Any) -> Side:
 
 
 def with_guesses(outcome: Outcome, a: Side, b: Side, method: str | None, sampling: Sampling) -> Outcome:
-    """Fights a plan again with other frontages and targets, and warns of each that moves its verdict."""
+    """Fights a plan again with other frontages and targets, and adds each that moves its verdict."""
     if not a.orders:
         return outcome
     variants = [
@@ -43,16 +45,18 @@ def with_guesses(outcome: Outcome, a: Side, b: Side, method: str | None, samplin
             continue
         if max(abs(other.a_wins - outcome.a_wins), abs(other.b_wins - outcome.b_wins)) > _MOVES_THE_VERDICT:
             guesses.append(Guess(condition, other.a_wins, other.b_wins, other.draw))
-    warnings = [f"If {one.condition}, {a} wins {one.a_wins:.0%} and {b} {one.b_wins:.0%}." for one in guesses]
-    if guesses:
-        as_planned = f"{a} wins {outcome.a_wins:.0%} and {b} {outcome.b_wins:.0%}"
-        warnings.insert(0, f"This verdict rests on a guess. As planned, {as_planned}.")
-    return replace(
-        outcome,
-        guesses=guesses,
-        warnings=[*outcome.warnings, *warnings],
-        assumptions=[*outcome.assumptions, *untried],
-    )
+    return replace(outcome, guesses=guesses, assumptions=[*outcome.assumptions, *untried])
+
+
+def all_warnings(outcome: Outcome, a: Side, b: Side) -> list[str]:
+    """The outcome's own warnings, and then its guesses in words."""
+
+    def chances(odds: Outcome | Guess) -> str:
+        return f"{a} wins {chance_text(odds.a_wins)} and {b} {chance_text(odds.b_wins)}"
+
+    guesses = [f"If {one.condition}, {chances(one)}." for one in outcome.guesses]
+    opening = [f"{RESTS_ON_A_GUESS}. As planned, {chances(outcome)}."] if guesses else []
+    return [*outcome.warnings, *opening, *guesses]
 
 
 def _other_targets(side: Side, enemy: Side) -> Iterator[_Variant]:

@@ -8,6 +8,7 @@ from xlrules.engine.dice import Distribution
 from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE, TEXT, WHOLE
 from xlrules.model.unit import Unit
 from xlrules.odds.outcomes import Detail, Outcome, UnitOutcome
+from xlrules.odds.plans import all_warnings
 from xlrules.odds.sides import Side
 from xlrules.odds.spreads import likely_range, span_text
 
@@ -31,6 +32,10 @@ class Report:
     # The unit whose count was searched for, and the chance that was asked for.
     balanced: Unit | None = None
     chance: float | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        return all_warnings(self.outcome, self.a, self.b)
 
     @property
     def basis(self) -> str:
@@ -128,7 +133,7 @@ class Report:
             "units": [asdict(unit) | {"losses": unit.losses} for unit in self.outcome.units],
             "guesses": [asdict(guess) for guess in self.outcome.guesses],
             "assumptions": list(self.outcome.assumptions),
-            "warnings": list(self.outcome.warnings),
+            "warnings": self.warnings,
             "left_out": list(self.outcome.left_out),
         }
         for name in ("a_survivors", "b_survivors", "rounds"):

@@ -7,7 +7,8 @@ from xlrules.engine.dice import Distribution
 from xlrules.engine.kinds import AVERAGE, FINE_SHARE
 from xlrules.model.pages import Block, Chart, Fixed, Item, Note, Page
 from xlrules.odds.course import course_blocks
-from xlrules.odds.outcomes import Detail, left_out_lines
+from xlrules.odds.outcomes import Detail, Guess, Outcome, left_out_lines
+from xlrules.odds.plans import RESTS_ON_A_GUESS
 from xlrules.odds.reports import Report
 from xlrules.odds.spreads import histogram, likely_range, span_text
 
@@ -38,6 +39,20 @@ def _detail(detail: Detail) -> Block:
     return Block(detail.title, detail.headings, rows, detail.note, [span])
 
 
+def _guesses(report: Report) -> list[Block]:
+    outcome = report.outcome
+    labelled: list[tuple[str, Outcome | Guess]] = [
+        ("As planned", outcome),
+        *((f"If {one.condition}", one) for one in outcome.guesses),
+    ]
+    rows = [
+        [Fixed(label), *(Fixed(chance, FINE_SHARE) for chance in (odds.a_wins, odds.b_wins, odds.draw))]
+        for label, odds in labelled
+    ]
+    headings = ["How it is fought", f"{report.a} wins", f"{report.b} wins", "A draw"]
+    return [Block(RESTS_ON_A_GUESS, headings, rows, spans=[5])] if outcome.guesses else []
+
+
 def battle_page(report: Report) -> Page:
     outcome = report.outcome
     sides: list[list[Item]] = [
@@ -62,6 +77,7 @@ def battle_page(report: Report) -> Page:
             spans=[4],
             chart=None if course else Chart("bars", "The chance of each result"),
         ),
+        *_guesses(report),
         *(replace(_detail(table), spans=[4]) for table in report.unit_tables),
         *course,
         made_from([*outcome.assumptions, *left_out_lines(outcome.left_out)]),

@@ -99,10 +99,10 @@ def _unit(text: str, roster: Roster) -> Unit:
     name = counted[2] if counted else text
     if counted and (unit := _named(name, roster)):
         return replace(unit, count=_count(counted[1]))
-    raise _not_found(name, roster)
+    raise not_found(name, roster)
 
 
-def _not_found(name: str, roster: Roster) -> _Unknown:
+def not_found(name: str, roster: Roster) -> _Unknown:
     bestiary = roster.system.bestiary
     if not bestiary and (usual := load_system(BESTIARY_KEY).bestiary) and usual.find(name, bestiary_only()):
         return _Unknown(

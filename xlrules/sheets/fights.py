@@ -7,7 +7,8 @@ from xlrules.odds.reports import Report
 from xlrules.odds.snapshots import battle_page
 from xlrules.rosters.output.battle_roster import roster_for_battle
 from xlrules.rosters.output.listed import as_rows, entries
-from xlrules.rosters.plans import plan_of, with_plan_rows
+from xlrules.rosters.plan_files import with_plan_rows
+from xlrules.rosters.plans import plan_of
 from xlrules.rosters.rating import Roster
 from xlrules.sheets.army import army_workbook
 

@@ -12,7 +12,7 @@ from xlrules.model.system import System
 from xlrules.model.unit import Unit
 from xlrules.odds.methods import fight, method_for
 from xlrules.odds.outcomes import left_out_lines
-from xlrules.odds.plans import side_of, with_guesses
+from xlrules.odds.plans import all_warnings, side_of, with_guesses
 from xlrules.odds.reports import PLAN_COLUMNS, UNIT_COLUMNS, planned_figures
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
@@ -79,7 +79,7 @@ def battle_table(a: Side, b: Side, method: str | None = None) -> Range:
     if a.orders:
         table.append(["Unit", *PLAN_COLUMNS])
         table += [[one.name, *planned_figures(one)] for one in outcome.units]
-    return with_notes(table, [*outcome.warnings, *left_out_lines(outcome.left_out)])
+    return with_notes(table, [*all_warnings(outcome, a, b), *left_out_lines(outcome.left_out)])
 
 
 def losses_table(a: Side, b: Side) -> Range:

@@ -49,12 +49,14 @@ def simulate(fight: Fight, sampling: Sampling) -> Endings:
     random = np.random.default_rng(sampling.seed)
     states = np.repeat(fight.first_states[:, None], sampling.trials, axis=1)
     dealt, ended, rounds, gone = np.zeros_like(states), [], [], []
+    is_followed = sampling.by_rounds or bool(fight.sides[0].orders)
     for round_number in range(1, MOST_ROUNDS + 1):
-        before = _troops_in_all(fight, states)
+        before = _troops_in_all(fight, states) if is_followed else 0
         more_to_come = fight.phases(round_number)[0] != "later" or round_number < fight.last_arrival
         going = _round(fight, round_number, states, dealt, random) | more_to_come
-        gone.append(before - _troops_in_all(fight, states))
         going &= ~fight.beaten(0, states) & ~fight.beaten(1, states) & (round_number < MOST_ROUNDS)
+        if is_followed:
+            gone.append(before - _troops_in_all(fight, states))
         ended.append(states[:, ~going])
         rounds.append(np.full(ended[-1].shape[1], round_number))
         states, dealt = states.compress(going, axis=1), dealt.compress(going, axis=1)

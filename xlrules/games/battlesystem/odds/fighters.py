@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from xlrules.engine import Values
 from xlrules.games.battlesystem.odds.blows import Multipliers, area_blows, attack_blows
 from xlrules.games.battlesystem.odds.stat_blocks import whole_profile
 from xlrules.games.battlesystem.rules import areas, house_rules, matches, traits, units
@@ -155,8 +156,13 @@ def fighters(a: Side, b: Side, method: str) -> tuple[list[Fighter], list[Fighter
 def _fighter(side: Side, at: int, enemy: Side, method: str) -> Fighter:
     unit, orders = side.units[at], side.orders_of(at)
     if orders.cover:
-        helped = units.ac, units.saves[SAVE_HELPED]
-        raised = {column: unit.values.of(behind_cover(column, orders.cover)) for column in helped}
-        unit = replace(unit, values=unit.values.plus(raised))
+        unit = replace(unit, values=_with_cover(unit.values, orders.cover))
     named, preferred = named_target(side, at, enemy), preferred_targets(side, at, enemy)
     return Fighter(unit, side, method, whole_profile(unit), (), orders, named, preferred)
+
+
+@lru_cache(maxsize=8)
+def _with_cover(roster: Values, bonus: int) -> Values:
+    """A roster is slow to work out again, so the units and the battles that have the same cover share one."""
+    helped = units.ac, units.saves[SAVE_HELPED]
+    return roster.plus({column: roster.of(behind_cover(column, bonus)) for column in helped})
