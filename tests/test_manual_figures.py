@@ -14,7 +14,7 @@ import pytest
 
 import xlrules
 from tests.campaign.sentences import sentences
-from tests.support import example_rows, rated, results
+from tests.support import example_rows, rated, results, run
 from xlrules import udfs
 from xlrules.cards.formats import INCH, MOST_CARDS, SIZES, Printing
 from xlrules.engine.kinds import MOST_CREATURES
@@ -152,6 +152,18 @@ def battles():
     yield f"comes from {roll_duel._TRIALS_FOR_ROUNDS:,} simulated battles"
     yield f"up to {MOST_CREATURES:,} creatures"
     yield f"for over {simulation.MOST_TURNS:,} rounds"
+
+
+def plans():
+    folder, r = load_system("battlesystem").folder / "data", Rules("battlesystem")
+    for line in (folder / "example-plan.csv").read_text("utf-8").splitlines():
+        yield " ".join(f"| {line.replace(',', ' | ')} |".split())
+    printed = run("battle", "--plan", folder / "example-plan.csv", "--roster", folder / "example.csv").stdout
+    yield " ".join(printed.partition("Survivors of")[0].split())
+    yield f"falls to {r.morale_share:word} its number"
+    yield f"makes a DC {r.morale_dc} Wisdom save"
+    yield f"up to {sides.MOST_UNITS} rows a side"
+    yield f"fought again, {sampling.ROUGH_TRIALS:,} times"
 
 
 def cards_page():
@@ -382,6 +394,7 @@ PASSAGES = {
     "campaign": campaign,
     "importing": importing,
     "battles": battles,
+    "plans": plans,
     "cards": cards_page,
     "addin": addin,
     "mymics": mymics,

@@ -5,6 +5,7 @@ import json
 import shutil
 from functools import cache
 from itertools import cycle, islice
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -81,6 +82,15 @@ def roster_files(tmp_path_factory):
     return files
 
 
+def _plan_lines(first, last, rosters, methods):
+    rows = ["Side,Unit,Count,Rank,Arrives", f"Us,{first},9,,", f"Us,{first},4,rear,", f"Them,{last},12,,2"]
+    Path("plan.csv").write_text("\n".join(rows), "utf-8")
+    return [
+        ["battle", "--plan", "plan.csv", *rosters, "--method", methods[-1], "-o", "planned.xlsx"],
+        ["battle", "--plan", "planned.xlsx"],
+    ]
+
+
 def _command_lines(key, files, size):
     """A long roster's last rows are the ones asked for, since they lie past every other table's end."""
     first, last = f"Unit {max(0, size - 2)}", f"Unit {max(0, size - 1)}"
@@ -101,6 +111,7 @@ def _command_lines(key, files, size):
         ["log", *(shutil.copy(file, f"my {file.name}") for file in files), last, "--dead", "2"],
         *(["battle", *fight, "--method", method] for method in methods),
         ["battle", *fight, "--vary", last, "-o", "battle.xlsx"],
+        *(_plan_lines(first, last, fight[2:], methods) if files and load_system(key).plan else []),
         *(
             [["battle", f"{fight[0]}, 25 {first}", *fight[1:], *SIEGE, "-o", "siege.xlsx"]]
             if "war-machine" in methods
