@@ -73,6 +73,10 @@ class Block:
     problems: Sequence[Table] = ()
     # Text after its first column is centred, to line up with the numbers above and below it.
     centred: bool = False
+    # Its headings, and all above them, stay in view while the sheet scrolls.
+    is_frozen: bool = False
+    # Blocks at the end of a page may be kept off the paper.
+    is_printed: bool = True
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,8 @@ class Page:
     landscape: bool = False
     # What its fields start with, given the names on the roster, so that it never opens empty.
     opening: Callable[[Sequence[str]], Mapping[Any, Sequence[float | str]]] = lambda names: {}
+    # It picks its units from the plan, if that has any. `opening` is then given no names.
+    follows_plan: bool = False
 
 
 def typed_column(item: Column | Choice) -> Column:

@@ -34,7 +34,7 @@ class Named(NamedTuple):
     """The rows that a name means on the roster and in the bestiary. At most one of them is above 0."""
 
     roster_row: NumberColumn
-    monster_row: Number
+    monster_row: NumberColumn
 
     @property
     def identity(self) -> Number:
@@ -134,7 +134,7 @@ class Plan:
         row = when(exact > 0, exact, roster.find_key(table, f"{name}_other", other_number))
         if self._bestiary is None:
             own = table.step(f"{name}_row", row, always=True)
-            return Named(own, own * 0)
+            return Named(own, table.step(f"{name}_bestiary_row", own * 0, always=True))
         monster = self._bestiary.find(table, f"{name}_monster", text)
         # "Wolves" means the DM's own Wolf, if the roster has one.
         namesake = roster.find(table, f"{name}_namesake", self._bestiary.names.at(monster))

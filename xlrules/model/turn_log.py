@@ -4,13 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from xlrules.engine import (
-    BLANK,
     Choice,
     Column,
     Condition,
-    Extension,
-    FlagColumn,
-    Listing,
     Number,
     NumberColumn,
     Table,
@@ -19,11 +15,17 @@ from xlrules.engine import (
     when,
     words,
 )
-from xlrules.model.pages import At, Block, lines
-from xlrules.model.pairs import pick_option, pick_unit
+from xlrules.model.battle_record import ALREADY_LOGGED
+from xlrules.model.campaign import Campaign
+from xlrules.model.lineup import MORE_THAN_ANY_ROSTER, Lineup
+from xlrules.model.pages import At, Block, Item, Page, typed_column
+from xlrules.model.pairs import pick_option
+from xlrules.model.plan import ROOM, Plan
+from xlrules.model.turn_outcome import Losses, TurnOutcome
 
-ROWS, UNITS_SHOWN = 100, 10
-_MORE_THAN_ANY_ROSTER = 100_000
+ROWS = 100
+# The standings lie in two halves, side by side, so that they can stay in view and leave room to type.
+STANDINGS_LINES = ROOM // 2
 
 
 @dataclass(frozen=True)
@@ -41,35 +43,48 @@ class Running:
         return self.attackers_ever - self.attackers_this_moment
 
 
-class TurnLog:
-    """The rows of a tracker and its status table. Declare fields and checks, then `record` what each row changes."""
+@dataclass(frozen=True)
+class Layout:
+    """The sheet's column widths, and how many of its columns each column of the standings and of the rows takes.
 
-    def __init__(self, roster: Listing, actions: dict[str, str], action_help: str) -> None:
+    `standings` covers both halves, each of which starts with the unit's name. Any that are not given take one.
+    """
+
+    widths: Sequence[float]
+    standings: Sequence[int]
+    rows: Sequence[int]
+
+
+class TurnLog:
+    """The rows of a tracker and its status table.
+
+    Declare the fields, call `start`, declare the checks, and then `record` what each row changes. `attacking`,
+    `struck` and `watched` are a row's attacker, its target, and the unit on a row of the status table.
+    """
+
+    def __init__(self, campaign: Campaign, plan: Plan, actions: dict[str, str], action_help: str) -> None:
+        self.lineup = lineup = Lineup(campaign, plan)
         self.table = table = Table("tracker", room=ROWS)
-        self.attacker = pick_unit(
-            table, "attacker", roster, "Who acts. Leave blank for the players, or for chance."
+        self.attacker = lineup.pick(
+            table, "attacker", "Who acts. Leave blank for the players, or for chance."
         )
+        lineup.check_known(self.attacker, self.attacker.typed.given & ~self.attacker.given)
         self.action = pick_option(table, "action", actions, action_help)
-        self.target = pick_unit(table, "target", roster, "Who is struck.", required=True)
-        table.check(
-            self.attacker.row.equals(self.target.row), "A unit cannot attack itself.", self.target.typed
-        )
+        self.target = self._pick_target()
+        self.attacking = lineup.fighter("attackers_", self.attacker.row)
+        self.struck = lineup.fighter("targets_", self.target.row)
         self._moment = table.step("moment", self._moments())
         self._struck_now = table.step("moment_and_target", _with_unit(self._moment, self.target))
 
-        self._watch(roster)
+        self.shown = lineup.fighter("", lineup.shown(self.attacker, self.target))
+        self.status = Table("tracker_status", rows=[{}] * ROOM)
+        self.watched = lineup.fighter("", self.status.step("unit_row", self.shown.row.at(self.status.row)))
 
-    def _watch(self, roster: Listing) -> None:
-        """The status table shows the roster in order. Of a long one, it shows those in the fight first."""
-        units, steps = roster.table, Extension(roster.table, "tracker")
-        fighting = (self.attacker.row.position_of(units.row) + self.target.row.position_of(units.row)) > 0
-        rated = steps.step("tracker_rated", when(units.sound), always=True).sum()
-        waiting = when((rated > UNITS_SHOWN) & ~fighting, _MORE_THAN_ANY_ROSTER)
-        order = steps.step("tracker_order", when(units.sound, units.row + waiting, BLANK))
-        self.status = status = Table("tracker_status", rows=[{}] * UNITS_SHOWN)
-        status.only_if = self.is_watched = status.row <= rated
-        self.watched = status.step("unit_row", order.position_of(order.nth_smallest(status.row)))
-        self._watched_name = status.text_step("unit", roster.names.at(self.watched))
+    def _pick_target(self) -> Choice:
+        target = self.lineup.pick(self.table, "target", "Who is struck.", required=True)
+        self.lineup.check_known(target, ~target.given)
+        self.table.check(self.attacker.row.equals(target.row), "A unit cannot attack itself.", target.typed)
+        return target
 
     def _moments(self) -> Number:
         """Numbers the moments of the fight. Rows with the same number strike at once."""
@@ -79,6 +94,22 @@ class TurnLog:
             "Yes if its initiative ties with the row above, so that it strikes before it feels that blow.",
         )
         return table.step("new_moment", when(~self.same_time)).sum_below(table.row, table.row + 1)
+
+    def start(self, is_hostile: Condition | None = None, only_if: Condition | None = None) -> None:
+        """`is_hostile` says which rows make foes of their two units, if not all. Nothing counts unless `only_if`."""
+        lineup, both = self.lineup, self.attacker.given & self.target.given
+        self._outcome = outcome = TurnOutcome(
+            lineup, self.shown, self.attacker, self.target, both if is_hostile is None else both & is_hostile
+        )
+        self.gate = gate = Table("tracker_gate", rows=[{}])
+        # Its losses have changed the units, so playing its rows again would give another result.
+        gate.check(
+            outcome.is_logged, f"{ALREADY_LOGGED} For another, clear its rows, and give the date at the foot."
+        )
+        gate.check(outcome.record.table.problem.given, "Mend the battle's date, at the foot of this sheet.")
+        gate.check(lineup.on_plan & ~lineup.plan.is_sound, "Mend the Plan first, or clear it.")
+        self.table.only_if = gate.sound if only_if is None else gate.sound & only_if
+        self.status.only_if = self.table.only_if & (self.status.row <= lineup.size)
 
     def running(self, name: str) -> Running:
         return Running(
@@ -96,45 +127,67 @@ class TurnLog:
         running.attackers_this_moment.carry(
             changes, self._struck_now, _with_unit(self._moment, self.attacker)
         )
-        return self.status.step(running.name, changes.sum_where(self.target.row, self.watched))
+        return self.status.step(running.name, changes.sum_where(self.target.row, self.watched.row))
 
-    def blocks(
-        self,
-        status: Sequence[Column],
-        status_spans: Sequence[int],
-        out: Condition,
-        columns: Sequence[Column | Choice],
-        remark: Text,
-        note: str,
-    ) -> list[Block]:
-        """`out` says which of the watched units have left the fight. `remark` ends each row that has no problem."""
+    def remark(self, text: Text) -> TextColumn:
+        """Adds the column that says what to do next, or else the row's problem."""
         table = self.table
-        last = table.text_step(
-            "remark", words(table.sound, remark, table.problem), always=True, label="What now"
+        return table.text_step(
+            "remark", words(table.sound, text, table.problem), always=True, label="What now"
         )
-        wrong = table.flag_step("is_wrong", table.problem.given, always=True)
-        standing = lines("How they stand", [self._watched_name, *status], spans=status_spans)
-        return [
-            _reddened(standing, self.status.flag_step("is_out", out), 1),
-            _reddened(lines("What happens", [*columns, last], note), wrong, len(columns)),
-        ]
 
-    def opening(self, names: Sequence[str]) -> dict[TextColumn, Sequence[str]]:
+    def page(
+        self,
+        purpose: str,
+        layout: Layout,
+        status: Sequence[Column],
+        losses: Losses,
+        columns: Sequence[Column | Choice],
+        settings: Sequence[Block] = (),
+    ) -> Page:
+        """`columns` are those of the rows, with the `remark` among them. `settings` go at the top."""
+        standings, rows = self._standings(status, losses.is_out, layout), self._rows(columns, layout)
+        for_the_log = self._outcome.blocks(self.status, losses, self.gate.problem, len(layout.widths))
+        return Page(
+            "Tracker",
+            f"{purpose} Clear a row's cream cells to undo it. The rows for the Log are at the foot.",
+            layout.widths,
+            [*settings, standings, rows, *(replace(block, is_printed=False) for block in for_the_log)],
+            landscape=True,
+            opening=self._opening,
+            follows_plan=True,
+        )
+
+    def _standings(self, status: Sequence[Column], is_out: Condition, layout: Layout) -> Block:
+        name = self.status.text_step("unit", self._outcome.names.at(self.status.row))
+        out = self.status.flag_step("is_out", is_out)
+
+        def half(row: int) -> list[Item]:
+            first, *others = status
+            return [At(name, row), At(first, row, [(out, "red")]), *(At(one, row) for one in others)]
+
+        return Block(
+            "",
+            [one.label for one in (name, *status)] * 2,
+            [[*half(row), *half(row + STANDINGS_LINES)] for row in range(STANDINGS_LINES)],
+            spans=layout.standings,
+            problems=[self.gate],
+        )
+
+    def _rows(self, columns: Sequence[Column | Choice], layout: Layout) -> Block:
+        table, shown = self.table, list(map(typed_column, columns))
+        wrong = table.flag_step("is_wrong", table.problem.given, always=True)
+        rows = [
+            [At(one, row, [(wrong, "red")] if one is table.columns["remark"] else ()) for one in shown]
+            for row in range(ROWS)
+        ]
+        return Block("", [one.label for one in shown], rows, spans=layout.rows, is_frozen=True)
+
+    def _opening(self, names: Sequence[str]) -> dict[TextColumn, Sequence[str]]:
         """What a new workbook has typed: a first attack that is picked but not rolled, so nobody is hurt."""
         return {self.attacker.typed: names[:1], self.target.typed: names[-1:]} if len(names) > 1 else {}
 
 
 def _with_unit(moment: Number, unit: Choice) -> Number:
     """One number that stands for both a moment and a unit, so that a sum can match on the pair."""
-    return moment * _MORE_THAN_ANY_ROSTER + unit.row
-
-
-def _reddened(block: Block, flag: FlagColumn, place: int) -> Block:
-    rows = [
-        [
-            replace(item, tints=[(flag, "red")]) if index == place and isinstance(item, At) else item
-            for index, item in enumerate(row)
-        ]
-        for row in block.rows
-    ]
-    return replace(block, rows=rows)
+    return moment * MORE_THAN_ANY_ROSTER + unit.row

@@ -20,6 +20,7 @@ from xlrules.xlsx.cells import Area, column_letter
 from xlrules.xlsx.sheet_writer import SheetWriter
 
 _ROW_HEIGHT, _GAP_HEIGHT, _CHART_ROWS, _CHART_WIDTH = 16, 10, 15, 45
+_FROZEN_ROW_HEIGHT, _FROZEN_GAP_HEIGHT = 14, 4
 
 
 class _Place(NamedTuple):
@@ -55,6 +56,7 @@ class _PageSheet:
         self._values = cache(workings.shown_values)
         self._inputs = PageInputs()
         self._tints = PageTints(workings)
+        self._frozen_rows = 0
         # The spare rows that are being written, if any, and those of earlier lists with the formula for "in use".
         self._spare_rows: SpareRows | None = None
         self._to_shade: list[tuple[SpareRows, str]] = []
@@ -65,6 +67,7 @@ class _PageSheet:
         self._put(_Place(0, 0, len(page.widths)), page.name, styles.TITLE)
         self._put(_Place(1, 0, len(page.widths)), page.purpose, styles.PURPOSE)
         bands: list[Band] = []
+        printed = 0
         for block in page.blocks:
             if not block.left:
                 top = bands[-1].bottom + 1 if bands else 2
@@ -72,17 +75,28 @@ class _PageSheet:
             band = bands[-1]
             spare, bottom = self._write_block(block, band.top)
             band.spare, band.bottom = max(band.spare, spare), max(band.bottom, bottom)
+            printed = len(bands) if block.is_printed else printed
         for row in (1, 2):  # some air in and under the masthead
             sheet.heights[row] = sheet.heights.get(row, _ROW_HEIGHT) + 6
         gaps = {band.bottom for band in bands}
         for row in range(bands[-1].bottom):
             sheet.heights.setdefault(row, _GAP_HEIGHT if row in gaps else _ROW_HEIGHT)
+        self._freeze(gaps)
         self._inputs.name_and_prompt(sheet, self._workings)
         self._tints.write(sheet)
         for spare_rows, in_use in self._to_shade:
             spare_rows.shade_when(sheet, in_use)
-        paginate(sheet, page, bands)
+        paginate(sheet, page, bands[:printed])
         return self._inputs.entries
+
+    def _freeze(self, gaps: set[int]) -> None:
+        """The rows that stay in view are packed closely, to leave room below them on a small screen."""
+        if self._frozen_rows:
+            heights = self._sheet.heights
+            self._sheet.freeze(self._frozen_rows)
+            for row in range(2, self._frozen_rows):
+                if row in gaps or heights[row] == _ROW_HEIGHT:
+                    heights[row] = _FROZEN_GAP_HEIGHT if row in gaps else _FROZEN_ROW_HEIGHT
 
     def _width(self, left: int, span: int) -> float:
         return sum(self._page.widths[left : left + span])
@@ -114,6 +128,8 @@ class _PageSheet:
                 is_text = self._is_text(block, _first_item(block, index), place)
                 self._write_item(place, heading, styles.HEADING, is_text)
             row += 1
+        if block.is_frozen:
+            self._frozen_rows = row
         body = Area(row, 0, row + len(block.rows) - 1, 0)
         first_spare = row + self._lines_to_shade(block)
         for line in block.rows:

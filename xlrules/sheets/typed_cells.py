@@ -43,7 +43,12 @@ def contents(roster: Roster, pages: Sequence[Page], tables: Iterable[Table], typ
             f"A live workbook holds up to {MOST_ROWS:,} rows. Split the roster, or use recalc."
         )
     names = _distinct([name for name in roster.results(system.name) if isinstance(name, str)])
-    opening = {column: cells for page in pages for column, cells in page.opening(names).items()}
+    has_plan = system.plan is not None and roster.values.size(system.plan.table) > 0
+    opening = {
+        column: cells
+        for page in pages
+        for column, cells in page.opening([] if page.follows_plan and has_plan else names).items()
+    }
     cells: dict[Column, Sequence[Cell]] = {}
     checked = {}
     for table in tables:

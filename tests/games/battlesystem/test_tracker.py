@@ -162,5 +162,5 @@ def test_the_status_table_follows_the_roster_and_puts_the_fighters_of_a_long_one
             with_checked(rated("battlesystem", units).values, *checked).column(tracker.status.columns["unit"])
         )
 
-    assert watched(3, attack("Unit 3", "Unit 2", 10)) == ["Unit 1", "Unit 2", "Unit 3", *[""] * 7]
+    assert watched(3, attack("Unit 3", "Unit 2", 10)) == ["Unit 1", "Unit 2", "Unit 3", *[""] * 17]
     assert watched(30, attack("Unit 30", "Unit 12", 10))[:3] == ["Unit 12", "Unit 30", "Unit 1"]

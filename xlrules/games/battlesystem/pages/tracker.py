@@ -1,17 +1,21 @@
 """The Tracker sheet, which carries each unit's state down its rows. A row is one blow, by `rules/fight.py`."""
 
+from dataclasses import replace
+
 from xlrules.engine import BLANK, Choice, Column, Number, Table, Text, choose, join, least, when, words
 from xlrules.engine.choices import fixed_listing
 from xlrules.engine.kinds import SHARE, WHOLE, percent, whole
-from xlrules.games.battlesystem.rules import bestiary, crt, fight, strikes, units
+from xlrules.games.battlesystem.pages import fighters
+from xlrules.games.battlesystem.rules import bestiary, crt, fight, plan, strikes, units
 from xlrules.games.battlesystem.rules.attacks_on import AttacksOn
 from xlrules.games.battlesystem.rules.damage_types import DefenceTexts, Multipliers
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES
 from xlrules.games.battlesystem.rules.routines import AttackColumns, AttackRules, RoutineAttack, routine
 from xlrules.model.break_point import is_broken
-from xlrules.model.pages import At, Block, Note, Page
+from xlrules.model.pages import At, Block, Page
 from xlrules.model.pairs import pick_option
-from xlrules.model.turn_log import TurnLog
+from xlrules.model.turn_log import Layout, TurnLog
+from xlrules.model.turn_outcome import Losses
 
 _MOST_ROUNDS = 999
 
@@ -39,13 +43,12 @@ class _RoundLog(TurnLog):
 
 
 log = _RoundLog(
-    units.listing,
+    units.campaign,
+    plan.plan,
     {"attack": "", "area damage": "area;spell", "flat damage": "flat"},
     "Blank means attack. Area damage, such as a fireball, is dealt to each creature caught; flat damage just once.",
 )
 table, status, attacker, target = log.table, log.status, log.attacker.row, log.target.row
-table.only_if = setup.sound & crt.summary.sound
-status.only_if = table.only_if & log.is_watched
 roll = table.number("roll", whole(2, 18), "An attack's 3d6, or 2d6 on the CRT, as rolled.", BLANK)
 amount = table.number("amount", WHOLE, "Area or flat damage, in hit points, as rolled.", BLANK)
 creatures = table.number(
@@ -66,6 +69,7 @@ _type = choose(
     "Optional: the type of area or flat damage, for a target that may resist it.",
     label="Type",
 )
+log.start(only_if=setup.sound & crt.summary.sound)
 _is_attack, _is_area = log.action.is_("attack"), log.action.is_("area damage")
 
 
@@ -79,9 +83,9 @@ def _fate_of(unit: fight.Profile, standing: Number) -> Text:
 
 _hurt = log.running("hurt")
 _attacker = fight.Standing(
-    fight.profile_at(attacker), _by_crt, table.step("attackers_hurt_so_far", _hurt.attackers)
+    fighters.profile(log.attacking), _by_crt, table.step("attackers_hurt_so_far", _hurt.attackers)
 )
-_target = fight.Standing(fight.profile_at(target), _by_crt, _hurt.targets)
+_target = fight.Standing(fighters.profile(log.struck), _by_crt, _hurt.targets)
 _able = table.step("attackers_standing", _attacker.creatures)
 _before = table.step("targets_standing", _target.creatures)
 _roll, _amount, _caught = roll.otherwise(0), amount.otherwise(0), creatures.otherwise(0)
@@ -115,32 +119,40 @@ table.check(_by_crt & (_roll > 12), "The CRT uses 2d6: type a Roll from 2 to 12.
 table.check(~_by_crt & _roll.equals(2), "This method uses 3d6: type a Roll from 3 to 18.", roll)
 # Up to its full strength, a number above those left means all of them, as a frontage does.
 table.check(
-    _caught > units.count.at(when(_is_attack, attacker, target)),
-    "How many is more than that unit has on Units.",
+    _caught > when(_is_attack, log.attacking.count, log.struck.count),
+    "How many is more than that unit began with.",
     creatures,
 )
 table.check(creatures.given & (saved > _caught), "More have saved than were caught.", saved)
 
 
+_routine_row = table.step(
+    "routine_row", when(_attacks_as.given, _attacks_as.row, plan.plan.monster_row.at(log.attacking.plan_row))
+)
+
+
 def _attack_made(own: RoutineAttack, monsters: AttackColumns) -> AttackRules:
+    unit, is_monster = log.attacking.roster_row, _routine_row > 0
     return AttackRules(
-        own.name.at(attacker),
-        when(_attacks_as.given, monsters.count.at(_attacks_as.row), own.count.at(attacker)),
-        when(_attacks_as.given, monsters.bonus.at(_attacks_as.row), own.bonus.at(attacker)),
-        words(_attacks_as.given, monsters.dice.at(_attacks_as.row), own.damage.at(attacker)),
+        words(is_monster, monsters.name.at(_routine_row), own.name.at(unit)),
+        when(is_monster, monsters.count.at(_routine_row), own.count.at(unit)),
+        when(is_monster, monsters.bonus.at(_routine_row), own.bonus.at(unit)),
+        words(is_monster, monsters.dice.at(_routine_row), own.damage.at(unit)),
     )
 
 
 _defences = DefenceTexts(
-    *(one.at(target) for one in (units.resistances, units.immunities, units.vulnerabilities))
+    *(fighters.text(log.struck, one) for one in (units.resistances, units.immunities, units.vulnerabilities))
 )
 # Damage that is not an attack is taken to be a spell's, or a breath's.
-_multipliers = Multipliers(table, _defences, words(_is_attack, units.weapons.at(attacker), "magical"))
+_multipliers = Multipliers(
+    table, _defences, words(_is_attack, fighters.text(log.attacking, units.weapons), "magical")
+)
 _made = AttacksOn(
     _multipliers,
     routine(table, map(_attack_made, units.attacks, bestiary.attacks)),
     # A routine that the DM has picked is never swapped for another.
-    words(~_attacks_as.given, units.other_attacks_in_use.at(attacker)),
+    words(~_attacks_as.given, fighters.text(log.attacking, units.other_attacks_in_use)),
     _target.unit.ac,
 )
 _made.check_entries(log.attacker.typed)
@@ -200,7 +212,7 @@ _remark = words(
     ),
 )
 
-_now = fight.Standing(fight.profile_at(log.watched), _by_crt, _all_hurt)
+_now = fight.Standing(fighters.profile(log.watched), _by_crt, _all_hurt)
 # A unit with no hit dice has no figures, and nothing can strike it on the CRT.
 _is_off_the_table = _by_crt & _now.unit.lacks_ratio
 status_left = status.step("left", when(_is_off_the_table, _now.unit.count, _now.creatures), WHOLE)
@@ -225,8 +237,10 @@ _STATUS: list[Column] = [
     ),
     state,
     status.step("ac", _now.unit.ac, WHOLE),
-    status.text_step("attacks", units.routine_text.at(log.watched)),
 ]
+
+
+remark = log.remark(_remark)
 
 
 def page() -> Page:
@@ -244,29 +258,25 @@ def page() -> Page:
         killed,
         left,
     ]
-    standing, blows = log.blocks(
-        _STATUS,
-        [2, 1, 1, 1, 3, 2, 2, 1],
-        ~state.equals("Fighting"),
-        columns,
-        _remark,
-        "One row a blow. Give blows the same Round to have them land at once. Clear its cream cells to undo it.",
-    )
     settings = Block(
         "",
         (),
-        [
-            [method.typed.label, At(method.typed), At(_how)],
-            [break_point.label, At(break_point), Note(break_point.help)],
-        ],
-        spans=[2, 1, 10],
+        [[method.typed.label, At(method.typed), At(_how), break_point.label, At(break_point)]],
+        spans=[2, 1, 6, 1, 1],
         problems=[setup, crt.columns, crt.rows, crt.summary],
     )
-    return Page(
-        "Tracker",
-        "Run a battle: pick who strikes whom, and type the dice as rolled.",
-        [7, 21, 13, 21, 8.5, 8.5, 11, 8.5, 8.5, 21, 8.5, 8.5, 58],
-        [settings, standing, blows],
-        landscape=True,
-        opening=lambda names: {method.typed: ["3d6"], break_point: [1], **log.opening(names)},
+    tracker = log.page(
+        "One row a blow: type the dice as rolled. Blows with the same Round land at once.",
+        Layout(
+            [7, 21, 15, 21, 12, 8.5, 11, 8.5, 8.5, 21, 8.5, 8.5, *[9] * 6],
+            standings=[2, 1, 1, 1, 2, 1, 1, 1, 1, 1, 1, 2, 2, 1],
+            rows=[*[1] * 12, 6],
+        ),
+        _STATUS,
+        Losses(~state.equals("Fighting"), _now.unit.count - status_left),
+        [*columns, remark],
+        [settings],
+    )
+    return replace(
+        tracker, opening=lambda names: {method.typed: ["3d6"], break_point: [1], **tracker.opening(names)}
     )

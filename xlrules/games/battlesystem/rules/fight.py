@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 from xlrules.engine import Amount, Condition, Number, NumberColumn, Table, least, when
 from xlrules.games.battlesystem.rules import house_rules as rules
-from xlrules.games.battlesystem.rules import strikes, units
+from xlrules.games.battlesystem.rules import strikes
 from xlrules.games.battlesystem.rules.scale import figures_for
 
 WOUNDS_TO_KILL = 2
@@ -45,12 +45,6 @@ class Profile:
     @property
     def hit_dice_a_figure(self) -> Number:
         return self.ratio * when(rules.hit_dice_from_hp, self.hp / rules.hp_per_hit_die, self.hit_dice)
-
-
-def profile_at(row: Number) -> Profile:
-    """Gives the profile of a row of the roster."""
-    own = units.count, units.ac, units.hp, units.hit_dice, units.ratio, units.ratio_modifier, units.figures
-    return Profile(*(column.at(row) for column in own))
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ Source: The Sage DM, "Using Battlesystem V1 in D&D 5E". The ratio of a unit unde
 
 from dataclasses import dataclass
 
-from xlrules.engine import BLANK, Number, NumberColumn, Table, largest, when, when_first
+from xlrules.engine import BLANK, Number, NumberColumn, largest, when, when_first
 from xlrules.engine.kinds import SIGNED, WHOLE
+from xlrules.engine.tables import Steps
 from xlrules.games.battlesystem.rules import house_rules as rules
 
 
@@ -21,7 +22,7 @@ def figures_for(count: Number, ratio: Number) -> Number:
     return when((count > 0) & (ratio.otherwise(0) > 0), largest(1, (count / ratio).rounded()))
 
 
-def scale(table: Table, prefix: str, count: Number, hit_dice: Number, override: Number) -> Scale:
+def scale(table: Steps, prefix: str, count: Number, hit_dice: Number, override: Number) -> Scale:
     """`override` is the DM's own ratio, or 0 to use the usual one.
 
     With blank or 0 `hit_dice` there is no usual ratio, so the results are blank for a unit that would need it.

@@ -39,7 +39,9 @@ kills = sides.number(
     label="Killed by the hero",
 )
 _own_scale = sides.step("own_scale", units.own_scale.at(pair.unit))
-_full = scales.in_battle(sides, "", pair.unit, _own_scale.max())
+_full = scales.in_battle(
+    sides, "", pair.unit, _own_scale.max(), sides.step("full_troops", units.troops.at(pair.unit))
+)
 
 
 def _standing(side: Number) -> Standing:

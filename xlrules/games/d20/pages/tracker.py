@@ -7,7 +7,6 @@ from xlrules.engine import (
     Choice,
     Column,
     Number,
-    NumberColumn,
     Table,
     any_of,
     join,
@@ -17,22 +16,26 @@ from xlrules.engine import (
 )
 from xlrules.engine.kinds import SHARE, SIGNED, WHOLE, whole
 from xlrules.games.d20.pages.attacks import ATTACKS, TOO_MANY_KILLS, TypedAttack
-from xlrules.games.d20.rules import combat, scales, units
+from xlrules.games.d20.rules import combat, plan, scales, units
 from xlrules.games.d20.rules.standing import Aftermath, Standing
+from xlrules.model.lineup import Fighter
 from xlrules.model.pages import Page
-from xlrules.model.turn_log import TurnLog
+from xlrules.model.turn_log import Layout, TurnLog
+from xlrules.model.turn_outcome import Losses
 
 log = TurnLog(
-    units.listing,
+    units.campaign,
+    plan.plan,
     ATTACKS | {"spell": "area; area damage", "flat damage": "flat", "hero's kills": "hero; kills; lone hero"},
     "Blank means melee. A spell is scaled down, flat damage is not, and a hero's kills are soldiers.",
 )
-table, attacker, target = log.table, log.attacker.row, log.target.row
+table, attacker, target = log.table, log.attacking.roster_row, log.struck.roster_row
 round_number = table.number(
     "round", whole(1, 999), "Optional. It lets the sheet catch a caster's unit fighting.", BLANK
 )
 attack = TypedAttack(table, attacker, log.action)
 amount = table.number("amount", WHOLE, "A spell's damage as rolled, flat damage, or a hero's kills.", BLANK)
+log.start()
 _spell, _hero = log.action.is_("spell"), log.action.is_("hero's kills")
 
 _changes = [
@@ -52,25 +55,28 @@ _scale = table.step("battle_scale", _first_scale)
 
 
 def _standing(
-    steps: Table, whose: str, unit: NumberColumn, scale: Number, sums: Sequence[Number], dealt: Number
+    steps: Table, whose: str, unit: Fighter, scale: Number, sums: Sequence[Number], dealt: Number
 ) -> Standing:
     """A unit after the rows so far. `sums` are of its changes in hp, troops per hp, damage taken and kills."""
-    full, (lost, thinned, taken, killed) = scales.in_battle(steps, whose, unit, scale), sums
+    full, (lost, thinned, taken, killed) = (
+        scales.in_battle(steps, whose, unit.roster_row, scale, unit.count),
+        sums,
+    )
     hp = steps.step(f"{whose}hp", full.hp - lost)
     per_hp = steps.step(f"{whose}troops_per_hp", combat.troops_per_hp(full) + thinned)
     return Standing(full, hp, per_hp, taken, dealt, killed)
 
 
 _attacker = _standing(
-    table, "attackers_", attacker, _scale, [one.attackers for one in _changes], _attackers_dealt
+    table, "attackers_", log.attacking, _scale, [one.attackers for one in _changes], _attackers_dealt
 )
-_target = _standing(table, "targets_", target, _scale, [one.targets for one in _changes], _targets_dealt)
+_target = _standing(table, "targets_", log.struck, _scale, [one.targets for one in _changes], _targets_dealt)
 _bonus = table.step("damage_bonus", _attacker.damage_bonus)
 _troops = table.step("troops_before", _target.troops)
 
 _casting = table.step("casting", when(_spell & round_number.given & (attacker > 0)))
 # This is one key for the round and the attacker, since rounds stop at 999.
-_turn = table.step("round_and_attacker", round_number.otherwise(0) + 1000 * attacker)
+_turn = table.step("round_and_attacker", round_number.otherwise(0) + 1000 * log.attacker.row)
 table.check(any_of(scales.differs(own, _scale) for own in _own_scales), scales.TWO_SCALES)
 table.check(attack.is_attack & attacker.equals(0), "Pick the attacker.", log.attacker.typed)
 table.check(
@@ -100,8 +106,8 @@ _sums = (
     log.record(_killed, _kills),
 )
 _dealing = table.step("damage_dealt", when(table.sound, _aftermath.harm))
-_attackers_dealt.carry(_dealing, attacker, attacker)
-_targets_dealt.carry(_dealing, attacker, target)
+_attackers_dealt.carry(_dealing, log.attacker.row, log.attacker.row)
+_targets_dealt.carry(_dealing, log.attacker.row, log.target.row)
 
 _extra = words(attack.ability, join(" and ", units.extra_damage.at(attacker)))
 _prompt = words(
@@ -113,15 +119,17 @@ _remark = words(
     _done, words(_after.destroyed, "Destroyed.", join("Troops lost: ", _troops - troops_left, ".")), _prompt
 )
 
-status, _unit = log.status, log.watched
-_now = _standing(status, "now_", _unit, _first_scale, _sums, _dealing.sum_where(attacker, _unit))
+status, _unit = log.status, log.watched.roster_row
+_now = _standing(
+    status, "now_", log.watched, _first_scale, _sums, _dealing.sum_where(log.attacker.row, log.watched.row)
+)
 status_hp = status.step("hp_left", _now.hp, WHOLE)
 status_troops = status.step("troops_left", _now.troops, WHOLE)
 status_morale = status.step("morale", _now.morale, SIGNED)
 _STATUS = [
     status_hp,
     status_troops,
-    status.step("strength", status_troops / units.troops.at(_unit), SHARE),
+    status.step("strength", status_troops / _now.full.troops, SHARE),
     status.step("damage_bonus", _now.damage_bonus, SIGNED),
     status_morale,
     status.step("initiative", _now.initiative(), SIGNED),
@@ -129,6 +137,9 @@ _STATUS = [
     status.step("attack_bonus", units.attack_bonus.at(_unit), SIGNED),
     status.step("scale", _now.full.scale, WHOLE),
 ]
+
+
+remark = log.remark(_remark)
 
 
 def page() -> Page:
@@ -142,15 +153,11 @@ def page() -> Page:
         attack.facing,
     ]
     rest = [attack.distance, attack.ability, log.same_time, round_number]
-    blocks = log.blocks(
+    layout = Layout([21, 12, 21, 8.5, 12, *[8.5] * 17], standings=[*[1] * 10, 3], rows=[*[1] * 15, 7])
+    return log.page(
+        "One row a blow, in initiative order: type the dice as rolled. The results are the target's.",
+        layout,
         _STATUS,
-        [3],
-        _now.destroyed,
-        [*typed, *rest, damage, hp_left, troops_left, morale],
-        _remark,
-        "One row a blow, in initiative order. The results are the target's. Clear its cream cells to undo it.",
-    )
-    purpose = "Run a battle: pick who strikes whom, and type the dice as rolled."
-    return Page(
-        "Tracker", purpose, [21, 12, 21, *[8.5] * 12, 50], blocks, landscape=True, opening=log.opening
+        Losses(_now.destroyed, _now.full.troops - status_troops),
+        [*typed, *rest, damage, hp_left, troops_left, morale, remark],
     )

@@ -10,7 +10,7 @@ from xlrules.games.d20.rules.scales import FullStrength
 
 
 def troops_per_hp(full: FullStrength) -> Number:
-    return units.troops.at(full.unit).over(full.hp)
+    return full.troops.over(full.hp)
 
 
 def troops_left(per_hp: Number, hp_left: Number) -> Number:
@@ -19,7 +19,7 @@ def troops_left(per_hp: Number, hp_left: Number) -> Number:
 
 def damage_bonus(full: FullStrength, troops: Number) -> Number:
     """The bonus of the troops left. It counts down from that at full strength, so an override still holds."""
-    at_first, now = (units.blocks_in(heads, full.scale) for heads in (units.troops.at(full.unit), troops))
+    at_first, now = (units.blocks_in(heads, full.scale) for heads in (full.troops, troops))
     return largest(0, full.damage_bonus - units.bonus_for(at_first - now))
 
 

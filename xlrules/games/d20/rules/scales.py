@@ -20,28 +20,40 @@ class FullStrength:
     """A row of the roster at full strength, at the scale that it fights at."""
 
     unit: Number
+    troops: Number
     scale: Number
     hp: Number
     damage_bonus: Number
 
 
 def as_listed(unit: Number) -> FullStrength:
-    return FullStrength(unit, units.scale.at(unit), units.unit_hp.at(unit), units.damage_bonus.at(unit))
+    return FullStrength(
+        unit, units.troops.at(unit), units.scale.at(unit), units.unit_hp.at(unit), units.damage_bonus.at(unit)
+    )
 
 
 @dataclass(frozen=True)
 class FullStrengthSteps(FullStrength):
     unit: NumberColumn
+    troops: NumberColumn
     scale: NumberColumn
     hp: NumberColumn
     damage_bonus: NumberColumn
 
     def at(self, row: Amount) -> FullStrength:
         """The same figures on another row, for a step of another table."""
-        return FullStrength(self.unit.at(row), self.scale.at(row), self.hp.at(row), self.damage_bonus.at(row))
+        return FullStrength(
+            self.unit.at(row),
+            self.troops.at(row),
+            self.scale.at(row),
+            self.hp.at(row),
+            self.damage_bonus.at(row),
+        )
 
 
-def in_battle(table: Table, prefix: str, unit: NumberColumn, battle_scale: Number) -> FullStrengthSteps:
+def in_battle(
+    table: Table, prefix: str, unit: NumberColumn, battle_scale: Number, troops: NumberColumn
+) -> FullStrengthSteps:
     """A unit's figures at the battle's scale, as steps of `table`. A `battle_scale` of 0 means that none is set."""
 
     def overridden(result: NumberColumn, rule: Number) -> Number:
@@ -52,10 +64,11 @@ def in_battle(table: Table, prefix: str, unit: NumberColumn, battle_scale: Numbe
     own = units.own_scale.at(unit)
     asked = when(own > 0, own, battle_scale)
     scale = table.step(f"{prefix}scale", units.block_size(units.monster.at(unit), asked), WHOLE)
-    blocks = table.step(f"{prefix}blocks", units.blocks_in(units.troops.at(unit), scale), WHOLE)
+    blocks = table.step(f"{prefix}blocks", units.blocks_in(troops, scale), WHOLE)
     hp = units.hit_points(units.hp.at(unit), units.hit_die.at(unit), blocks)
     return FullStrengthSteps(
         unit,
+        troops,
         scale,
         table.step(f"{prefix}full_hp", overridden(units.unit_hp, hp), WHOLE),
         table.step(f"{prefix}full_bonus", overridden(units.damage_bonus, units.bonus_for(blocks)), SIGNED),

@@ -17,16 +17,19 @@ from xlrules.engine import (
 from xlrules.engine.kinds import SIGNED, WHOLE, whole
 from xlrules.games.mail_and_steel.pages import attacks
 from xlrules.games.mail_and_steel.pages.attacks import Exchange, pool, pool_against
-from xlrules.games.mail_and_steel.rules import combat, lists, units
+from xlrules.games.mail_and_steel.rules import combat, lists, plan, units
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules.combat import AttackPools, Situation
-from xlrules.games.mail_and_steel.rules.standing import Aftermath, Standing
+from xlrules.games.mail_and_steel.rules.standing import Aftermath, Standing, start_with
+from xlrules.model.lineup import Fighter
 from xlrules.model.pages import Page
 from xlrules.model.pairs import pick_option
-from xlrules.model.turn_log import TurnLog
+from xlrules.model.turn_log import Layout, TurnLog
+from xlrules.model.turn_outcome import Losses
 
 log = TurnLog(
-    units.listing,
+    units.campaign,
+    plan.plan,
     attacks.KINDS
     | {"area damage": "area; spell", "flat damage": "flat", "rout check": "rout", "new order": "order"},
     "Blank means melee. Area damage is soaked and rolled; flat damage is health levels.",
@@ -40,33 +43,39 @@ amount = table.number(
     "amount", whole(0, 200), "Area damage before soak, or health levels of flat damage.", BLANK
 )
 defence = pick_option(table, "defence", combat.DEFENCES, "Blank means the better of the two.")
-cover = table.number("cover", whole(0, 10), "What the target's cover adds to the difficulty.")
+cover = table.number(
+    "cover", whole(0, 10), "What the target's cover adds to the difficulty. Blank means the Plan's.", BLANK
+)
 new_order = choose(table, "new_order", lists.order_names, "The order that the target takes from here on.")
+log.start(is_hostile=~action.is_("new order"))
 
 _lost, _wounds, _reordered = map(log.running, ("magnitude_lost", "wounds", "order_change"))
 
 
 def _standing(
-    steps: Table, names: str, unit: Number, lost: Number, wounds: Number, reordered: Number
+    steps: Table, names: str, fighter: Fighter, lost: Number, wounds: Number, reordered: Number
 ) -> Standing:
     """A unit after the changes so far. Its order is carried as a change of row in the list of orders."""
+    unit = fighter.roster_row
+    start = start_with(steps, names.format("first_magnitude"), unit, fighter.count)
     return Standing(
         unit,
-        steps.step(names.format("magnitude"), units.magnitude.at(unit) - lost),
+        steps.step(names.format("magnitude"), start.magnitude - lost),
         steps.step(names.format("health_lost"), wounds),
         steps.step(names.format("order"), units.order.row.at(unit) + reordered),
+        planned=start,
     )
 
 
 _attacker = _standing(
-    table, "attackers_{}", log.attacker.row, _lost.attackers, _wounds.attackers, _reordered.attackers
+    table, "attackers_{}", log.attacking, _lost.attackers, _wounds.attackers, _reordered.attackers
 )
-_target = _standing(table, "targets_{}", log.target.row, _lost.targets, _wounds.targets, _reordered.targets)
+_target = _standing(table, "targets_{}", log.struck, _lost.targets, _wounds.targets, _reordered.targets)
 _is_attack = table.flag_step("is_attack", action.row <= len(attacks.KINDS))
 _area, _flat = action.is_("area damage"), action.is_("flat damage")
 _situation = Situation(
     ranged=action.is_("ranged"),
-    cover=cover,
+    cover=cover.otherwise(plan.cover.at(log.struck.plan_row)),
     aim=table.one,  # The first aim is the unit itself.
     defence=defence.row,
     own_soak=units.leader_soak.at(_target.unit),
@@ -135,8 +144,8 @@ _what_now: list[tuple[Condition, Text | str]] = [
 _remark = words_first(_what_now, words(_levels > 0, join("Health levels lost: ", _levels, ".")))
 left = attacks.what_is_left(table, _after)
 
-status, _unit = log.status, log.watched
-_now = _standing(status, "{}_now", _unit, *_sums)
+status = log.status
+_now = _standing(status, "{}_now", log.watched, *_sums)
 status_left = attacks.what_is_left(status, _now)
 _STATUS = [
     *status_left,
@@ -145,11 +154,14 @@ _STATUS = [
     status.text_step("order", lists.order_names.names.at(_now.order)),
     status.step(
         "survival_difficulty",
-        units.magnitude.at(_unit) - status_left[0],
+        _now.start.magnitude - status_left[0],
         WHOLE,
         label="Difficulty to survive",
     ),
 ]
+
+
+remark = log.remark(_remark)
 
 
 def page() -> Page:
@@ -163,14 +175,15 @@ def page() -> Page:
         rout_roll,
         amount,
     ]
-    blocks = log.blocks(
-        _STATUS,
-        [3, 1, 1, 1, 1, 1, 1, 2],
-        _now.beaten,
-        [*typed, defence, cover, new_order, log.same_time, *left],
-        _remark,
-        "One row an event. Type successes on the dice alone, as What now asks. Clear its cream cells to undo it.",
+    layout = Layout(
+        [21, 12, 21, 10, 12, *[10] * 4, 7, 10, 7, 10.5, 8, 8, *[9.5] * 6],
+        standings=[*[1] * 8, 3, *[1] * 5, 2, 2],
+        rows=[*[1] * 15, 6],
     )
-    purpose = "Run a battle: pick who strikes whom, and type the successes as rolled."
-    widths = [21, 12, 21, *[10] * 6, 7, 10, 7, 10.5, 8, 8, 48]
-    return Page("Tracker", purpose, widths, blocks, landscape=True, opening=log.opening)
+    return log.page(
+        "One row an event: type the successes on the dice alone, as What now asks.",
+        layout,
+        _STATUS,
+        Losses(_now.beaten, _now.start.troops - status_left[-1]),
+        [*typed, defence, cover, new_order, log.same_time, *left, remark],
+    )

@@ -3,12 +3,28 @@
 The Tracker carries this state down its rows, the Match-up page takes one step of it, and the odds evaluate it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from xlrules.engine import Amount, Condition, Number, Table, largest, least, when
+from xlrules.engine import BLANK, Amount, Condition, Number, NumberColumn, Table, largest, least, when
 from xlrules.engine.kinds import WHOLE
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules import lists, units
+
+
+@dataclass(frozen=True)
+class Start:
+    """The troops and Magnitude that a unit brings to a fight."""
+
+    troops: Number
+    magnitude: Number
+
+
+def start_with(table: Table, name: str, unit: Number, troops: Number) -> Start:
+    """The start of a row of the roster that fights with this many troops. A Magnitude override still holds."""
+    typed = units.table.columns["magnitude_override"]
+    assert isinstance(typed, NumberColumn)
+    override = when(unit > 0, typed.blank_or_at(unit), BLANK)
+    return Start(troops, table.step(name, override.otherwise(lists.magnitude_of(troops))))
 
 
 @dataclass(frozen=True)
@@ -19,16 +35,22 @@ class Standing:
     magnitude: Number
     wounds: Number
     order: Number
+    # A plan may give it another start than the roster's.
+    planned: Start | None = field(default=None, kw_only=True)
+
+    @property
+    def start(self) -> Start:
+        return self.planned or Start(units.troops.at(self.unit), units.magnitude.at(self.unit))
 
     @property
     def beaten(self) -> Condition:
         """A unit that began above Magnitude 0 is gone when it gets there; a solo unit falls one step later."""
-        return self.magnitude < least(1, units.magnitude.at(self.unit))
+        return self.magnitude < least(1, self.start.magnitude)
 
     @property
     def troops(self) -> Number:
-        all_troops = units.troops.at(self.unit)
-        whole = self.magnitude >= units.magnitude.at(self.unit)
+        all_troops = self.start.troops
+        whole = self.magnitude >= self.start.magnitude
         return when(
             self.beaten, 0, when(whole, all_troops, least(all_troops, lists.most_troops_at(self.magnitude)))
         )
@@ -101,7 +123,7 @@ class Aftermath:
         self.falls = table.flag_step("incapacitated", target.falls(levels))
         wounds = table.step("wounds_after", when(self.falls, 0, target.wounds + levels), WHOLE)
         magnitude = table.step("magnitude_before_rout", target.magnitude - when(self.falls))
-        shrunk = Standing(target.unit, magnitude, wounds, target.order)
+        shrunk = replace(target, magnitude=magnitude, wounds=wounds)
         called_for = self.falls if shaken is None else self.falls | shaken
         self.checks = table.flag_step("checks_for_rout", called_for & shrunk.can_rout)
         self.rout_dice = table.step("rout_dice", shrunk.rout_dice, WHOLE)
@@ -113,7 +135,7 @@ class Aftermath:
         left = table.step(
             "magnitude_after", when(self.checks, largest(0, magnitude - self.routed), magnitude)
         )
-        self.after = Standing(target.unit, left, wounds, target.order)
+        self.after = replace(shrunk, magnitude=left)
 
 
 def survival_dice(unit: Number) -> Number:

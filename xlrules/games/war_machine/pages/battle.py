@@ -9,7 +9,6 @@ from xlrules.games.war_machine.rules import lists
 from xlrules.games.war_machine.rules.battle import WEEKS_SHOWN, Battle, battle_of
 from xlrules.games.war_machine.rules.forces import LEVEL, POINTS
 from xlrules.games.war_machine.rules.house_rules import Rules
-from xlrules.games.war_machine.rules.losses import MOST_FORCES
 from xlrules.games.war_machine.rules.rating import Forces, quick_battle_rating
 from xlrules.model.pages import At, Block, Item, Page, Tone, form, lines
 from xlrules.model.pairs import across
@@ -170,24 +169,6 @@ def _losses_block(battle: Battle) -> Block:
     )
 
 
-def _log_blocks(battle: Battle) -> list[Block]:
-    history, steps = battle.terms.history, battle.log_rows.steps
-    date = Block(
-        "For the Log",
-        [one.label for one in history.table.fields] + [""],
-        [[*map(At, history.table.fields), At(battle.log_rows.status, strong=True)]],
-        "The battle's date, where blank means today. Wounded who were left behind count as dead, and the"
-        " survivors of a rout as wounded.",
-        [1, 1, 1, len(_WIDTHS) - 3],
-    )
-    fields = history.log.table.fields
-    rows: list[list[Item]] = [
-        [At(steps[one], row, runs_on=one is history.note) if one in steps else "" for one in fields]
-        for row in range(MOST_FORCES)
-    ]
-    return [date, Block("", [one.label for one in fields], rows)]
-
-
 def battle_page(forces: Forces, other_ratings: Sequence[NumberColumn]) -> Page:
     battle = battle_of(forces)
     deeds = _picks(battle, battle.terms.deeds)
@@ -205,7 +186,10 @@ def battle_page(forces: Forces, other_ratings: Sequence[NumberColumn]) -> Page:
         _weeks_block(battle),
         _pairs_block(battle),
         _losses_block(battle),
-        *_log_blocks(battle),
+        *battle.log_rows.blocks(
+            "Wounded who were left behind count as dead, and the survivors of a rout as wounded.",
+            len(_WIDTHS),
+        ),
     ]
     purpose = (
         "Pick two forces and the situation to see who should win, then type the two d100 rolls."

@@ -9,7 +9,7 @@ from xlrules.engine import BLANK, Number, Table, largest, when, words
 from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE, SIGNED, WHOLE
 from xlrules.games.war_machine.rules import clash, lists
 from xlrules.games.war_machine.rules.forces import POINTS
-from xlrules.games.war_machine.rules.log_rows import LogRows
+from xlrules.games.war_machine.rules.log_rows import log_rows
 from xlrules.games.war_machine.rules.losses import Losses
 from xlrules.games.war_machine.rules.pairing import LETTERS, Aftermath, Pairing
 from xlrules.games.war_machine.rules.rating import Forces
@@ -31,7 +31,7 @@ class Battle:
         self.pair = self.terms.pair
         self.rounds = Rounds(self.terms)
         self.by_force = Losses(self.rounds)
-        self.log_rows = LogRows(self.by_force)
+        self.log_rows = log_rows(self.by_force)
         self._add_up()
         self._work_out_odds()
         self._try_tactics()

@@ -27,6 +27,7 @@ from xlrules.games.war_machine.rules import clash, lists
 from xlrules.games.war_machine.rules.forces import POINTS
 from xlrules.games.war_machine.rules.history import History
 from xlrules.games.war_machine.rules.rating import Forces
+from xlrules.model.battle_record import ALREADY_LOGGED
 from xlrules.model.pairs import SIEGE_WEEKS, Pair, of_the_enemy, other_side
 
 MOST_MODIFIERS, MOST_DEEDS = 10, 6
@@ -143,7 +144,7 @@ class Terms:
         # Its losses have changed both forces, so fighting it again would give another result.
         sides.check(
             self.history.is_logged,
-            "This battle is already in the Log. For another, clear the rolls, or give its date at the foot.",
+            f"{ALREADY_LOGGED} For another, clear the rolls, or give its date at the foot.",
         )
         sides.check(self.siege.problem.given, "The weeks of siege or of food cannot be read.")
         sides.check(self.history.table.problem.given, "Mend the battle's date, at the foot of this sheet.")
