@@ -37,18 +37,19 @@ def carried_loop(table: Table) -> set[Column]:
 def _columns_read_by(column: Column) -> list[Column]:
     if column.rule is None:
         return []
-    return _columns_in([column.rule] if column.always else [column.rule, column.table.ready])
+    return _columns_in([column.rule] if column.always else [column.rule, column.table.ready], column.table)
 
 
-def _columns_in(rules: Iterable[Operand]) -> list[Column]:
-    """The columns that these rules name outright."""
-    found, waiting = [], list(rules)
+def _columns_in(rules: Iterable[Operand], here: Table | None = None) -> list[Column]:
+    """The columns that these rules name outright. A formula in the table `here` knows its own row's number."""
+    found: list[Column] = []
+    waiting = list(rules)
     while waiting:
         rule = waiting.pop()
         if isinstance(rule, Span):
-            waiting += rule.columns
+            found += rule.columns
         elif isinstance(rule, Column):
-            found.append(rule)
+            found += [] if here and rule is here.row else [rule]
         elif isinstance(rule, Expression):
             waiting += rule.operands[1:] if rule.operation is SHORTCUT else rule.operands
     return found

@@ -113,7 +113,11 @@ class RosterSheet:
         shaded = min(self._shaded_rows, self.size)
         if shaded < self.size:
             spare = self._spare_rows.bare(style, Area(shaded + 1, index, self.size, index))
-            self.sheet.fill(1 + shaded, index, values[shaded:], spare, formula)
+            # Empty cells take up room in the file. Those of the first column stay, to mark where the table ends.
+            if formula is None and index > 0 and not any(cell is not None for cell in values[shaded:]):
+                self.sheet.style_column(index, spare)
+            else:
+                self.sheet.fill(1 + shaded, index, values[shaded:], spare, formula)
         self.sheet.fill(1, index, values[:shaded], style, formula)
 
     def _make_room(

@@ -56,6 +56,8 @@ def _address(workings: Workings, here: Table, target: Column | Span) -> str:
         return count_past_end(workings, target, partial(_address, workings, here))
     column = target.columns[0] if isinstance(target, Span) else target
     table = column.table
+    if target is here.row:
+        return "(ROW()-1)"
     if column not in workings.index:  # a table without fields has no status of its own
         return "1" if column is table.used else _BLOCKER
     letter = column_letter(workings.index[column])

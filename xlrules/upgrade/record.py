@@ -278,7 +278,8 @@ class _Recorder:
         for index in range(max(headings) + 1):
             heading, cell = headings.get(index, StoredCell()), first.get(index, StoredCell())
             spelling = marks.SPILL if index in spilled else cell.formula and marks.spelling(cell.formula)
-            looks = map(self._look, (heading, cell, spare.get(index, cell)))
+            unwritten = StoredCell(style=int(sheet.column_settings.get(index, {}).get("style", cell.style)))
+            looks = map(self._look, (heading, cell, spare.get(index, unwritten)))
             columns.append(
                 RosterColumn(
                     heading.text, fields.get(index, ""), (spelling or "") if index in first else LABEL, *looks

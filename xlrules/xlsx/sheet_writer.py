@@ -173,6 +173,10 @@ class SheetWriter:
         for column, width in enumerate(widths, first):
             self._column_settings[column]["width"] = width
 
+    def style_column(self, column: int, style: CellStyle) -> None:
+        """The style of each cell in the column that is not written."""
+        self._column_settings[column]["style"] = self.book.style_id(style)
+
     def fold(self, columns: Sequence[int]) -> None:
         """Tucks neighbouring columns away behind a + button, which stands over the column on their left."""
         for column in columns:
