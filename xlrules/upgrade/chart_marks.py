@@ -9,7 +9,7 @@ from xlrules.xlsx.looks import tag_of
 from xlrules.xlsx.package import Element
 from xlrules.xlsx.references import Reference, parse_reference
 from xlrules.xlsx.stored_book import LINK_ID, StoredBook
-from xlrules.xlsx.stored_sheet import StoredCell, StoredSheet, is_true
+from xlrules.xlsx.stored_sheet import StoredSheet, is_true
 
 _ADDITIONS = ("trendline", "errBars", "dTable", "manualLayout", "userShapes", "gradFill", "blipFill", "grpSp")
 _LABELS = ("showVal", "showCatName", "showSerName", "showPercent")
@@ -51,9 +51,7 @@ def _data(book: StoredBook, reference: Reference | None) -> tuple[str, object]:
     if not reference or reference.sheet not in book.package.sheet_parts:
         return "", None
     sheet, (top, column, bottom, _) = book.sheet(reference.sheet), reference.area
-    above, last, below = (
-        sheet.row(row, unshare=False).get(column, StoredCell()) for row in (top - 1, bottom, bottom + 1)
-    )
+    above, last, below = (sheet.cell((row, column)) for row in (top - 1, bottom, bottom + 1))
     heading = above.text if above.formula is None else ""
     # Only the workings and the rosters have their headings in row 1, and charts show fixed lengths of those.
     return heading, bottom if top == 1 else (last.is_blank, below.formula is None)

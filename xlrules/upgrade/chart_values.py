@@ -18,8 +18,8 @@ def caches_of(formula: Element) -> list[Element]:
 def cells_in(sheet: StoredSheet, area: Area) -> list[StoredCell]:
     """Row by row, as far as the sheet goes."""
     columns, last_row = range(area.first_column, area.last_column + 1), max(sheet.rows, default=0)
-    rows = (sheet.row(row, unshare=False) for row in range(area.first_row, min(area.last_row, last_row) + 1))
-    return [row.get(column) or StoredCell() for row in rows for column in columns]
+    rows = range(area.first_row, min(area.last_row, last_row) + 1)
+    return [sheet.cell((row, column)) for row in rows for column in columns]
 
 
 def refill(cache: Element, cells: Sequence[StoredCell], count: int) -> None:

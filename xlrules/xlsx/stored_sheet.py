@@ -127,6 +127,15 @@ class StoredSheet:
         """To spell out a shared formula, the row where it starts must have been read."""
         return dict(self._cells_in(self.rows[index], unshare)) if index in self.rows else {}
 
+    def cell(self, place: Place) -> StoredCell:
+        """One cell, without reading the rest of its row. A shared formula is not spelt out."""
+        row = self.rows.get(place[0])
+        if row is None or (start := row.cells.find(f'<c r="{address(place)}"'.encode())) < 0:
+            return StoredCell()
+        end = row.cells.find(b'<c r="', start + 1)
+        alone = Row(row.index, b"", row.cells[start : end if end > 0 else None])
+        return next(self._cells_in(alone, unshare=False))[1]
+
     def _cells_in(self, row: Row, unshare: bool) -> Iterator[tuple[int, StoredCell]]:
         for letters, attributes, content in _CELL.findall(row.cells.decode()):
             column, cell = column_index(letters), StoredCell(*_style_and_rest(attributes))
