@@ -3,11 +3,13 @@
 import pytest
 from openpyxl import Workbook
 
+from tests.oracles import each_oracle, edited, table_on
 from tests.support import rated, results, run
 from xlrules import udfs
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files.delimited import delimited_grid
 from xlrules.rosters.rating import rate
+from xlrules.sheets.army import army_workbook
 
 FORCE = {"name": "Legion", "troops": 1000, "leader_level": 10, "troop_level": 1, "ac": 5}
 FORCES = [{"name": "Legion", "leader_level": 10}, {"name": "Horde", "leader_level": 4}]
@@ -232,3 +234,33 @@ def test_words_that_an_importer_has_read_are_not_said_to_be_unused(tmp_path):
     (path := tmp_path / "imps.csv").write_text(f'Name,AC,HP,Actions\nBound Imp,14,22,"{hook}"\n')
     result = run("recalc", path)
     assert (result.exit_code, "do not count" in result.stderr) == (0, False)
+
+
+@each_oracle
+def test_a_live_sheet_doubts_the_same_contingents(oracle, tmp_path):
+    slips = [{"Name": "", "Armour": "", "Count": 1000}, {"Name": "Total:"}, {"Name": "Officers"}, {}]
+    forces = [{"name": f"Force {place}", "leader_level": 9} for place in range(len(slips))]
+    rows = [[force["name"], *row[1:]] for force in forces for row in (PIKES, BOWS, ORCS)]
+    roster = rated("mymics", forces, [dict(zip(PARTS, row, strict=True)) for row in rows])
+    (path := tmp_path / "army.xlsx").write_bytes(army_workbook(roster))
+    edits = [
+        ("Contingents", 3 * place + 2, *edit) for place, slip in enumerate(slips) for edit in slip.items()
+    ]
+    shown = table_on(oracle(edited(path, tmp_path / "edited.xlsx", edits)), "Forces")[: len(slips)]
+    assert [force["BR"] or None for force in shown] == [None, None, None, results(roster)[3]["br"]]
+
+
+@pytest.mark.parametrize("heading", ["Unit HP", "Total HP", "unit_hit_points"])
+def test_a_whole_units_hit_points_are_not_one_creatures(heading):
+    unit = {key: value for key, value in GUARD.items() if key != "hp"} | {heading: 220}
+    assert "whole unit" in results(rated("battlesystem", [unit]))[0]["problem"]
+    assert results(rated("battlesystem", [unit | {"hp": 11}]))[0]["problem"] is None
+
+
+def test_a_size_that_may_be_a_magnitude_is_no_head_count():
+    def magnitudes(heading, *sizes):
+        units = [{"name": f"Unit {size}", heading: size} for size in sizes]
+        return [unit["magnitude"] for unit in results(rated("mail-and-steel", units))]
+
+    assert magnitudes("Size", 3, 5) == [None, None]
+    assert magnitudes("Size", 5, 125) == magnitudes("Troops", 5, 125) == [1, 3]

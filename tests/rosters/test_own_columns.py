@@ -141,3 +141,58 @@ def test_a_row_named_as_a_total_is_skipped(total):
     roster = rated("mymics", [FORCE, FORCE | {"name": total}, FORCE | {"name": "Total War Band"}])
     assert len(results(roster)) == 2
     assert "row 3: skipped, as a row of totals" in roster.notices[0]
+
+
+TALON = {"name": "Talon", "troops": 125, "drill": 3, "dexterity": 3, "melee": 3, "damage": 7, "soak": 6}
+
+
+@pytest.mark.parametrize(
+    ("own", "valour"),
+    [
+        ({"Magnitude": 3, "Initiative": 12, "Valour": 3}, 3),
+        ({"Valor": 2, "Troop Valor": 4}, 2),
+        ({"Valor": 4, "Leader": "Meru", "valor": 2}, 2),
+    ],
+)
+def test_every_typed_valour_counts(own, valour):
+    assert results(rated("mail-and-steel", [TALON | own]))[0]["valour"] == valour
+
+
+def test_the_leaders_figures_may_be_headed_as_the_leaders():
+    own = {"Leader Charisma": 4, "Leader Presence": 3, "Leader Essence": 2}
+    (unit,) = results(rated("mail-and-steel", [TALON | own]))
+    assert (unit["initiative"], unit["defensive_essence"]) == (4 + 3 + 3 - 3, 2)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Personal Essence", "Temp Willpower", "Marching order", "Gear notes"),
+        *("Leader XP", "Leader age", "Leader Bonus", "Officer pay"),
+    ],
+)
+def test_a_harmless_column_stops_nothing_and_gets_no_suggestion(heading):
+    for key, row, result, figure in (("mail-and-steel", TALON, "Magnitude", 3), ("mymics", FORCE, "BR", 18)):
+        assert udfs.XLRULES_RESULT(key, result, [[*row, heading]], [[*row.values(), 4]]) == figure
+        assert "Did you mean" not in str(rated(key, [row | {heading: 4}]).notices)
+
+
+def test_another_word_is_not_taken_for_a_misspelling():
+    loose, slip = results(rated("mail-and-steel", [TALON | {"order": one} for one in ("Loose", "clsoe")]))
+    assert ("Choose from" in loose["problem"], 'mean "close"' in slip["problem"]) == (True, True)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_figure_typed_over_a_result_is_not_replaced_in_silence(suffix, tmp_path):
+    (path := tmp_path / "mine.csv").write_text(f"{HEADINGS}\nLevy,10,1,5,2\n")
+    run("recalc", path, "-o", copy := tmp_path / f"rated{suffix}")
+    assert "change in all" not in run("recalc", copy, "--in-place").stderr
+    if suffix == ".csv":
+        copy.write_text(copy.read_text("utf-8-sig").replace("18,Untrained", "60,Elite"))
+    else:
+        book = load_workbook(copy)
+        cells = dict(zip((cell.value for cell in book.active[1]), book.active[2], strict=True))
+        cells["BR"].value, cells["Troop class"].value = 60, "Elite"
+        book.save(copy)
+    told = run("recalc", copy, "--in-place").stderr
+    assert all(part in told for part in ('from "60" to "18"', "change in all: 2.", "br_override"))

@@ -223,7 +223,7 @@ def test_monster_may_be_the_only_name():
 
 @pytest.mark.parametrize(
     ("more", "key"),
-    [("tactics", "mymics"), ("routs,victories", "war-machine"), ("routs,victories,tactics", "mymics")],
+    [("tactics", "mymics"), ("routs,victories", "war-machine"), ("routs,leadership,tactics", "mymics")],
 )
 def test_the_headings_tell_the_system(more, key):
     assert from_csv(f"name,leader_level,troop_level,ac,{more}").system.key == key

@@ -67,17 +67,23 @@ CASES = {
     },
     ("battlesystem", "weapons", "weapons_in_use"): {"Silver": "silvered", "magic": "magical", "none": ""},
     ("battlesystem", "creature_size", "creature_size_in_use"): {"Large giant": "large", "big": REFUSED},
-    ("battlesystem", "fly", "fly_in_use"): {"60 ft. (hover)": 60, "fly 30 ft.": 30, "fast": REFUSED},
+    ("battlesystem", "fly", "fly_in_use"): {"60 ft. (hover)": 60, "fly 30 ft.": 30, "fast": REFUSED, "No": 0},
     ("battlesystem", "cr", "cr_in_use"): {"CR 2": 2, "None (XP 0)": "", 101: ""},
     ("battlesystem", "ac", "ac_in_use"): {
         **{"16 (chain shirt)": 16, "12 (15 with mage armor)": 12, "14, 11 while prone": 14, "AC 15": 15},
         **{"13 natural armor": 13, "11 in humanoid form, 12 (natural armor) in bear form": 11},
         **dict.fromkeys(["16 or 18", "14+2", "14 plus shield", "14 (chain) + 2", "chain", "(16)"], REFUSED),
         **dict.fromkeys(["14/16", "1d20", "16%"], REFUSED),
+        **dict.fromkeys(
+            ["16 (+ shield)", "16 (+2 shield)", "13 (15 mounted)", "13, 15 in formation"], REFUSED
+        ),
+        **{"15 (natural armor)": 15, "13 (leather + shield)": 13, "15 (half plate)": 15},
     },
     ("battlesystem", "hp", "hp_in_use"): {
         **{"11 (2d8 + 2)": 11, "30 hp": 30, "1,200": 1200},
-        **dict.fromkeys(["2d8+2", "5k", "10 per level", "11 (2d8) + 5", "11 or 13"], REFUSED),
+        **dict.fromkeys(
+            ["2d8+2", "5k", "10 per level", "11 (2d8) + 5", "11 or 13", "11 (22 raging)"], REFUSED
+        ),
     },
     ("battlesystem", "hit_dice", "hit_dice_in_use"): {
         **{"2d8+2": 2, "3 HD": 3, "0.5": 0.5, "12d10 + 60": 12},
@@ -85,7 +91,7 @@ CASES = {
     },
     ("battlesystem", "attack_bonus", "attack_bonus_in_use"): {
         **{"+4 to hit": 4, "−1": -1, "+5 (longsword)": 5},
-        **dict.fromkeys(["+6/+1", "+4 or +5", "2 x +4"], REFUSED),
+        **dict.fromkeys(["+6/+1", "+4 or +5", "2 x +4", "+4 (+6 charging)"], REFUSED),
     },
     ("battlesystem", "speed", "speed_in_use"): {
         **{"30 ft.": 30, "30 ft., fly 60 ft.": 30, "walk 25 feet": 25, "40'": 40, "fly 60 ft.": ""},
@@ -97,7 +103,9 @@ CASES = {
         "9 m": REFUSED,
         "ft": REFUSED,
         "6 (squares)": REFUSED,
+        "20 ft. (50 ft. mounted)": REFUSED,
     },
+    ("d20", "ac", "ac_in_use"): {"15 (+1 Dex, +4 chain), touch 11": 15, "16 (18 with shield)": REFUSED},
     ("d20", "hit_die", "unit_hp"): {
         "d10": 26,
         "1D6": 20,
@@ -124,9 +132,10 @@ def _in_a_sheet(key, typed, oracle, folder, unit=None):
     roster = rated(key, [unit or UNITS[key]] * len(typed))
     columns = roster.system.roster.columns
     (folder / "a.xlsx").write_bytes(army_workbook(roster))
-    edits = [("Units", row, columns[field].label, cell) for row, (field, _, cell) in enumerate(typed)]
+    title = roster.system.roster.title
+    edits = [(title, row, columns[field].label, cell) for row, (field, _, cell) in enumerate(typed)]
     sheets = oracle(edited(folder / "a.xlsx", folder / "b.xlsx", edits))
-    rows = zip(typed, table_on(sheets, "Units"), table_on(sheets, "Workings"), strict=False)
+    rows = zip(typed, table_on(sheets, title), table_on(sheets, "Workings"), strict=False)
     return [REFUSED if row["Problem"] else steps[columns[step].label] for (_, step, _), row, steps in rows]
 
 
@@ -144,8 +153,41 @@ def test_a_sheet_reads_the_table(key, oracle, tmp_path):
     assert dict(zip(wanted, _in_a_sheet(key, list(wanted), oracle, tmp_path), strict=True)) == wanted
 
 
+OLDER_GAMES = {
+    "war-machine": (
+        {"name": "Guard", "leader_level": 9, "troop_level": 2, "ac": 5},
+        {
+            "ac": {"7 (leather)": 7, **dict.fromkeys(["6 (+ shield)", "7 (5 mounted)", "7 (5)"], REFUSED)},
+            "move": {
+                **{"120' (40')": 120, "90 (30)": 90, "100 ft. (33 ft.)": 100},
+                **dict.fromkeys(
+                    ["90' (240' mounted)", "40' (120')", "90' (60')", "90' (30' swimming)"], REFUSED
+                ),
+            },
+        },
+    ),
+    "mail-and-steel": (
+        {"name": "Talon", "troops": 125},
+        {
+            "damage": {"7 (spear)": 7, "7 (9 charging)": REFUSED},
+            "soak": {"6L (9B)": 6, "9 (bashing)": REFUSED},
+        },
+    ),
+}
+
+
+@each_oracle
+@pytest.mark.parametrize("key", OLDER_GAMES)
+def test_only_a_harmless_bracket_is_passed_over(key, oracle, tmp_path):
+    unit, cases = OLDER_GAMES[key]
+    for field, wanted in cases.items():
+        assert _in_python(key, field, field, wanted, unit) == list(wanted.values())
+    wanted = {(field, field, cell): value for field in cases for cell, value in cases[field].items()}
+    assert _in_a_sheet(key, list(wanted), oracle, tmp_path, unit) == list(wanted.values())
+
+
 def test_hit_dice_come_from_the_hit_points_bracket_in_both(tmp_path):
-    wanted = {"30 (4d8 + 12)": 4, "30 (4 dead)": 2, "30": 2}
+    wanted = {"30 (4d8 + 12)": 4, "30 (4 dead)": REFUSED, "30": 2}
     case, guard = ("hp", "hit_dice_in_use"), {"name": "Guard", "hp": 11}
     assert _in_python("battlesystem", *case, wanted, guard) == list(wanted.values())
     typed = [(*case, cell) for cell in wanted]

@@ -15,7 +15,7 @@ LONGEST_TEXT = 200  # a sheet cannot look up more than 255 characters
 class Notation:
     """What books write round a number, in lower case. A remark in brackets may follow it too.
 
-    Anything else in the cell is a problem, since it might change the number.
+    Anything else in the cell is a problem, since it might change the number. So is a remark with a figure in it.
     """
 
     # As the "d" of "d10", and the "ft." of "30 ft.".
@@ -29,6 +29,14 @@ class Notation:
     is_measure: bool = False
     # Dice stand for how many they are, so that "2d8+2" is 2.
     counts_dice: bool = False
+    # What marks an entry as a stat block's own, whose remarks may hold figures. Write it without digits or spaces.
+    stat_block_forms: tuple[str, ...] = ()
+    # Words that make it another kind of figure, as in a lethal soak of "9 (bashing)".
+    other_kinds: tuple[str, ...] = ()
+    # The classic books follow a move a turn with a third of it, the move a round, as in "120' (40')".
+    may_add_a_third: bool = False
+    # Entries that mean 0.
+    zeros: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -252,6 +252,10 @@ WITHOUT_DIGITS = Operation(
     "SUBSTITUTE(" * 10 + "{0}" + "".join(f',"{digit}","")' for digit in range(10)),
     _each(lambda text: text.translate(dict.fromkeys(b"0123456789"))),
 )
+# The number that a run of digits spells. The caller makes sure that the text holds nothing else.
+DIGITS_VALUE = Operation(
+    "IFERROR(VALUE({0}),0)", _each(lambda text: float(text) if text.isdecimal() else 0.0, float)
+)
 SAME_TEXT = Operation("EXACT({0},{1})", lambda a, b: np.asarray(a == b, bool))
 # MATCH reads * ? ~ as patterns, and ; parts one spelling from the next, so keys hold look-alikes instead.
 _LITERAL = [("*", "∗"), ("?", "¿"), ("~", "≈")]

@@ -42,6 +42,8 @@ class OtherHeading:
     heading: str
     # It does not mean the field if any of these dice have a bonus of their own.
     unless_bonus_in: Column | None = None
+    # Where plain figures would mean something else, a pattern for the entries that show it to be this field.
+    shown_by: str = ""
 
 
 @dataclass(eq=False, repr=False)

@@ -16,7 +16,16 @@ from xlrules.engine import Column, Condition, Kind, Number, Table, Text, any_of,
 from xlrules.engine import operations as op
 from xlrules.engine.formulas import formula, literal
 from xlrules.engine.kinds import Wording
-from xlrules.engine.notation import bare_number, before, behind, closed_up, holds, in_brackets, trimmed
+from xlrules.engine.notation import (
+    bare_number,
+    before,
+    behind,
+    closed_up,
+    holds,
+    in_brackets,
+    trimmed,
+    without,
+)
 from xlrules.rosters.locate.defined_names import entry_name
 from xlrules.rosters.parse.entries import fix_message
 from xlrules.rosters.parse.values import BLANK_WORDS, NO_WORDS, YES_WORDS
@@ -86,12 +95,6 @@ def tidied(column: Column, cell: str) -> str:
     elif column.kind.form == "text":
         cell = f'SUBSTITUTE({cell},CHAR(10)," ")'
     return f"TRIM({_swapped(cell, (_NO_BREAK_SPACE, ' '))})"
-
-
-def _without(text: Text, unwanted: tuple[str, ...]) -> Text:
-    for word in unwanted:
-        text = text.swapped(word, "")
-    return text
 
 
 def _has_average_first(text: Text) -> Condition:
@@ -207,10 +210,10 @@ def _bracket_agrees(tidy: str, bare: str) -> str:
     is_average = f"AND({_is_digits(average)},ABS(VALUE({average})-{printed(mean)}-({bonus}))<=1)"
 
     inside = in_brackets(TIDY)
-    figure = _without(inside, (*dice.REMARK_WORDS, " "))
+    figure = without(inside, (*dice.REMARK_WORDS, " "))
     shape = printed(Text(op.WITHOUT_DIGITS, figure))
     is_figure = f"AND({_among(shape, dice.REMARK_SHAPES)},{_is_digits(f'LEFT({printed(figure)},1)')})"
-    is_words = printed(Text(op.WITHOUT_DIGITS, _without(inside, dice.CHANGING_WORDS)).equals(inside))
+    is_words = printed(Text(op.WITHOUT_DIGITS, without(inside, dice.CHANGING_WORDS)).equals(inside))
     other_dice = closed_up(inside)
     is_versatile = printed(
         Text(op.WITHOUT_DIGITS, other_dice).equals(Text(op.WITHOUT_DIGITS, BARE))

@@ -44,11 +44,8 @@ def test_worked_ratings(fields, result, expected):
         *(("magical", share, times) for share, times in {"0.1%": 1, "20%": 2, "99%": 2, "100%": 3}.items()),
         *(("spellcasters", share, times) for share, times in {"4%": 0, "5%": 1, "30%": 2}.items()),
         *(("flying", share, times) for share, times in {"1%": 1, "19%": 1, "20%": 2}.items()),
-        *(
-            (field, share, share == "20%")
-            for field in ("missiles", "long_missiles")
-            for share in ("19%", "20%")
-        ),
+        *(("missiles", share, times) for share, times in {"19%": 0, "20%": 1}.items()),
+        *(("long_missiles", share, times) for share, times in {"19%": 0, "20%": 2}.items()),
         ("move", 99, 0),
         ("move", 100, 1),
     ],
@@ -90,7 +87,7 @@ def test_mymics_gives_this_rating_only_when_asked():
 
 def test_a_roster_is_recognised_by_its_headings():
     assert rate([grid([PLAIN | {"weeks_trained": 4}])]).system.key == "war-machine"
-    both = {"weeks_trained": 4, "victories": 2, "routs": 1, "move": 90, "tactics": 12}
+    both = {"weeks_trained": 4, "victories": 2, "tactics": 12, "leadership": 12, "months_trained": 1}
     assert rate([grid([PLAIN | both])]).system.key == "mymics"
 
 
@@ -245,3 +242,17 @@ def test_tactics_keep_casualties_within_0_and_100():
     assert page["battle_aftermath.fallen"] == [10, 100]
     page = battle({"tactic": "hold", "roll": 9}, {"tactic": "attack", "roll": 1})
     assert page["battle_aftermath.fallen"] == [0, 10]
+
+
+@pytest.mark.parametrize("missiles", ["", "0%", "10%"])
+def test_troops_with_long_missiles_have_missiles(missiles):
+    force = {
+        "name": "Guard",
+        "leader_level": 9,
+        "officer_level": 4,
+        "troop_level": 2,
+        "ac": 5,
+        "weeks_trained": 10,
+    }
+    (row,) = results(rated("war-machine", [force | {"missiles": missiles, "long_missiles": "40%"}]))
+    assert (row["bfr"], row["br"]) == (45, 45 + 5 + 5)

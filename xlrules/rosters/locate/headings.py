@@ -82,7 +82,8 @@ def _words(heading: str) -> list[str]:
 
 
 def spelt_out(heading: str) -> str:
-    return " ".join(_SHORT_FORMS.get(word, word) for word in _words(heading)).replace("armour class", "ac")
+    spelt = " ".join(_SHORT_FORMS.get(word, word) for word in _words(heading))
+    return spelt.replace("armour class", "ac").replace("hit dice", "hd")
 
 
 def stems(heading: str) -> list[str]:
@@ -143,6 +144,8 @@ class Source:
     clashes: list[tuple[int, int]] = field(default_factory=list)
     looseness: dict[Column, int] = field(default_factory=dict)
     rows: list[int] = field(default_factory=list)
+    # What the DM is to be told of how it was found.
+    notices: list[str] = field(default_factory=list)
 
     @property
     def headings(self) -> list[Cell]:
@@ -192,7 +195,7 @@ class Source:
         """
         telling = [one for one in self.fields if one.section != PAY]
         found = sum((200 if self.looseness[one] else 300) - (one.section in borrowed) for one in telling)
-        found += 200 * sum(map(self._has_figures_for, self.table.fields))
+        found += sum(map(self._fit_of_entries, self.table.fields))
         return found - 200 * len(self.missing)
 
     @property
@@ -200,22 +203,27 @@ class Source:
         """The required fields that no heading could stand for."""
         return [one for one in self.table.fields if one.required and not self._may_have(one)]
 
-    def _has_figures_for(self, column: Column) -> bool:
-        """Whether a heading that is no field's, as "Attack" is in d20, stands over figures for this field."""
-        if column.other_heading is None or column in self.fields or not self.fields:
-            return False
+    def _fit_of_entries(self, column: Column) -> int:
+        """What it adds to the fit if a heading that is no field's, as "Attack" is in d20, has this field's entries."""
+        other = column.other_heading
+        if other is None or column in self.fields or not self.fields:
+            return 0
+        # Entries that only this game writes, such as d8, outweigh any one heading.
+        pattern, fit = (re.compile(other.shown_by), 500) if other.shown_by else (NUMERIC, 200)
         below = self.grid.rows[self.heading_row + 1 : self.heading_row + 6]
-        return any(
-            tidy(heading).lower() == column.other_heading.heading
-            and index not in self.fields.values()
-            and any(NUMERIC.fullmatch(tidy(row[index])) for row in below)
-            for index, heading in enumerate(self.headings)
-        )
+        indexes = [at for at in self._under_other_heading(column) if at not in self.fields.values()]
+        return fit if any(pattern.fullmatch(tidy(row[at]).lower()) for at in indexes for row in below) else 0
+
+    def _under_other_heading(self, column: Column) -> list[int]:
+        if column.other_heading is None:
+            return []
+        wanted = _gists(column.other_heading.heading)[1]
+        return [
+            at for at, one in enumerate(self.headings) if isinstance(one, str) and _gists(one)[1] == wanted
+        ]
 
     def _may_have(self, column: Column) -> bool:
-        if column in self.fields or column.other_heading is None:
-            return column in self.fields
-        return column.other_heading.heading in (tidy(heading).lower() for heading in self.headings)
+        return column in self.fields or bool(self._under_other_heading(column))
 
 
 def source_at(grid: Grid, table: Table, heading_row: int) -> Source:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from xlrules.errors import XlrulesError
@@ -15,6 +16,10 @@ from xlrules.rosters.locate.plans import is_plan, plan_source
 
 # A system whose headings fit less well than this, as a share of the best fit, is no rival.
 _CLOSE_FIT = 0.7
+# One that fits this well is within a heading or so of the best, and the DM is told of it.
+_NEARLY_AS_GOOD = 0.9
+# A system with more columns of its own than this is meant, however many it borrows besides.
+_FEW_COLUMNS = 4
 
 
 class NoRoster(XlrulesError):
@@ -50,6 +55,41 @@ def _needs_a_column_left_out(rivals: Sequence[Source], chosen: Sequence[Source])
     )
 
 
+def _columns(sources: Sequence[Source], but: Sequence[str] = ()) -> set[tuple[int, int]]:
+    """The sheet and column of each field, except for those of some sections."""
+    return {
+        (id(one.grid), at) for one in sources for field, at in one.fields.items() if field.section not in but
+    }
+
+
+def _lends_as_much(rivals: Sequence[Source], chosen: Sequence[Source], system: System) -> bool:
+    """Whether the chosen system leads by a few columns, and borrows at least as many from the rival.
+
+    MyMiCS takes all the War Machine's columns, so one more, such as "Cavalry", would otherwise settle it.
+    """
+    own, theirs = _columns(chosen, but=system.borrowed), _columns(rivals)
+    lent = (_columns(chosen) - own) & theirs
+    has_parts = any(source.table is system.parts for source in chosen)
+    return bool(lent) and not has_parts and len(own - theirs) <= min(len(lent), _FEW_COLUMNS)
+
+
+def _runners_up(found: Mapping[System, Sequence[Source]], best: System) -> list[System]:
+    """The other systems that have all that they require, and fit nearly as well by their own fields."""
+
+    def own_fit(system: System) -> int:
+        return sum(
+            replace(
+                one, fields={key: at for key, at in one.fields.items() if key.section not in system.borrowed}
+            ).fit()
+            for one in found[system]
+        )
+
+    whole = [
+        one for one, sources in found.items() if sources and not any(source.missing for source in sources)
+    ]
+    return [one for one in whole if one is not best and own_fit(one) >= own_fit(best) * _NEARLY_AS_GOOD]
+
+
 def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:
     files = ", ".join(dict.fromkeys(grid.file for grid in grids))
     stamped = stamped_system(grids)
@@ -71,11 +111,16 @@ def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
     rivals = rivals or [
         one
         for one, fit in fits.items()
-        if fit >= fits[best] * _CLOSE_FIT and _needs_a_column_left_out(found[one], found[best])
+        if (fit >= fits[best] * _CLOSE_FIT and _needs_a_column_left_out(found[one], found[best]))
+        or (one is not best and _lends_as_much(found[one], found[best], best))
     ]
     if rivals:
         options = " or ".join(f"--system {one.key}" for one in (best, *rivals))
         raise XlrulesError(f"The headings of {files} suit more than one system. Add {options}.")
+    found[best][0].notices += [
+        f"{files} is read as {best.title}. If it is for {one.title}, add --system {one.key}."
+        for one in _runners_up(found, best)
+    ]
     return best, found[best]
 
 

@@ -1,8 +1,11 @@
-"""Keeps what a DM typed among our results, and says which results it hides."""
+"""Keeps what a DM typed among our results, and says which results it hides and which were replaced."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+
+import numpy as np
 
 from xlrules.engine import Column
 from xlrules.errors import quoted
@@ -12,6 +15,7 @@ from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.result_columns import OUR_MESSAGE, marked_as_ours
 from xlrules.rosters.output.listed import Listed
 from xlrules.rosters.parse.own_columns import how_to_override
+from xlrules.rosters.parse.values import read_cells
 
 _FIGURE = re.compile(r"[+-]?\d[\d.,]*(?:e[+-]?\d+)? ?%?", re.IGNORECASE)
 _WORDS_BEFORE = re.compile(r"[^()×]*[^\W\d_][^()×]*")
@@ -52,6 +56,40 @@ def with_notes_kept(source: Source, listed: Listed) -> tuple[Listed, list[str]]:
     if untold := len(notices[_MOST_TOLD:]):
         notices[_MOST_TOLD:] = [f"{untold:,} more of your notes under {quoted(listed.heading)} are kept."]
     return replace(listed, values=values), notices
+
+
+def replaced_results(source: Source, columns: Iterable[Listed]) -> list[str]:
+    """Tells how many old results change. Any of them may be a figure that the DM typed, and we cannot know."""
+    changed = [
+        (one.column, source.results[one.column], rows, one.values[rows[0]])
+        for one in columns
+        if one.column in source.results and one.column is not source.table.problem
+        if (rows := _replaced_rows(source, one.column, one.values))
+    ]
+    if not changed:
+        return []
+    count = sum(len(rows) for _, _, rows, _ in changed)
+    # The example is one that can be overruled, if there is any.
+    column, index, rows, new = max(changed, key=lambda one: bool(how_to_override(one[0])))
+    row = source.rows[rows[0]]
+    return [
+        f"{source.place(row, index)}: {column.label} changes from {quoted(source.grid.rows[row][index])} to"
+        f" {quoted(column.kind.show(new))}. Results that change in all: {count:,}. A figure typed over a result"
+        f" does not count.{how_to_override(column, 'type it under')}"
+    ]
+
+
+def _replaced_rows(source: Source, column: Column, values: Sequence[Cell]) -> list[int]:
+    cells = source.cells(source.results[column])
+    if column.kind.is_text:
+        pairs = enumerate(zip(cells, values, strict=True))
+        return [
+            row for row, (old, new) in pairs if old != new and tidy(old).removeprefix("'") not in ("", new)
+        ]
+    olds = read_cells(column, cells, source.grid.decimal_comma).values
+    # Words that the DM typed are kept, so they stand among the new values too.
+    news = np.array([one if isinstance(one, int | float) else np.nan for one in values], float)
+    return [*np.flatnonzero(~np.isnan(olds) & ~np.isclose(olds, news, rtol=1e-9)).tolist()]
 
 
 def _is_blank_or_figure(column: Column, cell: str | date) -> bool:

@@ -17,7 +17,7 @@ from xlrules.rosters.locate.defined_names import RESULT_MARK
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.rows import overlong_rows
 from xlrules.rosters.output.listed import Listed, results
-from xlrules.rosters.output.notes import with_notes_kept
+from xlrules.rosters.output.notes import replaced_results, with_notes_kept
 from xlrules.rosters.output.text import csv_cell
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.cells import Area
@@ -131,7 +131,7 @@ def _results_by_source(roster: Roster, path: Path) -> list[tuple[Source, dict[st
             for name, one in mine.items():
                 mine[name], told = with_notes_kept(source, one)
                 notices += told
-            found.append((source, mine, notices))
+            found.append((source, mine, [*notices, *replaced_results(source, mine.values())]))
     return found
 
 

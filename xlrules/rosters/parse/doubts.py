@@ -2,16 +2,14 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
 from xlrules.engine import Array, Column
 from xlrules.errors import quoted
 from xlrules.model.log import LOG
-from xlrules.rosters.cell_text import tidy
+from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, stems
 from xlrules.rosters.locate.rows import TOTAL
 from xlrules.rosters.parse.heading_units import disagreement
@@ -23,8 +21,13 @@ _Doubt = tuple[Column, int, str]
 _YES_OR_AMOUNT = re.compile(rf"{'|'.join(YES_WORDS)}|[+x×]?[\d.]*[1-9].*|(?:two|three|four|twice)\b.*")
 # Starts the unit of a heading such as "Officers per 100" or "Troops (000s)".
 _UNIT = re.compile(r" per |[/(\[]", re.IGNORECASE)
-# A shorter name ends other words by chance, as "ac" ends "almanac".
-_SHORTEST_ENDING = 5
+# Before a field's name, these words leave it the same thing. Others, as in "Temp Willpower", make it another.
+# They are matched as stems, which have lost any final s.
+_SAME_THING = re.compile(r"(?:has?|have|with|any|is?|are|can|uses?|multi|extra) ?")
+# Headings that may be for a whole unit, although the same words without "unit" are for one creature.
+_UNITS_HP = re.compile(r"(?=.*\b(?:unit|total|force)\b)(?!.*\b(?:avg|average|each|per)\b)", re.IGNORECASE)
+# Mail and Steel's own table of Magnitudes ends here.
+_GREATEST_MAGNITUDE = 9
 # Headings that a log may have for changes of strength, and the fields that each could mean.
 _CHANGES = {
     re.compile(
@@ -40,7 +43,10 @@ def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
         return
     doubts = [
         *_wrong_units(source, readings),
-        *_totals(source, readings),
+        *_whole_units_hit_points(source, readings),
+        *_figures_among_dice(source),
+        *_magnitudes(source, readings),
+        *_marked_totals(source),
         *_unused_claims(source, readings),
         *_missing_roles(source, readings),
         *_unread_losses(source, readings),
@@ -75,60 +81,71 @@ def _wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator
                 yield from ((column, row, message) for row in fractions if source.rows[row] in shown)
 
 
-def _totals(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
-    """Finds the parts of a force that may only add up its other parts, which would then count twice."""
-    owner, name = source.key, source.table.columns.get("name")
-    count = next((one for one in source.fields if one.required and one.kind.counts_heads), None)
-    if name is None or name is owner or count is None:
+def _whole_units_hit_points(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds rows whose only hit points stand under a heading such as "Unit HP", which may be those of them all."""
+    hp = source.table.columns.get("hp")
+    if hp is None:
         return
-    texts = [one for one in source.fields if one.kind.is_text and one is not owner]
-    is_named = (
-        readings[name].values != "" if name in readings else np.zeros(len(source.rows), bool)
-    ).tolist()
-    kit = [readings[one].values != "" for one in texts if one is not name]
-    has_kit = np.any([np.zeros(len(source.rows), bool), *kit], axis=0).tolist()
-    counts = np.nan_to_num(readings[count].values).tolist()
-    forces = defaultdict(list)
-    for row, force in enumerate(readings[owner].values.tolist()):
-        forces[force.lower()].append(row)
-    totals = {
-        row
-        for rows in forces.values()
-        if not all(is_named[row] and has_kit[row] for row in rows)
-        for row in _adding_up(rows, counts, is_named, has_kit)
-    }
-    for index in (*source.own, *(source.fields[one] for one in texts)):
-        totals.update(
-            _rows_where(source, index, TOTAL.fullmatch if index == source.fields.get(name) else _says_total)
+    for index, cell in enumerate(source.headings):
+        heading = tidy(cell)
+        names_hp = [word for word in stems(heading) if word != "total"] in (["hp"], ["hit", "point"])
+        if not (names_hp and _UNITS_HP.match(heading.replace("_", " "))) or index in source.headed_as_results:
+            continue
+        relied_on = _blank(source, readings, hp) | (source.fields.get(hp) == index)
+        message = (
+            f'{quoted(heading)} may be those of the whole unit. Give one creature\'s, under "{hp.label}".'
         )
-    message = "This row may be a total of others. If it is, delete it. If not, give it its own name and role."
-    for row in sorted(totals):
-        yield count, row, message
+        for row in _rows_where(source, index, _YES_OR_AMOUNT.fullmatch):
+            if relied_on[row]:
+                yield hp, row, message
+
+
+def _figures_among_dice(source: Source) -> Iterator[_Doubt]:
+    """Finds plain figures in a column that only its other entries show to be a field, as d8 does under "HD"."""
+    for column, index in source.fields.items():
+        other, heading = column.other_heading, tidy(source.headings[index])
+        if other and other.shown_by and stems(heading) == stems(other.heading):
+            for row, cell in _rows_where(source, index, NUMERIC.fullmatch).items():
+                yield (
+                    column,
+                    row,
+                    f"{quoted(cell)} under {quoted(heading)} may be how many. Type it as in d8.",
+                )
+
+
+def _magnitudes(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds a "Size" whose figures are all so small that they may be Magnitudes, and not head counts."""
+    troops, magnitude = (source.table.columns.get(name) for name in ("troops", "magnitude"))
+    if magnitude is None or troops not in source.fields or magnitude in source.headed_as_results.values():
+        return
+    sizes = np.nan_to_num(readings[troops].values)
+    if (
+        stems(tidy(source.headings[source.fields[troops]])) == ["size"]
+        and (sizes <= _GREATEST_MAGNITUDE).all()
+    ):
+        message = (
+            f'This Size may be a Magnitude. Head the column "{troops.label}", and type how many there are.'
+        )
+        yield from ((troops, row, message) for row in np.flatnonzero(sizes).tolist())
+
+
+def _marked_totals(source: Source) -> Iterator[_Doubt]:
+    """Finds the parts of a force that a DM's own column calls a total. The rules see only the fields."""
+    count = next((one for one in source.fields if one.required and one.kind.counts_heads), None)
+    if source.table.owner is None or count is None:
+        return
+    for index in source.own:
+        for row, cell in _rows_where(source, index, _says_total).items():
+            yield (
+                count,
+                row,
+                f"The row says {quoted(cell)}, and may be a total of others. If it is, delete it.",
+            )
 
 
 def _says_total(text: str) -> bool:
-    """Outside the names, words such as "average" and "all" describe troops, so only "total" counts."""
+    """Words such as "average" and "all" may describe troops, so only "total" counts."""
     return "total" in text and bool(TOTAL.fullmatch(text))
-
-
-def _adding_up(
-    rows: Sequence[int], counts: Sequence[float], is_named: Sequence[bool], has_kit: Sequence[bool]
-) -> Iterator[int]:
-    """Those of one force's rows that have a total's head count, and are less described than the rest."""
-    running = [0.0, *accumulate(counts[row] for row in rows)]
-    earlier_sums = {total: place for place, total in enumerate(running)}
-    any_named, any_kit = any(is_named[row] for row in rows), any(has_kit[row] for row in rows)
-    largest_described = max((counts[row] for row in rows if is_named[row] or has_kit[row]), default=math.inf)
-    for place, row in enumerate(rows):
-        heads, is_bare, lacks_name = counts[row], not has_kit[row], any_named and not is_named[row]
-        adds_up_all = len(rows) > 2 and heads * 2 == running[-1]
-        adds_up_those_above = earlier_sums.get(running[place] - heads, place) < place - 1
-        if adds_up_all or adds_up_those_above:
-            if lacks_name or (is_bare and (any_kit or not any_named)):
-                yield row
-        # A total may be out of date, or leave out the officers, or have only one row to add up.
-        elif lacks_name and is_bare and heads >= largest_described:
-            yield row
 
 
 def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
@@ -149,14 +166,14 @@ def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterat
 
 
 def _missing_roles(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
-    """Finds rows that say "Officers" or the like, but whose blank role would mean the first in its list."""
+    """Finds rows where a DM's own column says "Officers" or the like, but whose blank role would mean troops."""
     role = source.table.columns.get("role")
     if role is None or role.listing is None:
         return
     usual, *others = (str(row["name"]) for row in role.listing.table.rows)
     spellings = {other.removesuffix(plural) for other in others for plural in ("", "s", "es")}
     blank = _blank(source, readings, role)
-    for index in (*source.own, *(at for one, at in source.fields.items() if one.name == "name")):
+    for index in source.own:
         heading = tidy(source.headings[index])
         wanted = {*spellings, *YES_WORDS} if heading.lower() in spellings else spellings
         for row, cell in _rows_where(source, index, wanted.__contains__).items():
@@ -201,9 +218,7 @@ def _spoken_of(source: Source, heading: str) -> dict[Column, bool]:
     # A field's own heading that is not among the fields was set aside, as one that no rating reads.
     if is_printed(heading) or (exact and exact[1] not in source.fields):
         return {}
-    endings = [
-        one for one in table.fields if not one.kind.is_text and _ends_with(stems(heading), stems(one.label))
-    ]
+    endings = [one for one in table.fields if not one.kind.is_text and _ends_with_field(heading, one)]
     if endings:
         longest = max(endings, key=lambda one: len(one.label))
         # Head counts such as "Enemy troops" are common in a DM's own columns.
@@ -217,6 +232,12 @@ def _spoken_of(source: Source, heading: str) -> dict[Column, bool]:
     }
 
 
-def _ends_with(heading: list[str], label: list[str]) -> bool:
-    ending = " ".join(label)
-    return f" {' '.join(heading)}".endswith(ending if len(ending) >= _SHORTEST_ENDING else f" {ending}")
+def _ends_with_field(heading: str, column: Column) -> bool:
+    """Whether it is the field's name after a word such as "Has", or some part of a share, as "Light cavalry" is."""
+    spelt, label = " ".join(stems(heading)), " ".join(stems(column.label))
+    if not spelt.endswith(label):
+        return False
+    start = spelt.removesuffix(label)
+    return (
+        not start or bool(_SAME_THING.fullmatch(start)) or (column.kind.form == "share" and start[-1] == " ")
+    )

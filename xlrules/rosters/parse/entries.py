@@ -13,6 +13,8 @@ from xlrules.rosters.grid import Cell
 from xlrules.rosters.parse.values import Reading, check_range, read_cells
 
 Entries = Mapping[Column, Sequence[Cell]]
+# A list of up to this many names fits in a message.
+_SHORT_LIST = 20
 
 
 @dataclass(frozen=True)
@@ -139,4 +141,8 @@ def _hint(typed: str, listing: Listing, values: Values) -> str:
     known = [name for name in values.column(listing.names).tolist() if name]
     if typed.lower() in map(str.lower, known):
         return ""
-    return suggestion(typed, known) or (f" Choose from: {', '.join(known)}." if 0 < len(known) <= 20 else "")
+    if not 0 < len(known) <= _SHORT_LIST:
+        return suggestion(typed, known)
+    # With another first letter it is more likely another word, as "loose" is beside "close".
+    alike = [name for name in known if name[0].lower() == typed[:1].lower() or typed.lower() in name.lower()]
+    return suggestion(typed, alike) or f" Choose from: {', '.join(known)}."

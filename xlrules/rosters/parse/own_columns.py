@@ -15,6 +15,8 @@ from xlrules.rosters.locate.headings import (
     Source,
     holds_creature_sizes,
     is_printed,
+    meaning,
+    spelt_out,
     stems,
 )
 from xlrules.rosters.locate.result_columns import our_results
@@ -27,6 +29,8 @@ _REMARK = re.compile(
     "note|notice|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|source|page|id"
     "|player|owner"
 )
+# A field's heading with one of these words more, as in "Leader tactics", probably still means that field.
+_WHOSE = {"leader", "troop", "soldier", "men", "total", "current", "base"}
 
 
 class NearMiss(str):
@@ -55,7 +59,8 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
     for column, index in product(source.table.fields, range(len(source.headings))):
         if column not in source.fields and _entries_show_field(source, index, column):
             source.fields = {one: at for one, at in source.fields.items() if at != index} | {column: index}
-            if (result := source.headed_as_results.get(index)) is not None:
+            usual = meaning(source.table, spelt_out(tidy(source.headings[index])))
+            if usual and (result := usual[1]) in source.table.results:
                 notices.append(
                     f"{source.place(source.heading_row, index)}: {quoted(source.headings[index])} is read as"
                     f" {quoted(column.label)}.{how_to_override(result)}"
@@ -105,13 +110,19 @@ def _entries_show_field(source: Source, index: int, column: Column) -> bool:
     "Weapons" may be their quality or a list of swords and spears, and "Armour" an AC or a kind of mail.
     """
     other = column.other_heading
-    if not (other or column.listing) or index in source.results.values() or _among_results(source, index):
+    if (
+        not (other or column.listing)
+        or index in source.results.values()
+        or _among_results(source, index, column)
+    ):
         return False
     words, holders = (
         stems(tidy(source.headings[index])),
         [one for one, at in source.fields.items() if at == index],
     )
     if other and words == stems(other.heading):
+        if other.shown_by:
+            return any(re.fullmatch(other.shown_by, text) for text in _sample(source, index))
         sample = [text for text in _sample(source, index) if not re.search(r"\dd\d", text)]
         # Under "Attacks", 3 is how many there are, but +3 is their bonus.
         if any(one.kind.form != "text" for one in holders) and not all(text[0] == "+" for text in sample):
@@ -125,15 +136,17 @@ def _entries_show_field(source: Source, index: int, column: Column) -> bool:
     return not {row["name"] for row in column.listing.table.rows}.isdisjoint(_sample(source, index))
 
 
-def _among_results(source: Source, index: int) -> bool:
-    """Whether a column under a result's heading is probably that result, and so no input.
+def _among_results(source: Source, index: int, column: Column) -> bool:
+    """Whether a column under a result's heading is probably that result, and so not this field.
 
-    It is if it stands at the end of other results, or if our run of results lacks it, as when a DM has moved it.
+    It is if our run of results lacks it, as when a DM has moved it. It also is if it stands at the end of other
+    results, unless the field is the same kind of figure, as a Valour is, and would only be lost.
     """
     if (result := source.headed_as_results.get(index)) is None:
         return False
     was_moved = bool(source.results) and result not in source.results
-    return was_moved or (index - 1 in source.headed_as_results and index + 1 not in source.fields.values())
+    ends_results = index - 1 in source.headed_as_results and index + 1 not in source.fields.values()
+    return was_moved or (ends_results and result.kind != column.kind)
 
 
 def _head_count_column(source: Source) -> int | None:
@@ -181,11 +194,10 @@ def check_headings(source: Source) -> list[str]:
             if numbers * 2 > len(sample) and not source.is_wired:
                 unread.append((False, f"column {column_letter(index)}"))
             continue
-        labels = [
-            one.label for one in unused if numbers or not sample or one.kind.form not in ("number", "share")
-        ]
-        labels = [label for label in labels if ("override" in label) == ("over" in heading.lower())]
-        if hint := _near_miss(heading, labels):
+        fields = [one for one in unused if numbers or not sample or one.kind.form not in ("number", "share")]
+        fields = [one for one in fields if ("override" in one.label) == ("over" in heading.lower())]
+        # A second heading for a field that is in use, as "Size" is beside "Troops", is no misspelling.
+        if not meaning(source.table, heading) and (hint := _near_miss(heading, fields)):
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
         elif sample and not (source.is_wired or any(map(_REMARK.fullmatch, stems(heading)))):
@@ -203,8 +215,23 @@ def check_headings(source: Source) -> list[str]:
     return notices
 
 
-def _near_miss(heading: str, labels: list[str]) -> str:
+def _near_miss(heading: str, fields: list[Column]) -> str:
+    """A heading with a word of its own, as "Officer pay" has, is about something else, unless it is a share's."""
     words = stems(heading)
-    # One word too many, as in "Leader tactics".
-    within = [label for label in labels if {*stems(label)} < {*words} and len(stems(label)) == len(words) - 1]
-    return did_you_mean(misspelt(heading, labels) or within[-1:]) if words else ""
+    within = [
+        one.label
+        for one in fields
+        if {*stems(one.label)} < {*words} and len(extra := {*words} - {*stems(one.label)}) == 1
+        if extra <= _WHOSE or (one.kind.form == "share" and words[0] in extra)
+    ]
+    alike = [one.label for one in fields if _spelt_alike(words, stems(one.label))]
+    return did_you_mean(misspelt(heading, alike) or within[-1:]) if words else ""
+
+
+def _spelt_alike(words: list[str], others: list[str]) -> bool:
+    """Whether each word is near its counterpart, or the two are all but the same once their spaces are gone."""
+    if len(words) != len(others):
+        return bool(misspelt("".join(words), ["".join(others)], likeness=0.9))
+    # A slip seldom changes the first letter, so "age" is not taken for "range".
+    pairs = zip(words, others, strict=True)
+    return all(misspelt(word, [other], 0.7 if word[:1] == other[:1] else 0.85) for word, other in pairs)

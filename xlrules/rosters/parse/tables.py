@@ -26,7 +26,7 @@ class Parsed:
 def parse_tables(system: System, sources: Sequence[Source], options: Options) -> Parsed:
     parsed, fill = Parsed(), fill_values(system, options.fill)
     for source in sources:
-        parsed.notices += [*settle_by_entries(source, system), *check_headings(source)]
+        parsed.notices += [*source.notices, *settle_by_entries(source, system), *check_headings(source)]
         parsed.notices += [
             f"{source.place(source.heading_row)}: there is no {quoted(column.label)} column, and every row needs one."
             for column in source.table.fields

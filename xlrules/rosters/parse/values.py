@@ -13,7 +13,7 @@ import numpy as np
 from xlrules.engine import Array, Column, Kind, Table, Text, Values
 from xlrules.engine.dice import dice_counted, lowered, parse_dice
 from xlrules.engine.kinds import Notation
-from xlrules.engine.notation import bare_number
+from xlrules.engine.notation import IN_DOUBT, bare_number
 from xlrules.errors import XlrulesError, quoted
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Unreadable
@@ -163,6 +163,10 @@ def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
         if text.split(" ")[0] in notation.instead:
             return math.nan
         bare = str(Values({_typed: text}).of(_without(notation)))
+        if bare.endswith(IN_DOUBT) and typed[0].isdigit():
+            raise XlrulesError(
+                f"{quoted(typed)} has a remark that may change it. Type only the figure that counts."
+            )
         counted = dice_counted(bare) if notation.counts_dice else None
         number = counted or _plain_number(bare, kind, decimal_comma)
     if number is None or not math.isfinite(number):

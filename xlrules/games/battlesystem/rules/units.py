@@ -51,7 +51,16 @@ from xlrules.model.log import Log
 from xlrules.model.system import FOR_CARDS, commander_and_side
 
 AC = whole(0, 50, notation=notations.AC)
-HIT_DICE = Kind("number", 0.1, 1000, notation=Notation(units=("hd",), counts_dice=True))
+HIT_DICE = Kind(
+    "number",
+    0.1,
+    1000,
+    notation=Notation(
+        units=("hd",),
+        counts_dice=True,
+        stat_block_forms=(*notations.DICE_FORMS, "(hp)", "d()", "d+()", "d-()"),
+    ),
+)
 ATTACK_BONUS = replace(signed(-20, 50), notation=notations.ATTACK_BONUS)
 _OTHER_SPEEDS = ("fly", "swim", "climb", "burrow")
 _WALKING_SPEED = replace(
@@ -59,6 +68,7 @@ _WALKING_SPEED = replace(
     prefixes=("walk:", "walk"),
     remarks=(", ", ";", " in ", *_OTHER_SPEEDS),
     instead=_OTHER_SPEEDS,
+    stat_block_forms=(*notations.FEET.stat_block_forms, *_OTHER_SPEEDS, "form"),
 )
 _FROM_BESTIARY = " Leave blank to use the monster's."
 _OR_NONE = " A blank is the monster's, and none is none."
@@ -194,7 +204,7 @@ table.section = "In battle"
 _creature_size = table.text("creature_size", "From tiny to gargantuan." + _FROM_BESTIARY, SIZE)
 _fly = table.number(
     "fly",
-    whole(0, 1000, notation=replace(notations.FEET, prefixes=("fly",))),
+    whole(0, 1000, notation=replace(notations.FEET, prefixes=("fly",), zeros=("no", "n", "none", "false"))),
     "Its flying speed, in feet." + _FROM_BESTIARY,
     BLANK,
     aliases=["fly speed", "flying speed"],
@@ -228,7 +238,9 @@ _saves = {
 table.section = FOR_CARDS
 _cr = table.number(
     "cr",
-    replace(decimal(0, 100), number_format="# ?/?", notation=Notation(prefixes=("cr",))),
+    replace(
+        decimal(0, 100), number_format="# ?/?", notation=Notation(prefixes=("cr",), stat_block_forms=("xp",))
+    ),
     "Challenge rating, for its card.",
     BLANK,
     aliases=["challenge", "challenge rating"],

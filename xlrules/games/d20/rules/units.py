@@ -57,6 +57,7 @@ hit_die = table.number(
     whole(1, 100, notation=Notation(prefixes=("1d", "d"), is_measure=True)),
     "The sides of its hit die: 10 for a d10.",
     required=True,
+    other_heading=OtherHeading("hd", shown_by=r"d\d+"),
 )
 _ac = table.number(
     "ac",

@@ -34,7 +34,12 @@ _AVERAGE, _DOTS, _POOL, _YARDS = (
     whole(0, 10_000, notation=Notation(units=("yards", "yds", "yd"), is_measure=True)),
 )
 # Exalted writes lethal damage and soak as in 6L.
-_LETHAL = Kind(highest=60, notation=Notation(units=("lethal", "l"), is_measure=True))
+_LETHAL = Kind(
+    highest=60,
+    notation=Notation(
+        units=("lethal", "l"), stat_block_forms=("l(b)",), other_kinds=("bash", "agg", "(b)", "(a)")
+    ),
+)
 _BONUS, _COUNT = signed(-100, 100), whole(0, 100)
 
 table = Table("units")
@@ -123,12 +128,20 @@ troop_valour = table.number("troop_valour", _AVERAGE, "Their Valour.", other_hea
 troop_range = table.number("range", _YARDS, "How far they shoot, in yards.")
 
 table.section = "The leader"
-charisma = table.number("charisma", _DOTS, "The leader's Charisma.", aliases=["cha"])
-presence = table.number("presence", _DOTS, "The leader's Presence.")
-leader_valour = table.number("leader_valour", _DOTS, "The leader's Valour.")
-essence = table.number("essence", _DOTS, "The leader's permanent Essence.")
-wits = table.number("wits", _DOTS, "The leader's Wits, to survive the battle.")
-willpower = table.number("willpower", _DOTS, "The leader's Willpower, to survive the battle.")
+charisma = table.number(
+    "charisma", _DOTS, "The leader's Charisma.", aliases=["cha", "leader charisma", "leader cha"]
+)
+presence = table.number("presence", _DOTS, "The leader's Presence.", aliases=["leader presence"])
+leader_valour = table.number(
+    "leader_valour", _DOTS, "The leader's Valour.", other_heading=OtherHeading("valour")
+)
+essence = table.number(
+    "essence", _DOTS, "The leader's permanent Essence.", aliases=["leader essence", "permanent essence"]
+)
+wits = table.number("wits", _DOTS, "The leader's Wits, to survive the battle.", aliases=["leader wits"])
+willpower = table.number(
+    "willpower", _DOTS, "The leader's Willpower, to survive the battle.", aliases=["leader willpower"]
+)
 
 table.section = "The leader in a fight"
 melee_pool = table.number("melee_pool", _POOL, "Dice for a hand-to-hand attack.", aliases=["attack pool"])

@@ -24,6 +24,7 @@ from xlrules.engine.strays import may_own_a_stray
 from xlrules.engine.tables import OtherHeading
 from xlrules.engine.totals import Totals
 from xlrules.games.mymics.rules import contingents as parts
+from xlrules.games.mymics.rules import false_troops
 from xlrules.games.war_machine.rules.fields import AC
 from xlrules.model import notations
 from xlrules.model.system import commander_and_side
@@ -86,6 +87,7 @@ troop_level = _filled(
     parts.LEVEL,
     "The troops' average level.",
     _average("level", parts.level, *_AMONG["troops"]),
+    aliases=["troop hd"],
 )
 veterans = table.number("veterans", SHARE, "The share with a major battle and a year's service behind them.")
 
@@ -261,6 +263,7 @@ mobile_missiles = _share(
 )
 move_24 = _share("move_24", "force", "that moves 24 or more", parts.move >= 24, noun="at move 24")
 
+false_troops.add_checks()
 _faulty_part = totals.of("faulty", when(parts.table.problem.given), always=True) > 0
 _doubts = check_members(parts.force, "contingent", _faulty_part, may_own_a_stray(parts.force))
 may_lack_contingents = _doubts.any

@@ -14,6 +14,7 @@ AC = replace(
     notation=notations.AC,
 )
 _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
+_MOVE = replace(notations.FEET, may_add_a_third=True)
 _NUMBERS = {
     "leader_modifiers": (
         signed(-15, 30),
@@ -29,7 +30,7 @@ _NUMBERS = {
     "missiles": (SHARE, "The share that can shoot or throw, at any range."),
     "magical": (SHARE, "The share with any magic: items, spells, breath, poison and the like."),
     "spellcasters": (SHARE, "The share that can cast spells."),
-    "move": (replace(decimal(0, 1000), notation=notations.FEET), "The force's average move, in feet a turn."),
+    "move": (replace(decimal(0, 1000), notation=_MOVE), "The force's average move, in feet a turn."),
 }
 _QUALITIES = fixed_listing("war_machine_qualities", {"average": "normal", "good": "", "excellent": ""})
 _NOUNS = {"name_level": "at name level", "missiles": "with a missile weapon"}

@@ -6,7 +6,7 @@ Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 from dataclasses import replace
 from functools import partial
 
-from xlrules.engine import BLANK, Listing, Number, NumberColumn, Table, least, when
+from xlrules.engine import BLANK, Listing, Number, NumberColumn, Table, largest, least, when
 from xlrules.engine.kinds import SHARE, WHOLE, decimal, whole
 from xlrules.engine.tables import OtherHeading
 from xlrules.games.war_machine.rules import fields, rating, record
@@ -45,7 +45,9 @@ leader_modifiers, name_level = map(_number, ("leader_modifiers", "name_level"))
 
 table.section = "Experience"
 officer_level = table.number("officer_level", LEVEL, "The officers' average level.")
-troop_level = table.number("troop_level", LEVEL, "The troops' average level or hit dice.", required=True)
+troop_level = table.number(
+    "troop_level", LEVEL, "The troops' average level or hit dice.", required=True, aliases=["troop hd"]
+)
 victories, routs = map(_number, ("victories", "routs"))
 
 table.section = "Training"
@@ -72,7 +74,13 @@ table.section = "Troop types"
 demihuman = fields.demihuman(table)
 special_monsters, mounted, missiles = map(_number, ("special_monsters", "mounted", "missiles"))
 long_missiles = table.number(
-    "long_missiles", SHARE, "The share that can shoot 100 feet or more. Count them under Missiles too."
+    "long_missiles", SHARE, "The share that can shoot 100 feet or more. They count under Missiles too."
+)
+_missiles = table.step("missiles_in_use", largest(missiles, long_missiles), SHARE)
+table.caution(
+    (missiles > 0) & (long_missiles > missiles),
+    "Long missiles is above Missiles, which includes them, so the higher share is used for both.",
+    missiles,
 )
 magical, spellcasters = map(_number, ("magical", "spellcasters"))
 flying = table.number("flying", SHARE, "The share that can fly.", aliases=["fliers", "flyers"])
@@ -124,7 +132,7 @@ _force = rating.Force(
     demihuman=demihuman,
     special_monsters=special_monsters,
     mounted=mounted,
-    missiles=missiles,
+    missiles=_missiles,
     long_missiles=long_missiles,
     magical=magical,
     spellcasters=spellcasters,
@@ -145,7 +153,7 @@ bfr = rating.basic_force_rating(_force, rules, _step, _result)
 br = rating.battle_rating(_force, rules, bfr, _step, _result)
 troop_class = add_troop_class(table, bfr)
 
-_talents = [missiles + long_missiles > 0, spellcasters > 0, magical > 0, flying > 0]
+_talents = [_missiles > 0, spellcasters > 0, magical > 0, flying > 0]
 _quick = rating.quick_battle_rating(rules, leader_level, troop_level, _talents, greatest_damage)
 quick_br = table.result(
     _step(

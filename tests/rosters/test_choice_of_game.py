@@ -1,0 +1,61 @@
+"""A roster is never rated by the wrong game in silence."""
+
+import pytest
+
+from tests.support import results
+from xlrules.errors import XlrulesError
+from xlrules.rosters.files.delimited import delimited_grid
+from xlrules.rosters.rating import rate
+
+FORCE = {"Name": "Guard", "Troops": 400, "Leader Level": 9, "Troop Level": 2, "AC": 5}
+WAR_MACHINE = {"Weeks Trained": 10, "Weeks with Leader": 4, "Victories": 1}
+MYMICS = {"Tactics": 12, "Leadership": 12, "Veterans": "20%", "Months Trained": 4, "Cavalry": "60%"}
+UNIT = {
+    "Unit": "Foot",
+    "Troops": 200,
+    "HP": 15,
+    "HD": 2,
+    "AC": 16,
+    "Attack": "+4",
+    "Damage": "1d8",
+    "Speed": 30,
+}
+
+
+def roster_of(*rows):
+    lines = [",".join(map(str, line)) for line in (rows[0], *(row.values() for row in rows))]
+    return rate([delimited_grid("\n".join(lines), "army.csv")])
+
+
+@pytest.mark.parametrize("heading", MYMICS)
+def test_one_mymics_heading_does_not_outweigh_the_war_machines(heading):
+    with pytest.raises(XlrulesError, match="--system mymics or --system war-machine"):
+        roster_of(FORCE | WAR_MACHINE | {heading: MYMICS[heading]})
+
+
+@pytest.mark.parametrize(
+    ("row", "key"),
+    [
+        (FORCE | WAR_MACHINE, "war-machine"),
+        (
+            {key.replace("Troop Level", "Troop HD"): one for key, one in FORCE.items()} | WAR_MACHINE,
+            "war-machine",
+        ),
+        (FORCE | MYMICS | WAR_MACHINE | {"Routs": 0, "Mounted": "60%", "Magical": "1%"}, "mymics"),
+        (UNIT | {"HD": "d8"}, "d20"),
+        (UNIT | {"Initiative": 1}, "d20"),
+        (UNIT, "battlesystem"),
+    ],
+)
+def test_the_evidence_chooses_the_game(row, key):
+    assert roster_of(row).system.key == key
+
+
+def test_a_close_choice_is_told_with_the_way_to_change_it():
+    assert "--system d20" in roster_of(UNIT).notices[0]
+    assert roster_of(FORCE | WAR_MACHINE).notices == []
+
+
+def test_a_count_of_hit_dice_is_not_the_size_of_the_die():
+    die, count = results(roster_of(UNIT | {"HD": "d8"}, UNIT | {"HD": 4}))
+    assert (die["problem"], count["unit_hp"]) == (None, None)

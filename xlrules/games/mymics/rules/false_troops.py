@@ -1,0 +1,60 @@
+"""Checks for a contingent that would be counted as troops, but may be a total of others, or officers or heroes."""
+
+from xlrules.engine import Text, any_of, when
+from xlrules.engine import operations as op
+from xlrules.engine.notation import before, holds, is_among
+from xlrules.games.mymics.rules import contingents as parts
+from xlrules.games.mymics.rules.contingents import count, force, name, role, table
+
+# Names as they are looked up, without their spaces or a final s.
+_TOTALS = (
+    *("sum", "grandsum", "average", "all", "inall", "alltold", "alltroop", "allunit", "allforce", "combined"),
+    *(
+        "altogether",
+        "overall",
+        "totaltroop",
+        "totalmen",
+        "totalstrength",
+        "totalcount",
+        "totalforce",
+        "totalarmy",
+    ),
+)
+_NOT_TROOPS = ("officer", "hero", "heroe")
+# A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
+_NEARLY_ALL = 0.75
+
+
+def add_checks() -> None:
+    key = Text(op.LOOSE_KEY, before(name, "(").swapped(":", ""))
+    table.check(
+        ~role.typed.given & is_among(key, tuple(f"{word};" for word in _NOT_TROOPS)),
+        "Role is needed: a blank means troops, but the name says otherwise.",
+        role.typed,
+    )
+
+    kit = (role, parts.armour, parts.weapon, parts.second_weapon, parts.missile, parts.mount)
+    has_kit = any_of(one.typed.given for one in kit)
+    named, equipped, undescribed = (
+        table.step(f"{which}_heads", when(condition, count)).sum_where(force.row, force.row)
+        for which, condition in (
+            ("named", name.given),
+            ("equipped", has_kit),
+            ("undescribed", ~name.given & ~has_kit),
+        )
+    )
+    rows, heads, troops = (one.sum_where(force.row, force.row) for one in (table.one, count, parts.troops))
+    adds_up = (rows > 2) & (
+        (count * 2).equals(heads) | (parts.troops * 2).equals(troops) & (parts.troops > 0)
+    )
+    less_described = when(name.given, when(equipped > 0), when(~has_kit | (named > 0))) > 0
+    outnumbers = ~name.given & ~has_kit & (named > 0) & (undescribed >= named * _NEARLY_ALL)
+    # A sheet makes these searches only for a row that lacks a name or kit.
+    by_figures = (
+        when(force.given & ~(name.given & has_kit), when((adds_up & less_described) | outnumbers)) > 0
+    )
+    table.check(
+        holds(key, "total;") | is_among(key, tuple(f"{word};" for word in _TOTALS)) | by_figures,
+        "This row may be a total of others. If it is, delete it. If not, give it its own name and role.",
+        count,
+    )
