@@ -49,7 +49,7 @@ _SHORT_FORMS = {
 }
 # A hint in brackets, as in "Speed (ft)" or "Months trained (0-12)".
 _HINT = re.compile(r"[(\[](?:\d+\W+\d+|max \d+|ft\.?|feet|y/n|yes/no|dice|optional)[)\]]", re.IGNORECASE)
-_NO = re.compile(r"(?<![a-z])no(?![a-z]|\.|[\W_]*of)", re.IGNORECASE)
+_NO = re.compile(r"(?<![a-z])no(?![a-z]|\.|[\W_]*of(?![a-z]))", re.IGNORECASE)
 _LESS_THAN = re.compile(r"[<≤]=?\s*\d")
 # A heading that speaks of a head count, as "Number of veterans" and "# Mounted" do.
 COUNTING = re.compile(r"#|(?<![a-z])(?:number|num|no|nr)(?![a-z])", re.IGNORECASE)
