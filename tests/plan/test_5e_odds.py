@@ -204,3 +204,9 @@ def test_the_house_rules_set_morale():
     assert never.units[0].fled == 0
     assert at_once.units[0].fled == 1
     assert at_once.rounds.mean == pytest.approx(1, abs=0.01)
+
+
+def test_missing_a_place_in_the_frontage_is_no_stalemate():
+    """Only the ogre can hurt anyone, and most lots go to the frogs."""
+    plan = rows_in("side,unit,count Red,frog,50 Red,ogre,1 Blue,shrieker,1")
+    assert fought(ROSTER, plan, trials=500, frontage=2).a_wins == 1

@@ -99,3 +99,16 @@ def test_cover_counts_in_mail_and_steel():
         return fought(MAIL, rows).a_wins
 
     assert wins(0) + 0.05 < wins(2)
+
+
+def test_a_lot_that_falls_on_a_unit_which_cannot_be_hurt_is_no_stalemate():
+    def attack(attacker, target, phase):
+        return lambda own, enemy, dice: (np.full(len(own), 9 if target == 1 else 0), np.array(target == 1))
+
+    rows = [
+        {"side": side, "unit": "Ogre Mob", "called": name, "count": 5} for side, name in ("Ra", "Bb", "Bc")
+    ]
+    outcome = fight_in_turns(
+        TurnRules([np.arange(6)] * 3, attack), *sides_of(D20, rows), Sampling(0, 500), []
+    )
+    assert outcome.units[1].destroyed == 1

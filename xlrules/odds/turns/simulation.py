@@ -28,9 +28,11 @@ def _round(
         # Units that tie all act on the states as they were before any of them struck.
         seen += (states - seen) * (score != last_score)
         last_score, present = score, seen if all(has_arrived) else np.where(np.c_[has_arrived], seen, 0)
-        target, shoots = targets(fight, actor, present, phases, random)
+        target, shoots, by_lot = targets(fight, actor, present, phases, random)
         acts = (present.take(actor * size + trials) > 0) & (target != NOBODY)
         acts &= ~fight.beaten(0, seen) & ~fight.beaten(1, seen)
+        # Another lot may fall on a unit that it can hurt.
+        harm_possible |= acts & by_lot
         # Trials with the same attacker, target and kind of attack are rolled together.
         pairs = np.where(acts, (actor * count + target) * 2 + shoots, -1).astype(np.int16)
         for pair in np.flatnonzero(np.bincount(pairs + 1)[1:]).tolist():

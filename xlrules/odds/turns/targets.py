@@ -14,19 +14,23 @@ NOBODY = -1
 
 def targets(
     fight: Fight, actor: Array, states: Array, phases: tuple[Phase, Phase], random: np.random.Generator
-) -> tuple[Array, Array]:
-    """Gives each trial's target, or NOBODY, and whether it shoots. A unit that has yet to arrive has a state of 0."""
+) -> tuple[Array, Array, Array]:
+    """Gives each trial's target or NOBODY, whether it shoots, and whether the lot could have fallen on another.
+
+    A unit that has yet to arrive has a state of 0.
+    """
     first_of_b, alive = fight.members[1].start, states > 0
     # In the order listed, the target is the first of the enemy's units that is still standing.
     a_front, b_front = (sum(accumulate(~alive[units], np.logical_and)) for units in fight.members)
-    target, shoots = np.where(actor < first_of_b, first_of_b + b_front, a_front), np.zeros(len(actor), bool)
+    target = np.where(actor < first_of_b, first_of_b + b_front, a_front)
+    shoots, by_lot = np.zeros((2, len(actor)), bool)
     for side, units in enumerate(fight.members):
         for unit in units if fight.sides[side].targets != LISTED else ():
             if len(here := np.flatnonzero(actor == unit)):
-                target[here], shoots[here] = _planned(
+                target[here], shoots[here], by_lot[here] = _planned(
                     fight, side, unit, states[:, here], phases[side], random
                 )
-    return target, shoots
+    return target, shoots, by_lot
 
 
 def _sheltered(fight: Fight, side: int, states: Array) -> Array:
@@ -38,7 +42,7 @@ def _sheltered(fight: Fight, side: int, states: Array) -> Array:
 
 def _planned(
     fight: Fight, side: int, unit: int, states: Array, phase: Phase, random: np.random.Generator
-) -> tuple[Array, Array]:
+) -> tuple[Array, Array, Array]:
     """A unit has only one attack, so it picks its target by lot, in proportion to their troops."""
     own, enemy, enemies = fight.sides[side], fight.sides[1 - side], fight.members[1 - side]
     at, out_of_reach = unit - fight.members[side].start, _sheltered(fight, 1 - side, states)
@@ -48,4 +52,5 @@ def _planned(
         shoots |= out_of_reach[named] & (troops[named] > 0)
     weights = narrowed(np.where(out_of_reach & ~shoots, 0, troops), preferred_targets(own, at, enemy))
     picked = shares(1, weights, random)
-    return np.where(picked.any(axis=0), enemies.start + picked.argmax(axis=0), NOBODY), shoots
+    target = np.where(picked.any(axis=0), enemies.start + picked.argmax(axis=0), NOBODY)
+    return target, shoots, np.count_nonzero(weights, axis=0) > 1

@@ -93,7 +93,15 @@ class Army:
         self.troops = [Troop(own, [row[unit] for row in enemy], trials) for unit, own in enumerate(strikes)]
         self.side = self.troops[0].fighter.side
         self.volleys = volleys_shot([[one.match_up for one in row] for row in strikes])
+        self.draws_lots = self.side.targets != LISTED and self.side.most_attackers < self.side.count
+        # The trials in which nobody on either side could be hurt in the last round.
+        self.was_quiet = np.zeros(trials, bool)
         self._most_when_beaten = self.side.count - self.side.losses_to_break
+
+    def keep(self, trials: Array) -> None:
+        self.was_quiet = self.was_quiet.take(trials)
+        for troop in self.troops:
+            troop.keep(trials)
 
     @property
     def standing(self) -> Array:
@@ -143,6 +151,12 @@ class Army:
         in_front = np.array(
             [one.acting if one.sheltered is None else one.acting * ~one.sheltered for one in musters]
         )
-        places = shares(np.minimum(frontage, in_front.sum(axis=0)), in_front, run.dice)
+        everyone = in_front.sum(axis=0)
+        places = shares(np.minimum(frontage, everyone), in_front, run.dice)
+        # After a quiet round every share is rounded up, so that bad luck in the lots cannot pass for a stalemate.
+        rounded_up = np.minimum(
+            in_front, np.ceil(in_front / np.maximum(1, everyone) * frontage).astype(np.int32)
+        )
+        places = np.where(self.was_quiet, rounded_up, places)
         for muster, kept_back in zip(musters, in_front - places, strict=True):
             muster.acting -= kept_back

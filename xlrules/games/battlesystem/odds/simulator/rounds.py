@@ -50,6 +50,10 @@ def fight_round(armies: Sequence[Army], round_number: int, run: Run) -> Stalemat
             check_morale(muster, fight_goes_on, run)
     more_to_come = volleys_to_come > 0 or any(one.arrives > round_number for one in orders)
     stalled = ~threatened & (outlasting | ~recharging) & (not more_to_come)
+    if any(army.draws_lots for army in armies):
+        is_quiet, stalled = stalled, stalled & armies[0].was_quiet
+        for army in armies:
+            army.was_quiet = is_quiet
     return Stalemates(stalled, stalled & outlasting)
 
 

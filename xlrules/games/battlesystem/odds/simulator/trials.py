@@ -113,8 +113,8 @@ def _batch(sides: Sequence[SideStrikes], trials: int, run: Run) -> _Batch:
             by_unit = *(one.creatures.standing for one in troops), *(one.fled for one in troops)
             endings.append([row.take(ended) for row in (*rows, *by_unit)])
             going = np.flatnonzero(~over)
-            for troop in troops:
-                troop.keep(going)
+            for army in armies:
+                army.keep(going)
             trials = len(going)
     return _Batch(np.hstack(endings), gone)
 
