@@ -3,10 +3,10 @@
 import pytest
 
 from tests.games.d20.test_rules import FIGHTERS
-from tests.games.pages_support import Pages, entries, page_tables
+from tests.games.pages_support import Pages, dated, entries, page_tables
 from tests.oracles import differences, edited, iron
 from tests.support import rated
-from xlrules.rosters.plans import with_plan_rows
+from xlrules.rosters.plan_files import with_plan_rows
 from xlrules.sheets.army import army_workbook
 
 # In each game a unit has 200 troops, and that much flat damage costs it half, or a Magnitude that leaves 150.
@@ -39,7 +39,7 @@ def fight(key):
 
 
 def played(key, rows, date=MARCH, outcome=None, **more):
-    return Pages(army(key, **more), tracker=rows, tracker_date=[date], tracker_outcome=[outcome or {}])
+    return Pages(army(key, **more), tracker=rows, tracker_outcome=[outcome or {}], **dated("tracker", date))
 
 
 def rows_of(page):

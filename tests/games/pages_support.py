@@ -51,3 +51,9 @@ class Typed(Pages):
         roster = rated(key, units, log=log, **(rules or {}))
         assert not roster.problems
         super().__init__(roster, **typed)
+
+
+def dated(name, date):
+    """What to give `Pages` for a battle's year and month, which are the calendar's, and its "Fought again"."""
+    calendar = {f"battle_{part}": date.get(part) for part in ("year", "month")}
+    return {"today": [calendar], f"{name}_date": [{"another": date.get("another")}]}

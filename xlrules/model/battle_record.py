@@ -1,7 +1,6 @@
 """A battle's date, and whether the log already has that battle."""
 
 from xlrules.engine import (
-    BLANK,
     Condition,
     Extension,
     Number,
@@ -16,7 +15,7 @@ from xlrules.engine import (
 from xlrules.engine import operations as op
 from xlrules.engine.notation import before, holds, trimmed
 from xlrules.engine.tables import Span
-from xlrules.model.log import Log, date_of
+from xlrules.model.log import Log
 
 ALREADY_LOGGED = "This battle is already in the Log."
 
@@ -37,20 +36,17 @@ class BattleRecord:
 
     def _ask(self) -> None:
         log, table = self.log, Table(f"{self.name}_date", room=1)
-        self.table, blank = table, "Leave both blank for today."
-        self.year = table.number("year", log.year.kind, f"The battle's year. {blank}", BLANK)
-        self.month = table.number("month", log.month.kind, f"Its month, from 1 to 12. {blank}", BLANK)
+        self.table, self.year, self.month = table, log.battle_year, log.battle_month
         self.is_another = table.flag(
             "another",
             "Yes if the Log has an earlier battle of these forces in this month.",
             label="Fought again",
         )
-        for typed, missing in (self.year, self.month), (self.month, self.year):
-            table.check(
-                typed.given & ~missing.given, "Type both the year and the month, or neither.", missing
-            )
-        is_typed = self.year.given & self.month.given
-        self.date = table.step("date", when(is_typed, date_of(self.year, self.month), log.today), always=True)
+        table.check(
+            (self.year.given | self.month.given) & log.battle_date.equals(0),
+            "Type the year and the month as whole numbers, or neither.",
+        )
+        self.date = table.step("date", when(log.battle_date > 0, log.battle_date, log.today), always=True)
 
     def _all_meetings(self) -> TextColumn:
         """For each row with a battle: its force's row number, alone and before each foe, as in ";3:;3:orcs;"."""

@@ -14,8 +14,10 @@ from xlrules.engine import (
     choose,
     fixed_listing,
     join,
+    largest,
     rarely,
     when,
+    words,
 )
 from xlrules.engine.kinds import TEXT, WHOLE, whole
 from xlrules.model import notations
@@ -38,6 +40,10 @@ _OUTCOMES = fixed_listing(
 def date_of(year: Number, month: Amount) -> Number:
     """A date is a count of months. It is above 0 in every year, so that 0 can mean no date."""
     return (year + LAST_YEAR) * MONTHS_A_YEAR + month
+
+
+def _date_or(year: Number, month: Number, otherwise: Amount) -> Number:
+    return when(year.given & month.given, date_of(year, month), otherwise)
 
 
 def year_of(date: Number) -> Number:
@@ -98,8 +104,7 @@ class Log:
         self.recruits = table.number("recruits", WHOLE, "Raw troops who join.", aliases=["recruited"])
 
         # A row's date moves the calendar on even while another of its entries is bad.
-        is_dated = self.year.given & self.month.given
-        self.date = table.step("date", when(is_dated, date_of(self.year, self.month), BLANK), always=True)
+        self.date = table.step("date", _date_or(self.year, self.month, BLANK), always=True)
         self._declare_today()
         # Holds on the roster for a force that has any row in the log, even one with no date.
         names_any = self.calendar.step("last_force_named", self.force.row.max(), always=True) > 0
@@ -113,6 +118,21 @@ class Log:
         self.today_year = calendar.number("year", _YEAR, f"Today's year. {blank}", BLANK)
         self.today_month = calendar.number("month", _MONTH, f"Today's month, from 1 to 12. {blank}", BLANK)
         self.at_war = calendar.flag("at_war", "Yes doubles all pay.")
+        # These are typed on the sheet where a battle is fought. A bad one there must not stop every rating.
+        self.battle_year, self.battle_month = (
+            calendar.number(
+                f"battle_{name}",
+                kind,
+                f"{help} Leave both blank for today.",
+                BLANK,
+                label=name.title(),
+                dispensable=True,
+            )
+            for name, kind, help in (
+                ("year", _YEAR, "The battle's year."),
+                ("month", _MONTH, "Its month, from 1 to 12."),
+            )
+        )
         for typed, missing in (self.today_year, self.today_month), (self.today_month, self.today_year):
             calendar.check(
                 typed.given & ~missing.given, "Type both the year and the month, or neither.", missing
@@ -122,9 +142,14 @@ class Log:
         self.start = calendar.step(
             "first_date", rarely(self.has_begun, self.date.nth_smallest(1), 0), always=True
         )
-        is_typed = self.today_year.given & self.today_month.given
-        self.today = calendar.step(
-            "date", when(is_typed, date_of(self.today_year, self.today_month), self.latest), always=True
+        self.battle_date = calendar.step(
+            "battle_date", _date_or(self.battle_year, self.battle_month, 0), always=True
+        )
+        # A battle that is later than the log moves time on, so that the wounded who are back by then fight in it.
+        reached = largest(self.latest, self.battle_date)
+        self.today = calendar.step("date", _date_or(self.today_year, self.today_month, reached), always=True)
+        self.today_text = calendar.text_step(
+            "date_text", words(self.today > 0, date_text(self.today)), always=True
         )
 
     def add_note(self) -> None:

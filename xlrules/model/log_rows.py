@@ -13,12 +13,11 @@ from xlrules.engine import (
     Text,
     join,
     when,
-    words,
     words_first,
 )
 from xlrules.engine.kinds import WHOLE
 from xlrules.model.battle_record import ALREADY_LOGGED, BattleRecord
-from xlrules.model.log import date_text, month_of, year_of
+from xlrules.model.log import month_of, year_of
 from xlrules.model.pages import At, Block, Item
 
 
@@ -77,27 +76,32 @@ class LogRows:
             (record.table.problem.given, record.table.problem),
             *obstacles,
             (record.date.equals(0), "Type the battle's year and month here."),
+            (
+                ~today.equals(record.date),
+                join(
+                    "The forces stand as in ",
+                    record.log.today_text,
+                    ". To fight at this date, type it on Campaign too.",
+                ),
+            ),
         ]
         obstacle = table.text_step("obstacle", words_first(every_obstacle))
         advice = join(
             warning,
             "Copy the rows below, from Year to Note, and paste them as values under the Log's last row.",
-            words(
-                (today > 0) & ~today.equals(record.date),
-                join(" They were fought at the strengths of today, ", date_text(today), "."),
-            ),
         )
         self.status = table.text_step("status", obstacle.otherwise(advice))
         return table.flag_step("is_ready", obstacle.equals(""))
 
     def blocks(self, note: str, sheet_columns: int, more_fields: Sequence[Column] = ()) -> list[Block]:
         """The date and any `more_fields`, then the rows, whose cells are unmerged, so that they can be pasted."""
-        log, asked = self._record.log, [*self._record.table.fields, *more_fields]
+        record, log = self._record, self._record.log
+        asked = [record.year, record.month, *record.table.fields, *more_fields]
         date = Block(
             "For the Log",
             [one.label for one in asked] + [""],
             [[*map(At, asked), At(self.status, strong=True)]],
-            f"The battle's date, where blank means today. {note}",
+            f"The battle's date, where blank means today. A later date moves today on. {note}",
             [*[1] * len(asked), sheet_columns - len(asked)],
         )
         steps, fields = self._steps, log.table.fields

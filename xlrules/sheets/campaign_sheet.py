@@ -23,6 +23,7 @@ from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
 from xlrules.sheets.forecast_lists import ForecastList
 from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, print_on_one_page
+from xlrules.sheets.page_sheet import page_columns
 from xlrules.sheets.side_totals import CELL, NAME, SideTotals, draw_table
 from xlrules.sheets.strength_chart import StrengthChart
 from xlrules.sheets.styles import Style
@@ -55,11 +56,13 @@ class CampaignSheet:
     def heading(self) -> Page:
         log = self._log
         date = self._totals.text_step("today", self._today())
+        elsewhere = {column for page in self._system.pages() for column in page_columns(page)}
+        fields = [field for field in log.calendar.fields if field not in elsewhere]
         block = Block(
             "",
-            [*(field.label for field in log.calendar.fields), "Today"],
-            [[*map(At, log.calendar.fields), At(date, strong=True)]],
-            spans=[5, 5, 5, COLUMNS - 15],
+            [*(field.label for field in fields), "Today"],
+            [[*map(At, fields), At(date, strong=True)]],
+            spans=[*[5] * len(fields), COLUMNS - 5 * len(fields)],
             problems=[log.calendar, self._totals],
         )
         purpose = f"Today's date, how each side stands, and what is coming. It follows {log.table.title}."
@@ -72,12 +75,18 @@ class CampaignSheet:
 
     def _today(self) -> Text:
         log, title = self._log, self._log.table.title
-        today, is_typed = join("It is ", date_text(log.today)), log.today_year.given
+        today, is_typed = join("It is ", log.today_text), log.today_year.given
         return words_first(
             [
                 (
                     ~log.has_begun,
                     f"To begin, type a row on {title}: a year, a month, a force and what happened to it.",
+                ),
+                (
+                    ~is_typed & (log.today > log.latest),
+                    join(
+                        today, ", the date typed for the battle in hand. Type a year and a month for another."
+                    ),
                 ),
                 (
                     ~is_typed,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.pages_support import Pages
+from tests.games.pages_support import Pages, dated
 from tests.games.war_machine.test_rules import PLAIN
 from tests.games.war_machine.test_several_forces import KEYS, sides_of
 from tests.support import rated
@@ -19,7 +19,7 @@ LATER = {"year": 1014, "month": 6, "force": "A1", "recruits": 5}
 
 def page_of(rolls=(70, 50), a=None, b=None, date=MARCH, log=(), pairs=(), key="war-machine"):
     top = [{"force": "A1", "roll": rolls[0]} | (a or {}), {"force": "B1", "roll": rolls[1]} | (b or {})]
-    return Pages(rated(key, FORCES, log=log), battle=top, battle_date=[date], battle_pairs=pairs)
+    return Pages(rated(key, FORCES, log=log), battle=top, battle_pairs=pairs, **dated("battle", date))
 
 
 def rows_of(page):
@@ -62,12 +62,29 @@ def test_a_split_force_has_one_row_with_all_its_foes():
         ({"pairs": [{"force": "A1"}, {"force": "B2; *"}]}, "once every pair has its result"),
         ({"pairs": [{"force": "A1", "new_round": "yes"}]}, "once every pair has its result"),
         ({"date": {}}, "Type the battle's year"),
+        ({"date": {"year": 1014, "month": "March"}}, "whole numbers"),
+        ({"log": [LATER]}, "stand as in 1014-6"),
         ({"b": {"force": "A1"}}, "its own foe"),
     ],
 )
 def test_there_are_no_rows_until_the_battle_is_whole(changes, said):
     page = page_of(**changes)
     assert (rows_of(page), said in status(page)) == ([], True)
+
+
+def test_a_split_force_is_not_logged_as_beating_the_foe_that_beat_it():
+    page = page_of((100, 50), pairs=[{"force": "A1", "roll": 50}, {"force": "B2; *", "roll": 21}])
+    assert [(row["battle"], row["foe"]) for row in rows_of(page)] == [
+        ("victory", "B1"),
+        ("defeat", "A1"),
+        ("victory", "A1"),
+    ]
+
+
+@pytest.mark.parametrize(("month", "troops"), [(3, 300), (4, 400)])
+def test_the_wounded_who_are_back_by_the_battles_date_fight_in_it(month, troops):
+    log = [{"year": 1014, "month": 1, "force": "A1", "wounded": 100}]
+    assert page_of(date={"year": 1014, "month": month}, log=log)["battle_forces.troops"][0] == troops
 
 
 def test_a_blank_date_is_today():

@@ -113,13 +113,13 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
             define("log" if table is system.log else "contingents", 0, [headings, *rows])
         left += len(headings) + 1
 
-    date = system.campaign.log.today_year, system.campaign.log.today_month
-    for index, field in enumerate(date, left):
-        entry = f"INDEX({entry_name(field)},1)"
-        sheet.put(0, index, f"Today's {field.name}", _HEADING)
-        sheet.put(1, index, typed[field][0], styles.RESULT, f'IF({entry}="","",{entry})')
-    define("today", 1, [[typed[field][0] for field in date]])
-    left += len(date) + 1
+    # Any problem with the date goes along with it, so that the functions refuse it too.
+    workings, parts = army.workings, (system.campaign.log.calendar.problem, system.campaign.log.today_text)
+    today = "".join(workings.values.column(one)[0] for one in parts)
+    sheet.put(0, left, "Today", _HEADING)
+    sheet.put(1, left, today, styles.RESULT, "&".join(workings.cell(one, 0) for one in parts))
+    define("today", 1, [[today or None]])
+    left += 2
 
     fields = [field for table in (system.house_rules, *system.lists) for field in table.fields]
     width = max(len(typed[field]) for field in fields)

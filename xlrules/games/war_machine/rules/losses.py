@@ -75,14 +75,17 @@ class Losses:
         self.result = table.text_step("result", result)
 
     def _name_foes(self) -> None:
-        table, pairs, (a, b) = self.table, self.rounds.table, self.rounds.flanks
+        """A victor's foes are those that it beat, and a loser's those that beat it, since the log remembers both."""
+        table, (a, b) = self.table, self.rounds.flanks
         # A sheet cannot join a list of unknown length, so each force tries every row of this table in turn.
         size = self.rounds.terms.forces.listing.table.row.max() + 1
-        met = pairs.step("both_forces", a.unit * size + b.unit)
+        met = a.once_fought(
+            "winner_and_loser", when(a.after.won, a.unit * size + b.unit, b.unit * size + a.unit)
+        )
         span = table.step("roster_size", size)
         pieces = []
         for row in range(1, MOST_FORCES + 1):
             other = self.unit.at(row)
-            key = when(self.is_a, self.unit * span + other, other * span + self.unit)
+            key = when(self.result.equals("victory"), self.unit * span + other, other * span + self.unit)
             pieces.append(words((other > 0) & (met.position_of(key) > 0), join("; ", self.name.at(row))))
         self.foes = table.text_step("foes", join(*pieces).without_first(2))
