@@ -253,8 +253,13 @@ def test_a_live_sheet_doubts_the_same_contingents(oracle, tmp_path):
 @pytest.mark.parametrize("heading", ["Unit HP", "Total HP", "unit_hit_points"])
 def test_a_whole_units_hit_points_are_not_one_creatures(heading):
     unit = {key: value for key, value in GUARD.items() if key != "hp"} | {heading: 220}
-    assert "whole unit" in results(rated("battlesystem", [unit]))[0]["problem"]
+    assert results(rated("battlesystem", [unit]))[0]["problem"].startswith("HP")
     assert results(rated("battlesystem", [unit | {"hp": 11}]))[0]["problem"] is None
+
+
+def test_total_hit_points_do_not_stop_a_monster_or_pass_for_a_misspelling():
+    roster = rated("battlesystem", [{"name": "Orcs", "count": 20, "Total HP": 300}])
+    assert (roster.problems, "Did you mean" in str(roster.notices)) == ([], False)
 
 
 def test_a_size_that_may_be_a_magnitude_is_no_head_count():

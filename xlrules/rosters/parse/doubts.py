@@ -25,7 +25,7 @@ _UNIT = re.compile(r" per |[/(\[]", re.IGNORECASE)
 # They are matched as stems, which have lost any final s.
 _SAME_THING = re.compile(r"(?:has?|have|with|any|is?|are|can|uses?|multi|extra) ?")
 # Headings that may be for a whole unit, although the same words without "unit" are for one creature.
-_UNITS_HP = re.compile(r"(?=.*\b(?:unit|total|force)\b)(?!.*\b(?:avg|average|each|per)\b)", re.IGNORECASE)
+_UNITS_HP = re.compile(r"(?=.*\b(?:unit|force)\b)(?!.*\b(?:avg|average|each|per)\b)", re.IGNORECASE)
 # Mail and Steel's own table of Magnitudes ends here.
 _GREATEST_MAGNITUDE = 9
 # Headings that a log may have for changes of strength, and the fields that each could mean.
@@ -43,7 +43,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
         return
     doubts = [
         *_wrong_units(source, readings),
-        *_whole_units_hit_points(source, readings),
+        *_whole_units_hit_points(source),
         *_figures_among_dice(source),
         *_magnitudes(source, readings),
         *_marked_totals(source),
@@ -81,23 +81,16 @@ def _wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator
                 yield from ((column, row, message) for row in fractions if source.rows[row] in shown)
 
 
-def _whole_units_hit_points(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
-    """Finds rows whose only hit points stand under a heading such as "Unit HP", which may be those of them all."""
+def _whole_units_hit_points(source: Source) -> Iterator[_Doubt]:
+    """Finds hit points under a heading such as "Unit HP", which may be those of all its creatures."""
     hp = source.table.columns.get("hp")
-    if hp is None:
-        return
-    for index, cell in enumerate(source.headings):
-        heading = tidy(cell)
-        names_hp = [word for word in stems(heading) if word != "total"] in (["hp"], ["hit", "point"])
-        if not (names_hp and _UNITS_HP.match(heading.replace("_", " "))) or index in source.headed_as_results:
-            continue
-        relied_on = _blank(source, readings, hp) | (source.fields.get(hp) == index)
-        message = (
-            f'{quoted(heading)} may be those of the whole unit. Give one creature\'s, under "{hp.label}".'
+    if hp in source.fields and _UNITS_HP.match(
+        (heading := tidy(source.headings[source.fields[hp]])).replace("_", " ")
+    ):
+        message = f"{quoted(heading)} may be those of the whole unit. Give one creature's, under {quoted(hp.label)}."
+        yield from (
+            (hp, row, message) for row in _rows_where(source, source.fields[hp], _YES_OR_AMOUNT.fullmatch)
         )
-        for row in _rows_where(source, index, _YES_OR_AMOUNT.fullmatch):
-            if relied_on[row]:
-                yield hp, row, message
 
 
 def _figures_among_dice(source: Source) -> Iterator[_Doubt]:

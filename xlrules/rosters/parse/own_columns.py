@@ -30,7 +30,7 @@ _REMARK = re.compile(
     "|player|owner"
 )
 # A field's heading with one of these words more, as in "Leader tactics", probably still means that field.
-_WHOSE = {"leader", "troop", "soldier", "men", "total", "current", "base"}
+_WHOSE = {"leader", "troop", "soldier", "men", "current", "base"}
 
 
 class NearMiss(str):
@@ -222,7 +222,9 @@ def _near_miss(heading: str, fields: list[Column]) -> str:
         one.label
         for one in fields
         if {*stems(one.label)} < {*words} and len(extra := {*words} - {*stems(one.label)}) == 1
-        if extra <= _WHOSE or (one.kind.form == "share" and words[0] in extra)
+        if extra <= _WHOSE
+        or (one.kind.counts_heads and extra == {"total"})
+        or (one.kind.form == "share" and words[0] in extra)
     ]
     alike = [one.label for one in fields if _spelt_alike(words, stems(one.label))]
     return did_you_mean(misspelt(heading, alike) or within[-1:]) if words else ""
