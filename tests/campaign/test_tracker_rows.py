@@ -157,7 +157,8 @@ def test_pasting_the_rows_in_a_workbook(tmp_path):
     key = "d20"
     roster = army(key, plan=[{"side": side, "unit": name} for name, side in SIDES.items()])
     tables = page_tables(roster.system)
-    typed = entries(tables["tracker"], fight(key)) | entries(tables["tracker_date"], [MARCH])
+    typed = entries(tables["tracker"], fight(key))
+    roster.rules = entries(tables["today"], dated("tracker", MARCH)["today"])
     (path := tmp_path / "army.xlsx").write_bytes(army_workbook(roster, typed))
     sheets = iron(path)
     assert differences(path, lambda _: sheets) == []
