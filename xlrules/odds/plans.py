@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from xlrules.engine.kinds import SHARE
 from xlrules.errors import XlrulesError
 from xlrules.model.orders import PlannedSide
 from xlrules.odds.methods import fight, method_named
 from xlrules.odds.outcomes import Guess, Outcome
 from xlrules.odds.sampling import ROUGH_TRIALS, Sampling
 from xlrules.odds.sides import ALL, FOCUS, SPREAD, Side
-from xlrules.odds.spreads import chance_text
 
 # A chance to win that moves by more than this is shown both ways.
 _MOVES_THE_VERDICT = 0.1
@@ -49,10 +49,12 @@ def with_guesses(outcome: Outcome, a: Side, b: Side, method: str | None, samplin
 
 
 def all_warnings(outcome: Outcome, a: Side, b: Side) -> list[str]:
-    """The outcome's own warnings, and then its guesses in words."""
+    """The outcome's own warnings, and then its guesses in words. Those rest on few trials, so they are rounded."""
 
     def chances(odds: Outcome | Guess) -> str:
-        return f"{a} wins {chance_text(odds.a_wins)} and {b} {chance_text(odds.b_wins)}"
+        return (
+            f"{a} wins about {SHARE.show(round(odds.a_wins, 2))} and {b} {SHARE.show(round(odds.b_wins, 2))}"
+        )
 
     guesses = [f"If {one.condition}, {chances(one)}." for one in outcome.guesses]
     opening = [f"{RESTS_ON_A_GUESS}. As planned, {chances(outcome)}."] if guesses else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from xlrules.engine.dice import Distribution
-from xlrules.engine.kinds import AVERAGE, FINE_SHARE
+from xlrules.engine.kinds import AVERAGE, FINE_SHARE, SHARE
 from xlrules.model.pages import Block, Chart, Fixed, Item, Note, Page
 from xlrules.odds.course import course_blocks
 from xlrules.odds.outcomes import Detail, Guess, Outcome, left_out_lines
@@ -46,7 +46,7 @@ def _guesses(report: Report) -> list[Block]:
         *((f"If {one.condition}", one) for one in outcome.guesses),
     ]
     rows = [
-        [Fixed(label), *(Fixed(chance, FINE_SHARE) for chance in (odds.a_wins, odds.b_wins, odds.draw))]
+        [Fixed(label), *(Fixed(round(chance, 2), SHARE) for chance in (odds.a_wins, odds.b_wins, odds.draw))]
         for label, odds in labelled
     ]
     headings = ["How it is fought", f"{report.a} wins", f"{report.b} wins", "A draw"]
