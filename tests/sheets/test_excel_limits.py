@@ -61,8 +61,8 @@ def test_workbook_keeps_within_excels_limits(key):
             assert 0 < len(prompt.prompt) <= 255
             assert len(prompt.promptTitle) <= 32
     roster = book[load_system(key).roster.title]
-    groups = [cell for cell in roster[1] if str(cell.value).endswith("»")]
-    assert len(roster.data_validations.dataValidation) == len(load_system(key).roster.fields) + len(groups)
+    hinted = [cell for cell in roster[1] if str(cell.value).endswith(("»", "Strength today"))]
+    assert len(roster.data_validations.dataValidation) == len(load_system(key).roster.fields) + len(hinted)
     assert roster.freeze_panes
 
 

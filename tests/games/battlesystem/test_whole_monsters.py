@@ -115,7 +115,7 @@ def test_the_units_sheet_shows_what_a_monster_supplied_and_reads_back_without_it
     assert [trolls[f"« {label} from bestiary"] for label in ("AC", "HP", "Con save")] == ["", 84, 5]
     assert "Regeneration 10 (acid, fire)" in trolls["« Traits from bestiary"]
     assert (trolls["CR"], flamers["« Damage from bestiary"]) == ("unknown", "")
-    assert [source.own for source in read_roster([path], Options()).sources] == [[], []]
+    assert [source.own for source in read_roster([path], Options()).sources] == [[], [], []]
 
 
 def test_headings_that_could_mean_two_fields_go_by_their_entries():
