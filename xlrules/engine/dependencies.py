@@ -34,6 +34,13 @@ def carried_loop(table: Table) -> set[Column]:
     return found
 
 
+def reads_a_span(rule: Operand | None) -> bool:
+    """Whether the rule's own formula names a range of cells."""
+    if not isinstance(rule, Expression) or isinstance(rule, Span | Column):
+        return isinstance(rule, Span)
+    return any(map(reads_a_span, rule.operands[1:] if rule.operation is SHORTCUT else rule.operands))
+
+
 def _columns_read_by(column: Column) -> list[Column]:
     if column.rule is None:
         return []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from xlrules.engine import Column, Table, Values
-from xlrules.engine.dependencies import carried_loop
+from xlrules.engine.dependencies import carried_loop, reads_a_span
 from xlrules.engine.dice import lowered
 from xlrules.engine.formulas import Address, formula, literal
 from xlrules.engine.overflow import PastTheEnd
@@ -32,6 +32,9 @@ from xlrules.xlsx.sheet_writer import ROW_ABOVE, ROW_BELOW, THIS_ROW
 
 # While this cell holds a message, nothing is rated.
 _BLOCKER = "workbook_problem"
+# LibreOffice works out a run of like formulas together, which fails in a carried loop. It does so only if the run has
+# this many cells, or names a range. So a loop's other formulas can be shared from their second row, which packs better.
+_SMALLEST_GROUP = 100
 
 
 def write_workings(workings: Workings, entries: Mapping[Column, str]) -> None:
@@ -46,7 +49,10 @@ def write_workings(workings: Workings, entries: Mapping[Column, str]) -> None:
             if step in loop:
                 address = partial(_address_in_loop, workings, table, loop)
             values, rule = workings.values.column(step).tolist(), _formula(workings, step, address)
-            _write_column(workings, step, workings.index[step], values, rule)
+            later_rule = None
+            if step in loop and len(values) <= _SMALLEST_GROUP and not reads_a_span(step.rule):
+                later_rule = _formula(workings, step, partial(_address, workings, table))
+            _write_column(workings, step, workings.index[step], values, rule, later_rule=later_rule)
         _dress(workings, table)
 
 
@@ -170,7 +176,9 @@ def _write_column(
     values: Sequence[object],
     rule: str | None,
     stage: str = "",
+    later_rule: str | None = None,
 ) -> None:
+    """A `later_rule` takes the place of `rule` below the first row."""
     sheet, is_text = workings.sheets[column.table], column.kind.is_text
     label = ", ".join(filter(None, [column.label, stage]))
     if column.table not in workings.system.roster_tables and not column.table.notice:
@@ -179,7 +187,10 @@ def _write_column(
     sheet.put(0, index, label, styles.aligned(heading, is_text))
     style = styles.aligned(styles.for_result(styles.RESULT, column.kind), is_text)
     # Each NaN is unlike every other, so as blanks they would all be spelled out afresh.
-    sheet.fill(1, index, [value if value == value else "" for value in values], style, rule)
+    cells = [value if value == value else "" for value in values]
+    sheet.fill(1, index, cells[:1] if later_rule else cells, style, rule)
+    if later_rule:
+        sheet.fill(2, index, cells[1:], style, later_rule)
     # Most of a bestiary's cells are empty, and each would take up room.
     if rule is None and column.table.notice:
         sheet.leave_out((row for row, value in enumerate(values, 1) if value == "" or value != value), index)
