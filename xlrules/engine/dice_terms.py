@@ -1,5 +1,6 @@
 """The figures inside a column of dice text, as rules, so that a workbook can follow what a DM types."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xlrules.engine import (
@@ -51,15 +52,17 @@ def terms_of(dice: Text) -> list[Term]:
     return [_term(Text(op.TERM, dice, index)) for index in range(MOST_KINDS + 1)]
 
 
-def dice_terms(dice: TextColumn) -> DiceTerms:
-    """Adds a step for each term to the table of `dice`."""
-    texts = [
-        dice.table.text_step(f"{dice.name}_term_{index + 1}", Text(op.TERM, dice, index))
-        for index in range(MOST_KINDS + 1)
-    ]
+def mean_of(terms: Sequence[Term]) -> Number:
+    return total(*(term.count * (term.sides + 1) for term in terms)) / 2
+
+
+def dice_terms(dice: TextColumn, few_cells: bool = False) -> DiceTerms:
+    """Adds a step for each term to the table of `dice`, unless a sheet is to have `few_cells`."""
+    texts = [Text(op.TERM, dice, index) for index in range(MOST_KINDS + 1)]
+    if not few_cells:
+        texts = [dice.table.text_step(f"{dice.name}_term_{nth}", text) for nth, text in enumerate(texts, 1)]
     terms = tuple(map(_term, texts))
-    mean = total(*(term.count * (term.sides + 1) for term in terms)) / 2
-    return DiceTerms(terms, mean, terms[0].sides.equals(1) & ~texts[1].given)
+    return DiceTerms(terms, mean_of(terms), terms[0].sides.equals(1) & ~texts[1].given)
 
 
 def check_limits(terms: DiceTerms, field: TextColumn) -> None:

@@ -15,6 +15,7 @@ from xlrules.engine.expressions import (
     Expression,
     Number,
     Text,
+    shortcut,
     when,
     words,
     words_first,
@@ -204,6 +205,10 @@ class Steps:
     def text_step(self, name: str, rule: Text, why: str = "", **more: Any) -> TextColumn:
         return self._add(TextColumn, name, TEXT, why, rule=rule, **more)
 
+    def without_cells(self, name: str, rule: Number) -> Number:
+        """A step that Python works out once, and that a sheet writes into each formula that reads it."""
+        return shortcut(self.step(name, rule), rule)
+
     def like(self, column: AnyColumn, name: str, rule: object, **more: Any) -> AnyColumn:
         """Adds a step of the same type and kind as `column`, with another rule."""
         return self._add(type(column), name, column.kind, "", rule=rule, **more)
@@ -257,6 +262,8 @@ class Table(Steps):
         )
         self.columns = {}
         self.checks: list[Check] = []
+        # The step that `fold_checks` last made, and how many checks it stands for.
+        self._folded: tuple[TextColumn, int] | None = None
         self.cautions: list[Caution] = []
         self.carried: list[Column] = []
         self.results: list[Column] = []
@@ -317,6 +324,17 @@ class Table(Steps):
             )
         self.checks.append(Check(failed, message, blamed, near))
 
+    def fold_checks(self, name: str) -> TextColumn:
+        """Adds a step with the first failure among the checks so far, which keeps the formula for `problem` short."""
+        step = self.text_step(name, self._first_complaint())
+        self._folded = step, len(self.checks)
+        return step
+
+    def _first_complaint(self) -> Text:
+        folded, count = self._folded or (None, 0)
+        complaints: list[tuple[Condition, Text | str]] = [] if folded is None else [(folded.given, folded)]
+        return words_first([*complaints, *((check.failed, check.message) for check in self.checks[count:])])
+
     def caution(self, applies: Condition, message: str, blamed: Column | None = None) -> None:
         if self.is_frozen or "message" in vars(self):
             raise ValueError(
@@ -334,8 +352,7 @@ class Table(Steps):
 
     @cached_property
     def problem(self) -> TextColumn:
-        complaints = [(check.failed, check.message) for check in self.checks]
-        first = words_first(complaints) if complaints else ""
+        first = self._first_complaint() if self.checks else ""
         return Extension(self, "problem").text_step(
             "problem", words(self.ready, first, words(self.used, self.unread)), always=True
         )

@@ -38,9 +38,33 @@ class Running:
     attackers_this_moment: NumberColumn
 
     @property
+    def changes(self) -> NumberColumn:
+        """Each row's own change, once it has been recorded."""
+        changes = self.targets.table.columns[f"change_in_{self.name}"]
+        assert isinstance(changes, NumberColumn)
+        return changes
+
+    @property
     def attackers(self) -> Number:
         """The sum for the attacker, which has not yet felt the blows that land at the same moment as its own."""
         return self.attackers_ever - self.attackers_this_moment
+
+
+class Latest:
+    """Finds the last row with a given key, such as a unit. `key` is 0 on the rows that do not count."""
+
+    def __init__(self, table: Table, name: str, key: Number) -> None:
+        self._table, self._keys = table, table.step(f"{name}_key_of_row", key)
+        self._tags = table.step(f"{name}_tag", self._tag(table.row + 1, self._keys))
+
+    def _tag(self, row: Number | int, key: Number) -> Number:
+        """A number for the key, and for how many rows before that one have it."""
+        table = self._table
+        return key * (ROWS + 1) + table.one.sum_between(self._keys, key, table.row, 1, row - 1)
+
+    def before(self, row: Number | int, key: Number) -> Number:
+        """Gives the last such row above that one, or 0."""
+        return when(key > 0, self._tags.position_of(self._tag(row, key)))
 
 
 @dataclass(frozen=True)
@@ -140,12 +164,15 @@ class TurnLog:
         self,
         purpose: str,
         layout: Layout,
-        status: Sequence[Column],
+        status: Sequence[Column | list[Column]],
         losses: Losses,
         columns: Sequence[Column | Choice],
         settings: Sequence[Block] = (),
     ) -> Page:
-        """`columns` are those of the rows, with the `remark` among them. `settings` go at the top."""
+        """`columns` are those of the rows, with the `remark` among them. `settings` go at the top.
+
+        A list in `status` has a field for each half of the standings, of a table with a row for each line.
+        """
         standings, rows = self._standings(status, losses.is_out, layout), self._rows(columns, layout)
         for_the_log = self._outcome.blocks(self.status, losses, self.gate.problem, len(layout.widths))
         return Page(
@@ -158,17 +185,21 @@ class TurnLog:
             follows_plan=True,
         )
 
-    def _standings(self, status: Sequence[Column], is_out: Condition, layout: Layout) -> Block:
+    def _standings(self, status: Sequence[Column | list[Column]], is_out: Condition, layout: Layout) -> Block:
         name = self.status.text_step("unit", self._outcome.names.at(self.status.row))
         out = self.status.flag_step("is_out", is_out)
 
+        def cell(column: Column | list[Column], row: int) -> At:
+            if isinstance(column, list):
+                return At(column[row // STANDINGS_LINES], row % STANDINGS_LINES)
+            return At(column, row, [(out, "red")] if column is status[0] else ())
+
         def half(row: int) -> list[Item]:
-            first, *others = status
-            return [At(name, row), At(first, row, [(out, "red")]), *(At(one, row) for one in others)]
+            return [cell(one, row) for one in (name, *status)]
 
         return Block(
             "",
-            [one.label for one in (name, *status)] * 2,
+            [cell(one, 0).column.label for one in (name, *status)] * 2,
             [[*half(row), *half(row + STANDINGS_LINES)] for row in range(STANDINGS_LINES)],
             spans=layout.standings,
             problems=[self.gate],

@@ -314,7 +314,8 @@ damage_type         -            fire         cold         acid         cold    
 creatures           2            2            2            2            -            -
 saved               1            1            1            1            0            0
 amount              7
-= hit_points_dealt  10           0            4            16           3            14
+= amount_taken      7            0            3            14           3            14
+= amount_on_a_save  3            0            1            6            0            0
 """
 
 TRACKER_WOUNDS = """

@@ -14,7 +14,7 @@ from tests.support import rated
 from xlrules.games.battlesystem.odds import roll_duel, rolls, simulation
 from xlrules.games.battlesystem.odds.hit_tables import hit_table
 from xlrules.games.battlesystem.odds.markov_chain import Duel, TooSlow
-from xlrules.games.battlesystem.pages import tracker
+from xlrules.games.battlesystem.pages.tracker import blows
 from xlrules.games.battlesystem.rules import units
 from xlrules.odds.methods import fight
 from xlrules.odds.sampling import Sampling
@@ -185,7 +185,7 @@ def test_the_tracker_and_the_odds_play_the_same_dice_alike(method):
         rows.append(test_tracker.attack(names[who], names[whom], roll))
         left.append(standing(whom))
     assert len(set(left)) == len(left)
-    assert test_tracker.played(method, *rows)(tracker.left) == left
+    assert test_tracker.played(method, *rows)(blows.left) == left
 
 
 def test_the_manuals_worked_transition_matrix():

@@ -2,10 +2,13 @@ import random
 
 import pytest
 
+from tests.games.pages_support import page_tables
 from tests.oracles import differences, each_oracle, edited, iron
 from tests.support import rated
 from xlrules.games.battlesystem.odds.hit_tables import hit_table
 from xlrules.games.battlesystem.pages import tracker
+from xlrules.games.battlesystem.pages.tracker import blows, standings
+from xlrules.games.battlesystem.pages.tracker.entries import setup, table
 from xlrules.rosters.parse.entries import check_entries, with_checked
 from xlrules.rosters.sides import read_unit
 from xlrules.sheets.army import army_workbook
@@ -15,22 +18,19 @@ ROSTER = rated("battlesystem", [{"name": name, "count": count} for name, count i
 
 
 def entries(method, rows, break_point=None):
-    blows = {field: [row.get(field.name) for row in rows] for field in tracker.table.fields}
+    typed = {field: [row.get(field.name) for row in rows] for field in table.fields}
     return {
         tracker.method.typed: [method],
         tracker.break_point: [break_point],
-    } | blows
+    } | typed
 
 
 def played(method, *rows, break_point=None):
     typed = entries(method, rows, break_point)
-    checked = [
-        check_entries(table, {field: typed[field] for field in table.fields})
-        for table in (tracker.setup, tracker.table)
-    ]
+    checked = [check_entries(one, {field: typed[field] for field in one.fields}) for one in (setup, table)]
     values = with_checked(ROSTER.values, *checked)
     return lambda column: values.column(column).tolist()[
-        : len(COUNTS) if column.table is tracker.status else None
+        : len(COUNTS) if column.table is standings.status else None
     ]
 
 
@@ -54,8 +54,8 @@ def test_blows_land_in_turn_or_with_the_same_round_at_once(method, roll):
         first = kills("Hill Giants", "Guards", method, roll)
         guards = 200 if round_number else 200 - first
         second = kills(f"{guards} Guards", "Hill Giants", method, roll)
-        assert shown(tracker.killed) == [first, second]
-        assert shown(tracker.status_left) == [200 - first, 12 - second, 6, 24]
+        assert shown(blows.killed) == [first, second]
+        assert shown(standings.left) == [200 - first, 12 - second, 6, 24]
     assert second != kills(f"{200 - first} Guards", "Hill Giants", method, roll)
 
 
@@ -66,27 +66,28 @@ def test_a_unit_destroyed_this_round_still_strikes_but_not_the_next():
         attack("Cultists", "Guards", 13, round=1),
         attack("Cultists", "Guards", 13, round=2),
     )
-    assert shown(tracker.killed)[:2] == [24, 4]
-    assert "already been destroyed" in shown(tracker.table.problem)[2]
-    assert shown(tracker.state) == ["Fighting", "Fighting", "Fighting", "Destroyed"]
+    assert shown(blows.killed)[:2] == [24, 4]
+    assert "attacker is down, destroyed" in shown(table.problem)[2]
+    assert shown(standings.state) == ["Fighting", "Fighting", "Fighting", "Destroyed"]
 
 
 def test_damage_adds_up_in_the_pool_and_two_wounds_kill():
     flat = {"action": "flat damage", "target": "Hill Giants", "amount": 60}
-    assert played("3d6", flat, flat)(tracker.killed) == [0, 1]
-    assert played("CRT", flat, flat, flat | {"amount": 52})(tracker.killed) == [0, 2, 0]
+    assert played("3d6", flat, flat)(blows.killed) == [0, 1]
+    assert played("CRT", flat, flat, flat | {"amount": 52})(blows.killed) == [0, 2, 0]
 
 
 def test_a_fireball_wastes_its_excess_and_catches_only_those_there():
     fireball = {"action": "area damage", "target": "Cultists", "amount": 13, "creatures": 10, "saved": 3}
-    shown = played("3d6", fireball, fireball | {"creatures": 20, "saved": 20}, break_point=0.75)
-    assert shown(tracker.killed) == [9, 10]  # 7 × 9 + 3 × 6, then 15 × 6
-    assert shown(tracker.state)[3] == "Broken"
+    shown = played("3d6", fireball, fireball | {"creatures": 20, "saved": 20}, break_point=0.4)
+    # The three who save have 3 of their 9 hp left, and the next 6 damage kills them alone.
+    assert shown(blows.killed) == [7, 3]
+    assert shown(standings.state)[3] == "Broken"
 
 
 def test_a_frontage_and_another_routine():
     shown = played("3d6", attack("Hill Giants", "Guards", 9, creatures=5, attacks_as="hill giant with rock"))
-    assert shown(tracker.killed) == [kills("5 Hill Giants with rock", "Guards", "3d6", 9)] == [5]
+    assert shown(blows.killed) == [kills("5 Hill Giants with rock", "Guards", "3d6", 9)] == [5]
 
 
 BAD_ROWS = [
@@ -97,6 +98,11 @@ BAD_ROWS = [
     attack("Trolls", "Guards", "ten"),
     attack("Trolls", "Guards", 19),
     attack("Trolls", "Guards", 10, amount=5),
+    attack("Trolls", "Guards", 10, d20=5),
+    attack("Trolls", "Guards", None, spell="wish"),
+    attack("Trolls", "Guards", None, spell="fire bolt", d20=20, amount=5),
+    {"action": "lasting change", "target": "Trolls", "ac_change": 9, "amount": 1},
+    {"action": "morale check", "target": "Guards", "roll": 5},
     attack("Trolls", "Guards", 10, round="first"),
     attack("Trolls", "Guards", 10, attacks_as="Troll with lance"),
     {"action": "area damage", "target": "Guards", "amount": 30, "creatures": 2, "saved": 3},
@@ -111,8 +117,8 @@ def test_a_row_with_a_problem_or_no_roll_changes_nothing(method, wrong_dice):
     first, last = attack("Trolls", "Guards", 8), attack("Guards", "Trolls", 9)
     bad = [*BAD_ROWS, attack("Trolls", "Guards", wrong_dice)]
     shown = played(method, first, *bad, {}, attack("Trolls", "Guards", None), last)
-    assert list(map(bool, shown(tracker.table.problem))) == [False, *[True] * len(bad), False, False, False]
-    assert shown(tracker.status_left) == played(method, first, last)(tracker.status_left)
+    assert list(map(bool, shown(table.problem))) == [False, *[True] * len(bad), False, False, False]
+    assert shown(standings.left) == played(method, first, last)(standings.left)
 
 
 def random_rows(seed):
@@ -122,9 +128,19 @@ def random_rows(seed):
         blow = attack(
             attacker, target, dice.randint(3, 12), round=dice.choice([None, row // 4 + 1, row // 4 + 1])
         )
-        area = {"action": "Area damage", "target": target, "amount": 28, "creatures": 12, "saved": 4}
+        area = {"action": "Area damage", "target": target, "amount": 28, "creatures": 6, "saved": 4}
         narrow = blow | {"creatures": 8, "attacks_as": "Scout with longbow"}
-        rows.append(dice.choice([blow, blow, narrow, area, {}, dice.choice(BAD_ROWS)]))
+        other = dice.choice(
+            [
+                {"action": "healing", "amount": 9},
+                {"action": "lasting change", "cover": "half", "bonus": 1},
+                {"action": "morale check", "d20": dice.randint(8, 20)},
+                {"attacker": attacker, "d20": 15, "amount": 7},
+            ]
+        )
+        rows.append(
+            dice.choice([blow, blow, narrow, area, other | {"target": target}, {}, dice.choice(BAD_ROWS)])
+        )
     return rows
 
 
@@ -151,15 +167,16 @@ def test_typing_and_clearing_a_row_in_the_workbook(tmp_path):
 
 
 def test_the_status_table_follows_the_roster_and_puts_the_fighters_of_a_long_one_first():
+    status = page_tables(ROSTER.system)["tracker_status"]
+
     def watched(size, *rows):
         units = [{"name": f"Unit {number}", "monster": "guard", "count": 9} for number in range(1, size + 1)]
         typed = entries("3d6", rows)
         checked = [
-            check_entries(table, {field: typed[field] for field in table.fields}, 1)
-            for table in (tracker.setup, tracker.table)
+            check_entries(one, {field: typed[field] for field in one.fields}, 1) for one in (setup, table)
         ]
         return list(
-            with_checked(rated("battlesystem", units).values, *checked).column(tracker.status.columns["unit"])
+            with_checked(rated("battlesystem", units).values, *checked).column(status.columns["unit"])
         )
 
     assert watched(3, attack("Unit 3", "Unit 2", 10)) == ["Unit 1", "Unit 2", "Unit 3", *[""] * 17]

@@ -84,6 +84,12 @@ def _is_dice(text: Text) -> Condition:
     return shape.equals("") & ~any_of(holds(framed.swapped("-", "+"), wrong) for wrong in ("++", "d+"))
 
 
+def readable_dice(damage: Text) -> Text:
+    """Unconditional damage as one sum of dice, or nothing if a sheet cannot read it."""
+    dice = without_types(damage)
+    return words(_is_dice(dice) & is_typed_plainly(damage), dice)
+
+
 class _Other:
     """One entry of a unit's other attacks. Its cells are blank unless the unit needs another attack."""
 
@@ -92,8 +98,7 @@ class _Other:
         self.entry = table.text_step(name, _signed_alike(piece(others, ";", place)))
         self.figures = table.text_step(f"{name}_figures", _figures(self.entry))
         damage = table.text_step(f"{name}_damage", unconditional(behind(self.figures, " ")))
-        dice = without_types(damage)
-        readable = table.text_step(f"{name}_dice", words(_is_dice(dice) & is_typed_plainly(damage), dice))
+        readable = table.text_step(f"{name}_dice", readable_dice(damage))
         self.is_unread = self.entry.given & ~readable.given
         self.mean = table.step(f"{name}_mean", multipliers.mean(name, damage, terms_of(readable)))
         self.worth = table.step(

@@ -12,7 +12,7 @@ from xlrules.games.battlesystem.rules.notation.attacks import RANGED
 # A cantrip grows at each of these caster levels.
 CANTRIP_LEVELS = (5, 11, 17)
 # A spell's save DC is 8 more than its attack bonus, so either gives the other.
-_DC_OVER_BONUS = 8
+DC_OVER_BONUS = 8
 # These common spells do nothing in a fight, so they are not named as left out.
 CANNOT_MATTER = frozenset(
     (
@@ -84,10 +84,10 @@ def _grown(caster: Spellcasting, known: KnownSpell, spell: Spell) -> Spell:
 
 
 def _effect(caster: Spellcasting, spell: Spell) -> Attack | Area | None:
-    dc = caster.dc or (None if caster.bonus is None else caster.bonus + _DC_OVER_BONUS)
+    dc = caster.dc or (None if caster.bonus is None else caster.bonus + DC_OVER_BONUS)
     if dc is None:
         return None if spell.attacks or spell.ability else spell.area(0)
     if spell.attacks:
-        bonus = dc - _DC_OVER_BONUS if caster.bonus is None else caster.bonus
+        bonus = dc - DC_OVER_BONUS if caster.bonus is None else caster.bonus
         return Attack(spell.name, spell.attacks, bonus, spell.damage, RANGED)
     return spell.area(dc)

@@ -64,27 +64,27 @@ title = summary.text_step(
 summary.check((_column_count < 1) | (_row_count < 1), "The CRT needs at least one heading and one row.")
 
 
-def _around(table: Table, name: str, keys: NumberColumn, count: Number, wanted: Amount) -> list[NumberColumn]:
+def _around(table: Table, name: str, keys: NumberColumn, count: Number, wanted: Amount) -> list[Number]:
     """Gives the keys on either side of `wanted`, or the end one twice."""
-    below = table.step(f"{name}s_below", keys.table.one.sum_below(keys, wanted))
-    return [
-        table.step(f"{name}_below", keys.nth_smallest(largest(1, below))),
-        table.step(f"{name}_above", keys.nth_smallest(least(count, below + 1))),
-    ]
+    below = table.without_cells(f"{name}s_below", keys.table.one.sum_below(keys, wanted))
+    return [keys.nth_smallest(largest(1, below)), keys.nth_smallest(least(count, below + 1))]
 
 
 def hit_dice_a_figure(table: Table, name: str, row: Number, mean_damage: Number) -> NumberColumn:
     """Gives the cell of the nearest column, scaled to this damage. Rows that the table skips are interpolated."""
     lower, higher = _around(table, f"{name}_column", _means, _column_count, mean_damage)
+    lower = table.without_cells(f"{name}_column_below", lower)
+    higher = table.without_cells(f"{name}_column_above", higher)
     nearest = table.step(
         f"{name}_column_mean", when(mean_damage - lower <= higher - mean_damage, lower, higher)
     )
     first, last = _around(table, f"{name}_row", row_numbers, _row_count, row)
+    first, last = table.step(f"{name}_row_below", first), table.step(f"{name}_row_above", last)
     start, end = (
         cell_at(cells, row_numbers.position_of(number), _means.position_of(nearest))
         for number in (first, last)
     )
-    along = table.step(f"{name}_along", (row - first).over(last - first))
+    along = table.without_cells(f"{name}_along", (row - first).over(last - first))
     return table.step(name, (start * (1 - along) + end * along) * mean_damage / nearest)
 
 

@@ -5,8 +5,8 @@ points, or under the CRT in wounds, and a unit's `hurt` is all the harm that it 
 in every game, and is in `model/break_point.py`.
 
 Sources: The Sage DM, "Using Battlesystem V1 in D&D 5E" for figures and wounds, and "'BattleSystem 5E' revisited" for
-pooled hit points. Single hits and saving throws follow the SRD 5.1. The posts do not say what becomes of overkill, or
-what a spell does to a figure, so those rulings are ours.
+pooled hit points. Single hits follow the SRD 5.1. The posts do not say what becomes of overkill, or
+how hit points and figures convert, so those rulings are ours.
 """
 
 from collections.abc import Sequence
@@ -109,23 +109,17 @@ def one_hit(target: Standing, damage: Number) -> Number:
     return damage.within(0, (target.creatures_lost + 1) * target.unit.hp - target.hurt)
 
 
-def area_damage(
-    table: Table,
-    hp: Number,
-    standing: Number,
-    damage: Number,
-    caught: Number,
-    saved: Number,
-    multiplier: Amount = 1,
-) -> Number:
-    """Gives the hit points that an area takes from `standing` creatures. Those that save take half, rounded down.
+def wounds_in(unit: Profile, hit_points_lost: Number, wounded_figures: Amount) -> Number:
+    """Gives the CRT's hurt for a unit that is still standing. Its last figure has all the hit points that are left."""
+    figures_lost = hit_points_lost.over(unit.ratio * unit.hp).rounded_down()
+    return WOUNDS_TO_KILL * least(unit.figures - 1, figures_lost) + wounded_figures
 
-    Resistance applies after the save. No creature loses more than its own `hp`, and no more are caught than are there.
-    """
-    failed = table.step("failed_saves", least(standing, caught - saved))
-    passed = least(standing - failed, saved)
-    whole, half = ((each * multiplier).rounded_down() for each in (damage, (damage / 2).rounded_down()))
-    return failed * least(hp, whole) + passed * least(hp, half)
+
+def hit_points_of_figures(before: Standing, after: Standing, hit_points_lost: Number) -> Number:
+    """Gives the hit points that a blow on the CRT takes, which are those of the figures that it removes."""
+    unit = before.unit
+    removed = (after.figures_lost - before.figures_lost) * unit.ratio * unit.hp
+    return when(after.figures_lost >= unit.figures, unit.count * unit.hp - hit_points_lost, removed)
 
 
 def as_hit_dice(target: Profile, hit_points: Number) -> Number:

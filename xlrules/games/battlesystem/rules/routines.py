@@ -64,14 +64,16 @@ class AttackOn(AttackColumns):
     static: NumberColumn
 
 
-def routine(table: Table, attacks: Iterable[AttackRules]) -> tuple[RoutineAttack, ...]:
+def routine(
+    table: Table, attacks: Iterable[AttackRules], few_cells: bool = False
+) -> tuple[RoutineAttack, ...]:
     """Adds the steps for each attack to `table`."""
     made = []
     for suffix, attack in zip(SUFFIXES, attacks, strict=True):
         damage = table.text_step(f"damage{suffix}_in_use", attack.dice)
         always = table.text_step(f"unconditional_damage{suffix}", unconditional(damage))
         text = table.text_step(f"dice{suffix}", without_types(always))
-        terms = dice_terms(text)
+        terms = dice_terms(text, few_cells)
         mean = table.step(f"mean_damage{suffix}", largest(0, terms.mean))
         made.append(
             RoutineAttack(

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from xlrules.engine import Listing, Number, Text, Values, any_of, join, words
+from xlrules.engine import Condition, Listing, Number, Text, Values, any_of, join, words
 from xlrules.engine import operations as op
 from xlrules.engine.dice import Dice, parse_dice
 from xlrules.engine.kinds import whole
@@ -58,22 +58,36 @@ table = editable_list(
 )
 # Formulas only copy these entries on to cards, so they are plain text, which `spells_in` checks.
 _name = table.text("name", "The spell's name, as a unit's Area or Spells gives it.", required=True)
-table.number("level", whole(0, 9), "A cantrip is level 0.")
+level = table.number("level", whole(0, 9), "A cantrip is level 0.")
 _damage = table.text("damage", "At its own level, as in 8d6 fire.", LONG_TEXT, required=True)
 _shape = table.text("shape", "As in 20-foot sphere, 60-foot cone or one target.", required=True)
-table.text("save", "As in Dex half or Wis negates. Or attack, or none.", required=True)
+save = table.text("save", "As in Dex half or Wis negates. Or attack, or none.", required=True)
 table.number("attacks", whole(0, 20), "How many attack rolls it makes.")
-table.text("more_damage", "The dice added by each higher slot, or each step of a cantrip.", LONG_TEXT)
+more_damage = table.text(
+    "more_damage", "The dice added by each higher slot, or each step of a cantrip.", LONG_TEXT
+)
 table.number("more_attacks", whole(0, 20), "The attack rolls added likewise.")
 
 
-_listing = Listing(_name)
+listing = Listing(_name)
 
 
-def with_figures(area: Text) -> Text:
+def is_an_attack(row: Number) -> Condition:
+    return Text(op.NAME_KEY, save.at(row)).equals(_ATTACK)
+
+
+def _name_in(area: Text) -> Text:
+    return Text(op.KEPT, trimmed(before(before(area, ","), "(")))
+
+
+def row_named(area: Text) -> Number:
+    """The row of the spell that an area names with no dice of its own, or 0."""
+    return Number(op.KEPT, Number(op.FIND_WHOLE, listing.key(_name_in(area)), Span(listing.keys)))
+
+
+def with_figures(area: Text, row: Number | None = None) -> Text:
     """An area that is only a spell's name, as in "fireball, DC 15", with that spell's dice and any missing shape."""
-    name = Text(op.KEPT, trimmed(before(before(area, ","), "(")))
-    row = Number(op.KEPT, Number(op.FIND_WHOLE, _listing.key(name), Span(_listing.keys)))
+    name, row = _name_in(area), row_named(area) if row is None else row
     has_shape = any_of(holds(area, word) for word in ("foot", "feet", "ft", "'", "target", "creature"))
     figures = join(name, " ", _damage.at(row), words(~has_shape, join(", ", _shape.at(row))))
     return words(row > 0, join(figures, behind(area, name)), area)
@@ -124,7 +138,7 @@ def _spell(
 
 def page() -> Page:
     note = (
-        "xlrules battle reads this list, for a unit's Area and Spells. Fire storm and meteor swarm have one shape"
+        "The Tracker and xlrules battle read this list. Fire storm and meteor swarm have one shape"
         " that covers the same ground as all of theirs. The figures are the SRD 5.1's: see Bestiary for its notice."
     )
     return Page(

@@ -36,6 +36,17 @@ def chance_on_a_d20(target_number: Number) -> Number:
     return (21 - target_number).within(1, 19) / 20
 
 
+def lowest_hit(target_number: Number) -> Number:
+    """Gives the lowest d20 that hits."""
+    return (21 - 20 * chance_on_a_d20(target_number)).rounded()
+
+
+def advantage_as_a_bonus(target_number: Number) -> Number:
+    """Gives the bonus that helps a d20 as much as advantage does. This is our ruling."""
+    chance = chance_on_a_d20(target_number)
+    return (20 * chance * (1 - chance)).rounded()
+
+
 def hit_share(target_number: Number, roll: Amount) -> Number:
     return (rules.even_share + rules.share_per_point * (roll - target_number)).within(0, 1)
 

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from xlrules.engine.dice import Dice, lowered
 from xlrules.errors import XlrulesError, quoted, suggestion
@@ -12,7 +13,7 @@ from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.games.battlesystem.rules.notation.saves import OUTCOME, Save, save_in
 
 TARGETS = "targets"
-_USUAL_WIDTH = 5
+USUAL_WIDTH = 5
 EXAMPLE = "Write it as in fireball 8d6 fire, 20-foot sphere, Dex 15, 2 uses."
 _FEET = r"[- ]?(?:foot|feet|ft\.?|')"
 _SHAPE = re.compile(
@@ -30,24 +31,36 @@ _LIMIT_IN_BRACKETS = re.compile(r" ?\((recharge[^()]*|\d+/day)\)[.:]?", re.IGNOR
 _NAME_AND_DAMAGE = re.compile(r"(.*?)[.:]? ?(?<![^ ])(d?\d.*)?", re.IGNORECASE)
 
 
+# The square feet that each shape covers, from its size and width. These take numbers and rules alike.
+GROUND: dict[str, Callable[[Any, Any], Any]] = {
+    "cone": lambda size, width: size * size / 2,
+    "line": lambda size, width: size * width,
+    "cube": lambda size, width: size * size,
+}
+
+
+def round_ground(radius: Any, width: Any = None) -> Any:
+    """The square feet that any other shape covers."""
+    return math.pi * radius * radius
+
+
 @dataclass(frozen=True)
 class Shape:
     """`size` is a length, radius or side in feet. For the form "targets" it is how many. Only a line has a width."""
 
     form: str
     size: int
-    width: int = _USUAL_WIDTH
+    width: int = USUAL_WIDTH
 
     @property
     def square_feet(self) -> float:
         """The ground that it covers, which is 0 for chosen targets."""
-        flat = {TARGETS: 0, "cone": self.size**2 / 2, "line": self.size * self.width, "cube": self.size**2}
-        return flat.get(self.form, math.pi * self.size**2)
+        return 0 if self.form == TARGETS else GROUND.get(self.form, round_ground)(self.size, self.width)
 
     def __str__(self) -> str:
         if self.form == TARGETS:
             return "one target" if self.size == 1 else f"{self.size} targets"
-        width = "" if self.width == _USUAL_WIDTH else f" {self.width} feet wide"
+        width = "" if self.width == USUAL_WIDTH else f" {self.width} feet wide"
         return f"{self.size}-foot {self.form}{width}"
 
 
@@ -104,7 +117,7 @@ def _shape_in(text: str) -> Shape | None:
     if not found or not (found["form"] or found["radius"]):
         return None
     form, width = (found["form"] or "sphere").replace("square", "cube"), found["width"] or found["wide"]
-    return None if width and form != "line" else Shape(form, int(found["size"]), int(width or _USUAL_WIDTH))
+    return None if width and form != "line" else Shape(form, int(found["size"]), int(width or USUAL_WIDTH))
 
 
 def parse_shape(text: str) -> Shape:

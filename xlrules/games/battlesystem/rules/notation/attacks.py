@@ -78,6 +78,11 @@ def range_of_weapon(name: str) -> str:
     )
 
 
+def weapon_words(kind: str) -> list[str]:
+    """The words that end the names of weapons with this range, in the singular, for a sheet to look for."""
+    return _WEAPONS[kind].replace(r"\w*", "").replace("s?", "").split("|")
+
+
 def parse_attack(text: str) -> Attack:
     found = _ATTACK.fullmatch(re.sub(f"[{MINUS_SIGNS}]", "-", text))
     if not found:

@@ -55,3 +55,8 @@ def profile(fighter: Fighter) -> fight.Profile:
     prefix, table = fighter.count.name.removesuffix("count"), fighter.row.table
     steps = {name: table.step(f"{prefix}listed_{name}", rule) for name, rule in figures.items()}
     return fight.Profile(fighter.count, **steps)
+
+
+@cache
+def size(fighter: Fighter) -> Text:
+    return fighter.row.table.text_step("creature_size", text(fighter, units.creature_size))

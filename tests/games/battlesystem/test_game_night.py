@@ -1,0 +1,135 @@
+"""Five rounds of the example plan's assault on a wall, as a DM types them."""
+
+from dataclasses import replace
+from functools import cache
+
+from tests.games.pages_support import Pages, entries, page_tables
+from tests.oracles import differences, libreoffice
+from xlrules.games import load_system
+from xlrules.rosters.reading import example_roster
+from xlrules.sheets.army import army_workbook
+
+DRAGON, GUARD = "Young Red Dragon", "Town Guard"
+INITIATIVE = [{"initiative": one} for one in (15, 20, 8, 18, 10, 12, 11, 6, 5, 17)]
+
+
+def act(attacker, target, **typed):
+    return {"attacker": attacker, "target": target, **typed}
+
+
+def fireball(target, amount, saved):
+    return act("Wizard", target, spell="fireball", amount=amount, saved=saved)
+
+
+# Each row comes with the creatures that it leaves its target, and with words that What now must have.
+FIGHT = [
+    (act("Rogue", "Ogres", round=1, d20=12, amount=21), 12, "21 damage"),
+    # A fireball covers 50 squares, and so catches 6 ogres. They are left with 10, 31, 31, 45, 45 and 45 hp.
+    (fireball("Ogres", 28, 3), 12, "6 caught, and 3 saved (on 16+)"),
+    (act("Fighter", "Orcs", d20=6, amount=16), 299, "Greatsword, 1 of 2. 15 damage"),
+    (act("Fighter", "Orcs", d20=5), 299, "2 of 2. A miss"),
+    # 40 archers make two shots of 6, and 60% hit, for 288 damage.
+    (act("Archers", "Orcs", roll=10), 280, "60% hit, for 288"),
+    # Only 80 orcs reach the wall. Half cover makes the guards' AC 18, so 30% hit for 9.
+    (act("Orcs", GUARD, roll=11), 131, "30% hit, for 216"),
+    (act(GUARD, "Orcs", roll=12), 256, "70% hit, for 366"),
+    (act("Hill Giants", "Archers", roll=10), 39, "50% hit, for 21"),
+    # The first three ogres have no more than 31 hp.
+    (fireball("Ogres", 31, 2) | {"round": 2}, 9, "6 caught"),
+    (act("Ogres", "Fighter", roll=16), 0, "Down!"),
+    (act("Cleric", "Fighter", action="healing", amount=13), 1, "13 hp restored. Back up!"),
+    (act("Hill Giants", "Town", action="lasting change", cover="none"), None, "rows below"),
+    (act(None, "Orcs", action="lasting change", creatures=120), None, "rows below"),
+    # The breath catches 9 of the archers, and kills them whether or not they save.
+    (act(DRAGON, "Archers", round=3, action="area damage", amount=56, saved=2), 30, "9 caught"),
+    (act("Fighter", DRAGON, d20=20, amount=20), 1, "20 damage"),
+    (act("Fighter", DRAGON, d20=9, bonus=2, advantage="advantage", amount=11), 1, "11 damage"),
+    (act("Orcs", GUARD, roll=12), 72, "checks morale"),
+    (act(None, GUARD, action="morale check", d20=3), 72, "It holds"),
+    (fireball(DRAGON, 30, 0) | {"round": 4}, 1, "lose 0 hp"),
+    (act(DRAGON, "Cleric", d20=15, amount=20), 1, "Bite, 1 of 3"),
+    (act(DRAGON, "Cleric", d20=7), 1, "Claw, 2 of 3. A miss"),
+    (act("Orcs", GUARD, roll=8), 52, "checks morale"),
+    (act(None, GUARD, action="morale check", d20=2), 0, "It flees, with 52 left"),
+    (act("Rogue", DRAGON, round=5, d20=18), 1, "A hit. Roll 1d6+4 piercing. It has Sneak Attack 4d6"),
+    (
+        act("Wizard", "Orcs", spell="fireball"),
+        256,
+        "8d6 fire. It catches 25. Dex DC 15: each saves on a d20 of 14+",
+    ),
+    (act(DRAGON, "Archers", action="area damage"), 30, "16d6 fire, recharge 5-6. It catches 9. Dex DC 17"),
+    (act("Wizard", "Ogres", spell="fire bolt", d20=4), 9, "A hit. Roll 1d10 fire plus 1d10"),
+]
+ROWS = [row for row, _, _ in FIGHT]
+
+
+@cache
+def roster():
+    return example_roster(load_system("battlesystem"))
+
+
+def played(rows):
+    page = Pages(roster(), tracker=rows, tracker_setup=[{"method": "3d6"}], tracker_initiative=INITIATIVE)
+    del page.sizes["tracker_status"]
+    return page
+
+
+def workbook():
+    tables = page_tables(roster().system)
+    date = entries(tables["today"], [{"battle_year": 1020, "battle_month": 5}])
+    typed = {"tracker": ROWS, "tracker_initiative": INITIATIVE}
+    typed["tracker_outcome"] = [{"winner": "Raiders", "wounded_share": 0.5}]
+    return army_workbook(
+        replace(roster(), rules={**roster().rules, **date}),
+        {
+            field: cells
+            for name, rows in typed.items()
+            for field, cells in entries(tables[name], rows).items()
+        },
+    )
+
+
+def test_five_rounds_in_libreoffice(tmp_path):
+    (path := tmp_path / "wall.xlsx").write_bytes(workbook())
+    sheets = libreoffice(path)
+    assert differences(path, lambda _: sheets) == []
+    sheet = sheets["Tracker"]
+    top = [row[0] for row in sheet].index("Round")
+    left, remark = sheet[top].index("Left"), sheet[top].index("What now")
+    for row, (_, standing, said) in zip(sheet[top + 1 :], FIGHT, strict=False):
+        assert (row[left], said in row[remark]) == ("" if standing is None else standing, True), row
+    logged = {row[2]: [row[3], *row[5:7]] for row in sheet if row[:2] == [1020, 5]}
+    assert (logged[GUARD], logged["Hill Giants"]) == (["rout", 49, 101], ["victory", "", ""])
+
+
+def test_it_says_whose_turn_it_is_and_who_must_check_morale():
+    def turn(rows):
+        return played(ROWS[:rows] or [{}])["tracker_turn.turn"][0]
+
+    assert turn(0) == f"Round 1. Next to act: Rogue, whose target is {DRAGON}."
+    # The dragon's initiative is next, but it has yet to arrive.
+    assert turn(2) == "Round 1. Next to act: Fighter."
+    assert turn(8).startswith("Round 1. All have acted. Round 2 starts with Rogue")
+    assert [turn(rows).endswith(f"Morale check due: {GUARD}.") for rows in (16, 17, 18, 22, 23)] == [
+        *(False, True, False, True, False)
+    ]
+
+
+def test_the_plans_ranks_and_arrivals_hold():
+    front = [act(None, one, action="flat", amount=9999) for one in ("Fighter", "Cleric", GUARD)]
+    melee = act("Orcs", "Archers", roll=10)
+    rows = [
+        melee,
+        act(DRAGON, GUARD, d20=9),
+        act("Hill Giants", GUARD, roll=9, attacks_as="hill giant"),
+        *front,
+        melee,
+    ]
+    problems = played(rows)["tracker.problem"]
+    assert [
+        said in one
+        for said, one in zip(
+            ("target is in the rear", "later round", "attacker is in the rear"), problems, strict=False
+        )
+    ] == [True] * 3
+    assert problems[3:] == [None] * 4

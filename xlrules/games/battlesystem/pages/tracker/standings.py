@@ -1,0 +1,125 @@
+"""How each unit stands after the last row, whose turn it is, and who must check morale."""
+
+from xlrules.engine import Column, Number, NumberColumn, Table, Text, join, largest, when, words, words_first
+from xlrules.engine.kinds import SHARE, WHOLE
+from xlrules.games.battlesystem.pages.tracker import blows, changes, entries, fighters
+from xlrules.games.battlesystem.pages.tracker.entries import by_crt, initiative, log, table
+from xlrules.games.battlesystem.pages.tracker.remarks import fate_of, in_figures
+from xlrules.games.battlesystem.rules import fight, morale
+from xlrules.games.battlesystem.rules import plan as orders
+from xlrules.games.battlesystem.rules.cover import behind_cover
+from xlrules.games.battlesystem.rules.plan import plan
+from xlrules.model.plan import ROOM
+from xlrules.model.turn_log import ROWS, STANDINGS_LINES, Latest
+from xlrules.model.turn_outcome import Losses
+
+status, _watched, _END = log.status, log.watched, ROWS + 1
+_unit = fighters.profile(_watched)
+left = status.step("left", _unit.count - blows.all_gone, WHOLE)
+_fled = status.step("fled", blows.fled.sum_where(log.target.row, _watched.row))
+
+_now = Table("tracker_turn", rows=[{}])
+_now.only_if = table.only_if
+_acted_on = table.step(
+    "acted_on", when(log.attacker.given & ~entries.is_morale & ~entries.is_change, table.row)
+)
+_last_act = _now.step("last_act", _acted_on.max())
+_round = _now.step("round", largest(1, entries.typed_round.max()))
+_arrives = status.step("arrives", plan.arrives.at(_watched.plan_row))
+
+
+def _must_check() -> Number:
+    """A check answers for all the losses of its round. Where no Round is typed, it answers for those above it."""
+    checks = Latest(
+        table, "morale", when(entries.is_morale & blows.done & entries.is_well_typed, log.target.row)
+    )
+    checked_on = status.step("checked_on", checks.before(_END, _watched.row))
+    in_round = status.step("checked_in_round", entries.typed_round.at(checked_on))
+
+    def lost_since(order: NumberColumn, last: Number) -> Number:
+        return blows.losses.sum_between(log.target.row, _watched.row, order, last + 1, entries.MOST_ROUNDS)
+
+    since = when(in_round > 0, lost_since(entries.typed_round, in_round), lost_since(table.row, checked_on))
+    return when(orders.morale.at(_watched.plan_row) & morale.must_check(_unit.count, left + since, left))
+
+
+_is_due = status.step("morale_is_due", _must_check())
+_fate = status.text_step("fate", words(_fled > 0, "Fled", fate_of(_unit.count, left)))
+state = status.text_step(
+    "state",
+    words_first(
+        [
+            (_is_due > 0, "Check morale"),
+            (_fate.given, _fate),
+            (_arrives > _round, join("Due in round ", _arrives)),
+        ],
+        "Fighting",
+    ),
+)
+_hp_left = status.step("hp_left", when(left > 0, _unit.count * _unit.hp - blows.all_hurt))
+_figures = _unit.figures - fight.Standing(_unit, True, fight.wounds_in(_unit, blows.all_hurt, 0)).figures_lost
+_on_the_crt = words(
+    _unit.lacks_ratio,
+    "No hit dice",
+    join(
+        words(_unit.count.equals(1), join(_hp_left, " hp"), in_figures(when(left > 0, _figures))),
+        words(blows.has_wounded_figure, ", 1 wounded"),
+    ),
+)
+_ac = behind_cover(_unit.ac, changes.cover(_watched, _END)) + changes.ac_gained(_watched, _END)
+COLUMNS: list[Column | list[Column]] = [
+    left,
+    status.text_step(
+        "on_the_table",
+        words(_fled > 0, join(_fled, " fled"), words(by_crt, _on_the_crt, join(_hp_left, " hp"))),
+        label="Figures or hp",
+    ),
+    state,
+    [*entries.initiatives],
+    status.step("ac", _ac, WHOLE),
+    status.step("strength", left.over(_unit.count), SHARE),
+    status.step("lost", _unit.count - left - _fled, WHOLE),
+]
+LOSSES = Losses(_fate.given, _unit.count - left - _fled, down=when(_fate.equals("Down")), fled=_fled)
+
+
+def _whose_turn() -> Text:
+    """The next to act is the one below the last who did. On a tie in initiative, the first listed goes first."""
+    above_0 = 1 - entries.initiatives[0].kind.lowest
+    first, second = (
+        initiative.step(f"{one.name}_order", when(one.given & initiative.sound, one + above_0))
+        for one in entries.initiatives
+    )
+    typed = when(status.row <= STANDINGS_LINES, first.at(status.row), second.at(status.row - STANDINGS_LINES))
+    order = status.step("order", when(typed > 0, typed * (ROOM + 1) - status.row))
+    has_acted = entries.typed_round.at(_last_act) >= entries.typed_round.max()
+    last = _now.step(
+        "last_order", when(has_acted, order.at(_watched.row.position_of(log.attacker.row.at(_last_act))))
+    )
+    waiting = status.step(
+        "waiting", when((left > 0) & (_arrives <= _round) & (last.equals(0) | (order < last)), order)
+    )
+    next_round = status.step("in_next_round", when((left > 0) & (_arrives <= _round + 1), order))
+
+    def name_of(keys: NumberColumn, step: str) -> Text:
+        row = _now.step(step, _watched.row.at(keys.position_of(keys.max())))
+        aim = plan.name.at(plan.target_row.at(when(log.lineup.on_plan, row)))
+        return join(log.lineup.name(row), words(aim.given, join(", whose target is ", aim)), ".")
+
+    due = words(
+        _is_due.sum() > 0,
+        join(" Morale check due: ", log.lineup.name(_watched.row.at(_is_due.position_of(1))), "."),
+    )
+    turn = words_first(
+        [
+            (waiting.max() > 0, join(" Next to act: ", name_of(waiting, "next"))),
+            (
+                next_round.max() > 0,
+                join(" All have acted. Round ", _round + 1, " starts with ", name_of(next_round, "first")),
+            ),
+        ]
+    )
+    return join("Round ", _round, ".", turn, due)
+
+
+turn = _now.text_step("turn", _whose_turn())
