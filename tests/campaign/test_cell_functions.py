@@ -104,3 +104,24 @@ def test_a_workbook_of_functions_passes_its_log_and_date(functions, tmp_path):
         answer for sheet, _, text, answer in calls_in(path, sheets) if sheet == "Forces" and "_BR(" in text
     )
     assert [cell for (cell,) in answer[:3]] == list(ratings.values())[:3]
+
+
+def of_two(one, other, rows):
+    log = [["Year", "Month", "Force", "Dead"], [1, 1, other, 5], [1, 1, one, 7]]
+    return strength(None, log, [[name, *FORCES[0][1:]] for name in rows])
+
+
+@pytest.mark.parametrize(
+    "names", [("Legion I", "Legion II"), ("Company A", "Company B"), ("11th Foot", "12th Foot")]
+)
+def test_a_force_that_differs_only_in_its_number_is_another(names):
+    assert of_two(*names, names[:1]) == 793
+
+
+def test_one_row_is_pointed_to_its_own_misspelling():
+    assert "row 2, " in of_two("Old Gaurd", "New Levy", ["Old Guard"]).replace(":", ",")
+
+
+def test_a_log_row_for_nobody_is_told_of():
+    log = [*LOG, [1015, 5, "Zzz", *[None] * 9]]
+    assert all('"Zzz"' in answer for (answer,) in strength(None, log, FORCES))

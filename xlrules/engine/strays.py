@@ -1,5 +1,7 @@
 """A stray is a row whose choice names no one row of the other table. This finds the rows that may own one."""
 
+import re
+
 import numpy as np
 
 from xlrules.engine import operations as op
@@ -14,6 +16,7 @@ _NEAR, _LIKE = op.resembling(6), op.resembling(2)
 _SHORTEST_MISSPELLING = 4
 # Half of a shorter name is a letter or two, which wholly different names often share.
 _SHORTEST_RIVAL = 8
+_NUMBERING = re.compile(r"\d+(?:st|nd|rd|th)?|(?<!\S)(?:[ivx]+|[a-z])(?!\S)")
 
 
 def _step_name(choice: Choice) -> str:
@@ -78,8 +81,26 @@ def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
     return owners.step(_step_name(choice), rarely(strays > 0, when(suspected), 0)) > 0
 
 
+def is_blamed(choice: Choice, values: Values, row: int) -> bool:
+    """Whether that row is a stray that casts doubt, which one that is taken for an unseen owner's does not."""
+    steps = (choice.typed.table.columns[f"{kind}_look_up_key"] for kind in ("unclaimed", "misspelt"))
+    return any(values.column(step)[row] for step in steps)
+
+
 def with_other_owners_unseen(choice: Choice, values: Values) -> Values:
-    """For when only some of the owners are at hand: a name that is near none of them is then another's."""
-    unclaimed = choice.typed.table.columns["unclaimed"]
-    unnamed = values.column(choice.typed) == ""
-    return values.plus({unclaimed: np.where(unnamed, values.column(unclaimed), 0.0)})
+    """For when only some of the owners are at hand. A name is then another's if it is near none of them, or if it
+    differs from one only in its numbering, as "Legion II" does from "Legion I".
+    """
+    columns, typed = choice.typed.table.columns, values.column(choice.typed)
+    numbered = {_unnumbered(name) for name in values.column(choice.listing.names)} - {None}
+    is_sibling = np.array([_unnumbered(name) in numbered for name in typed], bool)
+    values = values.plus({columns["stray"]: np.where(is_sibling, 0.0, values.column(columns["stray"]))})
+    return values.plus(
+        {columns["unclaimed"]: np.where(typed == "", values.column(columns["unclaimed"]), 0.0)}
+    )
+
+
+def _unnumbered(name: str) -> str | None:
+    """The name with a mark in place of its numbering, or None if it has none."""
+    marked, found = _NUMBERING.subn("#", name.lower())
+    return marked if found else None

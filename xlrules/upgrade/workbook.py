@@ -92,7 +92,7 @@ def upgrade(
         raise XlrulesError(_refusal(path, merger.obstacles))
     notices = [text for one in rosters.values() for text in one.notices]
     notices += [
-        f"You have a sheet named {plan.new.sheet.name}, so ours is {plan.name}."
+        f"You have a sheet named {plan.new.sheet.name}, so ours is {plan.name}. Nothing on yours is read."
         for plan in plans
         if not plan.old and plan.name != plan.new.sheet.name
     ]

@@ -65,6 +65,7 @@ def test_a_split_force_has_one_row_with_all_its_foes():
         ({"date": {"year": 1014, "month": "March"}}, "whole numbers"),
         ({"log": [LATER]}, "stand as in 1014-6"),
         ({"b": {"force": "A1"}}, "its own foe"),
+        ({"b": {"troops": 900, "reinforced": "yes"}}, "is reinforced"),
     ],
 )
 def test_there_are_no_rows_until_the_battle_is_whole(changes, said):
@@ -72,13 +73,19 @@ def test_there_are_no_rows_until_the_battle_is_whole(changes, said):
     assert (rows_of(page), said in status(page)) == ([], True)
 
 
-def test_a_split_force_is_not_logged_as_beating_the_foe_that_beat_it():
+def test_a_force_whose_halves_win_and_lose_draws_and_has_beaten_only_one_foe():
     page = page_of((100, 50), pairs=[{"force": "A1", "roll": 50}, {"force": "B2; *", "roll": 21}])
     assert [(row["battle"], row["foe"]) for row in rows_of(page)] == [
-        ("victory", "B1"),
+        ("draw", "B2; *"),
         ("defeat", "A1"),
         ("victory", "A1"),
     ]
+    later = {"date": {"year": 1014, "month": 9}, "log": rows_of(page)}
+    points = [
+        page_of((None, None), b={"force": foe}, **later)["battle_totals.log_points"]
+        for foe in ("B1", "B2; *")
+    ]
+    assert points == [[10, 0], [0, 10]]
 
 
 @pytest.mark.parametrize(("month", "troops"), [(3, 300), (4, 400)])

@@ -112,3 +112,15 @@ def test_the_cell_functions_take_a_siege():
     assert udfs.WM_BATTLE(**call, siege_weeks=8)[1][1] == pytest.approx(0.5492, abs=5e-5)
     losses = udfs.WM_LOSSES(**call | {"side_a": "700 Host, 500 Host"})
     assert [row[:3] for row in losses[1:]] == [["A", "Host", 700], ["A", "Host", 500], ["B", "Keep", 200]]
+
+
+def test_the_first_round_shows_the_garrison_as_hunger_left_it(tmp_path):
+    rows = [f"{name},{troops},5,1,5,2" for name, troops in (("Reavers", 900), ("Levy", 800), ("Guard", 200))]
+    (path := tmp_path / "f.csv").write_text(
+        "\n".join(["Name,Troops,Leader level,Troop level,AC,Weeks trained", *rows])
+    )
+    siege = "--modifier-b", "stronghold", "--siege-weeks", 2, "--food-weeks", 0
+    assert (
+        "800 Levy against 81 Guard"
+        in run("battle", "Reavers, Levy", "Guard", "--roster", path, *siege).stdout
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xlrules.engine import Choice, Column, Table
-from xlrules.engine.strays import rows_that_may_own_a_stray, with_other_owners_unseen
+from xlrules.engine.strays import is_blamed, rows_that_may_own_a_stray, with_other_owners_unseen
 from xlrules.errors import XlrulesError
 from xlrules.excel.cells.lite_zeros import IN_DOUBT, in_doubt
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
@@ -35,10 +35,15 @@ class Rated:
     def table(self) -> Range:
         """Gives every result of each row, and any problem or caution, under headings."""
         results = self.roster.result_columns
-        pairs = zip(self.problems(), self._sheet_messages(), strict=True)
+        problems = self.problems()
+        pairs = zip(problems, self._sheet_messages(), strict=True)
         messages = [problem or message or None for problem, message in pairs]
-        rows = zip(*map(self.roster.results, results), messages, strict=True)
-        return [[*(each.label for each in results), "Problem"], *self._lined_up(list(rows), len(results) + 1)]
+        figures = zip(*map(self.roster.results, results), strict=True)
+        rows = [
+            (*([None] * len(row) if problem else row), message)
+            for row, problem, message in zip(figures, problems, messages, strict=True)
+        ]
+        return [[*(each.label for each in results), "Problem"], *self._lined_up(rows, len(results) + 1)]
 
     def problems(self) -> list[str | None]:
         """Gives each row's problem, or None. A force with a bad contingent or log row gets its problem."""
@@ -46,10 +51,16 @@ class Rated:
         problems = roster.problem_column(system.roster)
         for link in _links(roster):
             forces, members = roster.values.column(link.row).astype(int), link.typed.table
-            firsts = {forces[one.row]: one for one in reversed(roster.problems) if one.table is members}
-            if stray := firsts.get(0):
-                for row in rows_that_may_own_a_stray(link, roster.values):
+            faults = [one for one in roster.problems if one.table is members]
+            firsts = {forces[one.row]: one for one in reversed(faults)}
+            if first := firsts.get(0):
+                stray = next((one for one in faults if is_blamed(link, roster.values, one.row)), first)
+                suspects = rows_that_may_own_a_stray(link, roster.values)
+                for row in suspects:
                     problems[row] = f"{problems[row]} See {stray}"
+                # A call has nowhere else to tell of a row that belongs to nobody.
+                if not suspects and is_blamed(link, roster.values, stray.row):
+                    problems = [problem or str(stray) for problem in problems]
             for force, problem in firsts.items():
                 if force:
                     problems[force - 1] = str(problem)

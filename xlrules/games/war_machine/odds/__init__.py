@@ -66,8 +66,7 @@ def _first_round(field: Field, sides: Sides) -> Detail:
     rows: list[list[str | float]] = []
     for forces, troops, lead in _first_pairs(field):
         a, b = (
-            replace(side.units[at], count=count)
-            for side, at, count in zip(sides, forces, troops, strict=True)
+            replace(sides[side].units[forces[side]], count=field.fed(side, troops[side])) for side in (0, 1)
         )
         rows.append([f"{a} against {b}", float(chance_to_win(lead, 0))])
     return Detail("pairs", "The first round", ["Pair", "Side A wins"], rows)

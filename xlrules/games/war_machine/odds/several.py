@@ -147,6 +147,12 @@ class Field:
         troops = even.of(clash.even_part(_whole, _pieces, _before))
         return Parts(force, np.where(slots < ends[:, -1:], troops, 0))
 
+    def fed(self, side: int, troops: int) -> int:
+        """How many of a part are left to fight its first round, after any hunger. Side A is 0."""
+        steps = self._steps
+        part = self._values.plus({steps.mustered[side]: troops, steps.fresh[side]: 1})
+        return int(part[steps.troops[side]].item())
+
     def _facing(
         self, armies: list[Army], parts: list[Parts], axes: tuple[tuple[int, ...], ...] = ((), ())
     ) -> Values:

@@ -19,6 +19,8 @@ class History(BattleRecord):
         super().__init__(log, "battle", join("Rolls: ", roll.at(1), ", ", roll.at(2), "."))
         is_past, won = log.date <= self.date, log.battle.is_("victory")
         self._victories = self.meetings_where("victories_over", is_past & won)
+        lost = log.battle.is_("defeat") | log.battle.is_("rout")
+        self._defeats = self.meetings_where("beaten_by", is_past & lost)
         is_recent = is_past & (log.date > self.date - MONTHS_A_YEAR)
         was_spared = ~won & Text(op.NAME_KEY, log.note.first(len(SHOWN_MERCY))).equals(SHOWN_MERCY.lower())
         self._mercies = self.meetings_where("spared_by", is_recent & was_spared)
@@ -34,7 +36,9 @@ class History(BattleRecord):
         return self.has_met(meetings, unit, self.log.force.listing.names.at(foe))
 
     def has_beaten(self, unit: Number, foe: Number) -> Condition:
-        return (foe > 0) & self._lists(self._victories, unit, foe)
+        """Either side's row may say so, as a force that wins one pair may yet lose its battle."""
+        is_told = self._lists(self._victories, unit, foe) | self._lists(self._defeats, foe, unit)
+        return (unit > 0) & (foe > 0) & is_told
 
     def was_spared_by(self, unit: Number, foe: Number) -> Condition:
         """Whether that was less than a year before the battle."""

@@ -23,6 +23,11 @@ def log_rows(losses: Losses) -> LogRows:
         (is_unfinished, "The rows appear here once every pair has its result."),
         (units.sum().equals(0), "To log a battle, pick a force from Forces at the top."),
         (units.at(1).equals(units.at(2)), "A force cannot be logged as its own foe."),
+        (
+            losses.reinforced.sum() > 0,
+            "A force is reinforced, so its losses are not all its own. Log the newcomers as Recruits first,"
+            " or give them a pair of their own.",
+        ),
     ]
     a_holds, b_holds = (flank.opening.sum() > flank.gone.sum() for flank in rounds.flanks)
     warning = words(

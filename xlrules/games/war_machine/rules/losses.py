@@ -47,6 +47,8 @@ class Losses:
     def _add_up(self) -> None:
         table = self.table
         self.troops = self._sum("troops", lambda flank: flank.opening)
+        own = self.rounds.terms.forces.troops.at(self.unit)
+        self.reinforced = table.step("reinforced", when((own > 0) & (self.troops > own)))
         self.dead = self._fought("dead", lambda flank: flank.after.dead)
         self.wounded = self._fought("wounded", lambda flank: flank.after.wounded)
         self.scattered = self._fought(
@@ -70,7 +72,13 @@ class Losses:
         won = self._fought("last_winners", lambda flank: when(flank.after.won, weights[flank]))
         routed = self._fought("last_routed", lambda flank: when(flank.after.routed, weights[flank]))
         result = words_first(
-            [(last.equals(0), ""), (2 * won >= last, "victory"), (2 * routed > last, "rout")], "defeat"
+            [
+                (last.equals(0), ""),
+                (2 * won > last, "victory"),
+                ((2 * won).equals(last), "draw"),
+                (2 * routed > last, "rout"),
+            ],
+            "defeat",
         )
         self.result = table.text_step("result", result)
 

@@ -144,7 +144,7 @@ class Terms:
         # Its losses have changed both forces, so fighting it again would give another result.
         sides.check(
             self.history.is_logged,
-            f"{ALREADY_LOGGED} For another, clear the rolls, or give its date at the foot.",
+            f"{ALREADY_LOGGED} For another, clear the rolls, and give its date or Fought again at the foot.",
         )
         sides.check(self.siege.problem.given, "The weeks of siege or of food cannot be read.")
         sides.check(self.history.table.problem.given, "Mend the battle's date, at the foot of this sheet.")
@@ -196,7 +196,7 @@ class Terms:
 
     def check_anyone_is_left(self, force: Choice) -> None:
         force.typed.table.check(
-            self.forces.campaign.none_left.at(force.row),
+            self.forces.campaign.none_left.at(force.row) & ~self.history.is_logged,
             "That force has nobody left to fight today: by the Log, all are dead or wounded.",
             force.typed,
         )
