@@ -15,8 +15,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from xlrules.engine.dice import parse_dice
+from xlrules.games.battlesystem.importers import figures
 from xlrules.games.battlesystem.importers.attacks import read_attack
-from xlrules.games.battlesystem.importers.figures import challenge, modifier
+from xlrules.games.battlesystem.importers.figures import modifier
 from xlrules.games.battlesystem.importers.from_json import blocks_from_json
 from xlrules.games.battlesystem.importers.from_text import blocks_from_text
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
@@ -57,7 +58,7 @@ def corrected(block: StatBlock) -> StatBlock:
 
 def oddities(block: StatBlock) -> Iterator[str]:
     """Figures that no ability score explains, and averages that do not match their dice."""
-    proficiency = 2 + max(0, int(float(str(challenge(block.cr) or 0))) - 1) // 4
+    proficiency = figures.proficiency(block.cr)
     modifiers = {modifier(score) for ability, score in block.scores.items() if ability != "con"}
     facts = f"with proficiency {proficiency} and scores {list(block.scores.values())}"
     yield from _odd_hit_points(block)

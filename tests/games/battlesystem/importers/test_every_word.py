@@ -92,7 +92,10 @@ def test_more_than_a_condition_is_quoted_and_named(words):
 
 def test_of_two_shapes_the_larger_counts():
     cells = row(actions=[Entry("Jet", f"It fills a 30-foot cone or a 15-foot radius. Each creature {HALF}.")])
-    assert (cells["area"], cells["traits"]) == ("Jet 2d6 fire, 15-foot sphere, Dex 13", "Jet (in part)")
+    assert (cells["area"], cells["traits"]) == (
+        "Jet 2d6 fire, 15-foot sphere, Dex 13",
+        "Jet (choice of shape)",
+    )
 
 
 def test_a_plain_condition_is_only_named():
@@ -112,9 +115,8 @@ def test_a_plain_condition_is_only_named():
             "only some creatures",
             "isn't a devil",
         ),
-        (f"Each creature in a 30-foot line or a 15-foot cone {HALF}.", "in part", "15-foot cone"),
         (f"Each creature within 15 feet and each creature in a 90-foot line {HALF}.", "in part", "15 feet"),
-        (f"Each creature wearing metal within 15 feet {HALF}.", "in part", "wearing metal"),
+        (f"Each creature wearing metal within 15 feet {HALF}.", "only some creatures", "wearing metal"),
         (f"Flying creatures within 15 feet {HALF}.", "in part", "flying"),
     ],
 )

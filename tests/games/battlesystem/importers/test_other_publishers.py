@@ -223,7 +223,10 @@ def test_the_ac_of_a_form_is_read_from_a_remark_that_is_cut_short():
 
 def test_a_defence_that_only_cold_iron_gets_past_always_holds():
     typed = "bludgeoning, piercing, and slashing from attacks not made with cold iron weapons"
-    assert row(resistances=typed)["resistances"] == "bludgeoning, piercing, slashing"
+    assert (
+        row(resistances=typed)["resistances"]
+        == "bludgeoning, piercing, slashing; not counted: except cold iron weapons"
+    )
 
 
 @pytest.mark.parametrize(("more", "traits"), [("", None), (" A creature that it hits is cursed.", "Venom")])

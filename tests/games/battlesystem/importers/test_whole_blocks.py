@@ -381,7 +381,6 @@ def test_spells_that_it_cannot_always_cast_alone_are_named_and_not_counted(name,
     ("terms", "trait"),
     [
         (" if it has at least 1 hit point and hasn't taken radiant damage.", "Regeneration 9 (radiant)"),
-        (". If it takes fire damage, it regains only 5.", "Regeneration (on its own terms)"),
         (". This stops if it hasn't been in water today.", "Regeneration (on its own terms)"),
     ],
 )

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 
 from xlrules.games.battlesystem.importers.wording import plain
@@ -35,6 +36,21 @@ def _stem(word: str) -> str:
 _GRAMMAR_STEMS = frozenset(map(_stem, [*_GRAMMAR.split(), *CARDINALS]))
 # A Multiattack may say "its sword" of a Longsword.
 _WEAPON_ENDINGS = tuple(map(_stem, ("sword", "bow", "axe", "club", "hammer", "staff")))
+# It may also use the first word here for an attack that has any of the others in its name.
+_OTHER_WORDS = {
+    _stem(word): frozenset(map(_stem, names.split()))
+    for word, names in {
+        "sword": "scimitar rapier blade",
+        "bite": "beak jaws",
+        "beak": "bite",
+        "jaws": "bite",
+        "talons": "claws",
+        "claws": "talons",
+        "fists": "unarmed",
+    }.items()
+}
+# How alike two spellings must be. "Sing" passes for "sting", but "sling" does not.
+_MISSPELT = 0.85
 
 
 class ActionNames:
@@ -43,25 +59,41 @@ class ActionNames:
     def __init__(self, attacks: Sequence[str], others: Sequence[str]) -> None:
         codes = [(f"@{place}", name) for place, name in enumerate(attacks)]
         codes += [(f"#{place}", name) for place, name in enumerate(others)]
-        whole, last_word, any_part = (defaultdict[str, list[str]](list) for _ in range(3))
+        whole, last_word, any_part, other_word = (defaultdict[str, list[str]](list) for _ in range(4))
         for code, name in codes:
             stems = [_stem(word) for word in _WORD.findall(plain(name))]
             whole["".join(stems)].append(code)
+            # "Rapier +1" is also "+1 rapier".
+            whole["".join(sorted(stems, key=lambda stem: not stem.startswith("+")))].append(code)
             stems = [stem for stem in stems if not stem.startswith("+")]
             last_word["".join(stems)].append(code)
             for weapon in _WEAPON_ENDINGS:
                 if stems and stems[-1].endswith(weapon):
                     any_part[weapon].append(code)
+            for word, names in _OTHER_WORDS.items():
+                if code[0] == "@" and not names.isdisjoint(stems):
+                    other_word[word].append(code)
             for start in range(len(stems)):
                 for end in range(start + 1, len(stems) + 1):
                     if not _GRAMMAR_STEMS & {stems[start], stems[end - 1]}:
                         (last_word if end == len(stems) else any_part)["".join(stems[start:end])].append(code)
         self._codes = {
             spelling: "|".join(dict.fromkeys([code for code in found if code[0] == "@"] or found))
-            for spelling, found in (any_part | last_word | whole).items()
+            for spelling, found in (other_word | any_part | last_word | whole).items()
             if spelling and spelling not in _GRAMMAR_STEMS
         }
         self._most_words = max((len(name.replace("-", " ").split()) for _, name in codes), default=0) + 1
+
+    def respelt(self, text: str) -> str:
+        """Mends each word that is a slip of the pen away from the name of an action."""
+
+        def nearest(word: re.Match[str]) -> str:
+            stem = _stem(word[0])
+            alike = [spelling for spelling in self._codes if spelling[0] == stem[:1]]
+            is_known = stem in self._codes or stem in _GRAMMAR_STEMS
+            return word[0] if is_known else next(iter(get_close_matches(stem, alike, 1, _MISSPELT)), word[0])
+
+        return _WORD.sub(nearest, text)
 
     def coded(self, text: str) -> str:
         words = list(_WORD.finditer(text))

@@ -2,9 +2,9 @@
 
 import re
 
-from xlrules.games.battlesystem.importers.passage import SOME_CREATURES, Passage
+from xlrules.games.battlesystem.importers.passage import OTHER_EFFECT, SOME_CREATURES, Passage
 from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_description, words_in
-from xlrules.games.battlesystem.importers.wording import Remarks, saves_in
+from xlrules.games.battlesystem.importers.wording import TYPE, Remarks, saves_in
 from xlrules.games.battlesystem.rules.notation import Shape
 from xlrules.games.battlesystem.rules.notation.areas import TARGETS
 from xlrules.rosters.files.prose import CARDINALS
@@ -14,16 +14,17 @@ _SIZE = rf"\b([1-9]\d{{0,3}}){_FEET}"
 _LINE = re.compile(
     rf"{_SIZE}[- ]long,? \d+{_FEET}[- ]wide"
     rf"|{_SIZE}[- ](?:long,? )?(?:(?:by )?\d+{_FEET}[- ](?:wide )?)?line|\bline\b[^.]{{0,50}}?{_SIZE}[- ]long"
-    rf"|\bwide and {_SIZE}[- ]long|{_SIZE} long and \d+{_FEET} wide"
+    rf"|\bup to {_SIZE} long, [^.]{{0,40}} wide|\bwide and {_SIZE}[- ]long|{_SIZE} long and \d+{_FEET} wide"
 )
 _WIDTH = re.compile(rf"{_SIZE}[- ]wide|\bby {_SIZE}")
 _SHAPES = {
     "cone": re.compile(rf"{_SIZE}[- ](?:long )?cone"),
     "cube": re.compile(rf"{_SIZE}[- ](?:cube|square)"),
-    "cylinder": re.compile(rf"{_SIZE}[- ]radius[^.]{{0,25}} cylinder"),
+    "cylinder": re.compile(rf"{_SIZE}[- ]radius[^.]{{0,25}} (?:cylinder|column)"),
     "emanation": re.compile(rf"{_SIZE}[- ]emanation"),
     "sphere": re.compile(rf"{_SIZE}[- ](?:radius|sphere)"),
 }
+_OR_A_SHAPE = re.compile(r"\bor (?:in )?an? (?:\d|line\b)")
 _AROUND = re.compile(
     rf"\b(?:each|all|every|any|creatures)\b(?:(?!up to)[^.:]){{0,60}}?\bwithin (?:an? |the )?{_SIZE}"
     rf"|(?<!see )(?<!point )\bwithin {_SIZE}[^.]{{0,60}}\. each creature [a-z ]{{0,30}}in (?:the|that) area"
@@ -35,7 +36,13 @@ _ONE = re.compile(r"\b(?:one|an?|1|the|at|from) (?:[a-z]+ ){0,4}(?:creature|targ
 _AIMED = re.compile(r"\b(?:within|touch\w*|adjacent|can see|one creature)\b")
 _OWN_SPACE = re.compile(r"\bin (?:its|[a-z' ]{1,40}s)(?: destination)? space")
 # A remark on how some creatures save.
-_EDGE = re.compile(r"\(([a-z ,]+ (?:(?:dis)?advantage|succeeds? automatically|automatically succeeds?))\)")
+_EDGE = re.compile(
+    r"\([a-z ,]+ (?:(?:dis)?advantage|succeeds? automatically|automatically succeeds?)\)"
+    r"|\(with disadvantage if [^()]*\)|(?<=, )with disadvantage if [^,]*"
+    r"|\bgain(?:s|ing) no benefit from cover(?: \([a-z ]+\))?(?= and)"
+)
+# Such a sentence may speak of creatures, but it does not say which are the targets.
+_ASIDE = re.compile(r"\bha(?:s|ve) (?:dis)?advantage on\b|\bto ignore the\b")
 # A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
 _GOES_ON = re.compile(r", (?=(?!taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
 _THOSE_IN_IT = re.compile(r"\beach creature in (?:the|that) (?:area|cone|line|sphere|cube|cylinder)")
@@ -45,64 +52,96 @@ _IT = r"(?:it|itself|he|him|himself|she|her|herself|they|them|the (?!ground|wate
 _FAR = r"(\d+)(?: (?:foot|feet|ft))?"
 _WITHIN = rf"within {_FAR}(?: of {_IT})?"
 _INSIDE = r"(?:caught )?(?:within|inside|in)(?: the path of)?"
-_SEEN = rf"(?:that |which )?{_IT} (?:can see|can sense|chooses)|of (?:its|his|her|their|the [a-z]+'s) cho(?:ice|osing)"
+_SEEN = (
+    rf"(?:that |which )?{_IT} (?:can see|can sense|can detect|chooses)"
+    r"|of (?:its?|his|her|their|the [a-z]+'s) cho(?:ice|osing)"
+)
 # These say where the monster goes or puts the area, and that it spares itself and its friends, as every area does.
 _PLACING = re.compile(
-    r"\b(?:(?:(?:centered|centred|originating) )?(?:(?:on|at|from|of) )?(?:an?|one|that|the|this|the target) "
-    r"(?:point|spot)"
-    rf"(?: on the ground)?(?: (?:{_SEEN}|{_WITHIN}))*|(?:area )?of ground(?: (?:{_SEEN}|{_WITHIN}))+"
-    rf"|(?:centered|centred|originating|emanating) (?:on|from) {_IT}"
-    rf"|{_SEEN}|{_FAR} (?:high|tall)|(?:other than|except|around|in front of) {_IT}(?= must| makes?| in| within|$)"
+    r"\b(?:(?:(?:centered|centred|originating) )?(?:(?:on|at|from|of|around) )?"
+    r"(?:(?:an?|one|that|the|this|the target) (?:point|spot)|(?<=on )point|(?<=radius of )a space)"
+    rf"(?: on the ground| on an? (?:[a-z]+ ){{1,3}}surface)?(?: (?:{_SEEN}|{_WITHIN}))*"
+    rf"|(?:area )?of ground(?: (?:{_SEEN}|{_WITHIN}))+|in an area up to {_FAR} away from {_IT}"
+    rf"|(?:centered|centred|originating|emanating) (?:on|upon|from) {_IT}|{_SEEN}|{_FAR} (?:high|tall)"
+    rf"|(?:other than|except|around|in front of|(?:but )?not including) {_IT}(?= must| makes?| in| within|$)"
     rf"|{_INSIDE} (?:the |that |this )?(?:(?:affected )?area(?: of effect)?|cone|line(?! of sight)|sphere|cube"
     r"|cylinder|radius|its path|it(?= must| makes?| takes?))|(?:nearby|surrounding) creatures|as an action"
-    r"|can use (?:an|its|his|her) action(?: on (?:its|his|her) turn)? to"
-    rf"|(?:other|hostile|enemy)(?= creature)|(?:that is )?audible (?:(?:out|up) to |within )?{_FAR}(?: away)?"
-    rf"|(?:moves|flies|leaps|jumps|swims|throws [a-z ]+?) up to (?:{_FAR}|(?:half )?its (?:[a-z]+ )?speed)"
-    r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or object|in a straight line"
+    r"|can use (?:an|its|his|her) action(?: on (?:its|his|her) turn)? to|^unless it is blinded"
+    r"|(?<=it )can target(?= one| an? | up)|(?<=^the )creature targets(?= one| an? )"
+    rf"|chooses(?: {TYPE})+ or {TYPE} damage and|when it lands|spreading around corners"
+    r"|(?:other|hostile|enemy|chosen|such)(?= creature)"
+    rf"|(?:that is )?audible (?:(?:out|up) to |within )?{_FAR}(?: away)?"
+    rf"|(?:moves|flies|leaps|jumps|swims|travels|throws [a-z ]+?) up to (?:{_FAR}|(?:half )?its (?:[a-z]+ )?speed)"
+    r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or objects?|in a straight line"
     r"|and each object that isn't being worn or carried)\b"
 )
+_CENTRE = rf"(?:where )?the [a-z']+ (?:location|detonation|landed)|where it lands|{_IT}(?: of it)?"
 _DISTANCE = re.compile(
-    rf"\b(?:(?:with)?in )?(?:an? )?(?:(?:that is|that's|and|by) )?{_FAR}(?: long| wide| radius)?(?: of {_IT})?\b"
+    rf"\b(?:that (?:is|are) (?=within))?(?:(?:with)?in |inside )?(?:an? |the )?"
+    rf"(?:(?:that is|that's|that are|and|by) )?(?:up to )?{_FAR}"
+    rf"(?: long| wide| radius)?(?: of (?:{_CENTRE}))?\b"
 )
 _IN_A_THING = re.compile(rf"\b{_INSIDE} (?:the|that|this) ([a-z]+)(?= must| makes?| takes?|$)")
-_FORM = re.compile(r"\b(?:(?:in )?an? )?(cone|line|sphere|cube|square|cylinder|emanation)\b")
+_FORM = re.compile(r"\b(?:(?:in )?an? )?(cone|line|sphere|cube|square|cylinder|column|emanation)\b")
+_SAME_FORM = {"square": "cube", "column": "cylinder"}
 _NUMBER = rf"(?:{'|'.join(CARDINALS)}|\d|an?|a single|another)"
 _CHOSEN = re.compile(
-    rf"\b(?:(?:up to |one or )?{_NUMBER}(?: different)? (?:creature|target)s?|{_WITHIN}"
+    rf"\b(?:(?:up to |one or )?{_NUMBER}(?: different)? (?:creature|target)s?"
+    rf"|(?:that (?:is|are) )?{_WITHIN}(?: of it)?"
     rf"|{_NUMBER} (?:bolts|sets) of [a-z ]+? each of which can strike a (?:creature|target)"
-    r"|(?:that|the targeted|each) (?:creature|target)(?= must| makes| takes| in its|$)"
-    r"|in (?:its|the [a-z]+'s)(?: destination)? space)\b"
+    r"|(?:at|from) creature|(?:that|the targeted|each) (?:creature|target)(?= must| makes| takes| in its|$)"
+    r"|within range of its [a-z]+|in(?:side)? (?:its|the [a-z]+'s)(?: destination)? space)\b"
 )
 _EVERYONE = re.compile(
     r"(?:\b(?:each|all|every|any|those|that) |^|(?<=and )|(?<=targeting ))(?:creatures?|targets?|enemy|enemies)\b"
     r"|\b(?:each|all|those)(?= must| makes?| takes?|$)"
 )
+_WHO = r"(?:(?:and|that|who|and that|if (?:it|the (?:target|creature))) )?"
 # Limits on whom it can hurt that most creatures meet. They are quoted, and it counts against any creature.
 _SOME = re.compile(
-    r"\b(?:(?:and )?non [a-z]+(?= creature| and non)|living(?= creature)|(?:tiny|small|medium|large|huge) or smaller"
-    r"|(?:(?:and|that|who|and that) )?(?:isn't|aren't|(?:is|are) not|other than) (?:an? )?(?!within|in\b)[a-z]+"
-    r"(?: (?:or|and) (?:an? )?[a-z]+)?|(?:(?:and|that|who|and that|if (?:it|the target)) )?(?:can|able to) (?:hear|see)"
-    r"(?: or (?:hear|see))?"
-    rf"(?: {_IT}| (?:its|his|her) [a-z]+)?|(?:and )?(?:(?:not behind|that (?:doesn't|does not) have) total cover"
-    r"|in (?:its |direct )?line of sight)|(?:that is |and )?(?:standing )?"
+    r"\b(?:(?:and )?non [a-z]+(?: undead)?(?= creature| and non)|(?:tiny|small|medium|large|huge) or smaller"
+    rf"|{_WHO}(?:isn't|aren't|(?:is|are) (?:not|neither)|other than|except) (?:an? |other )?"
+    r"(?!within|in\b|immune)[a-z]+(?: (?:n?or|and) (?:an? )?[a-z]+)?"
+    rf"|{_WHO}(?:can|able to) (?:hear|see)(?: or (?:hear|see))?"
+    rf"(?: (?:its|his|her) (?!must|make|take|within)[a-z]+| {_IT})?"
+    r"(?: (?:though )?it (?:need not|doesn't need to) understand (?:it|him|her|them))?"
+    r"|(?:and )?(?:(?:not behind|that (?:doesn't|does not) have) total cover"
+    r"|in (?:its |direct )?line of sight(?: of it)?)|(?:that is |and )?(?:standing )?"
     r"(?:on|touching|in contact with) the ground|(?:with|that has) (?:blood|a brain))\b"
+)
+_KIND_OF_CREATURE = re.compile(
+    r"\b(an?|one|each|any|all) (evil|good|adult|living|sentient|breathing)(?= creature)"
 )
 # Description may stand before the targets, and after them if a new clause starts.
 _TARGETS_BEGIN = re.compile(r"\*|(?:\S+ )?\b(?:creatures?|target)\b")
-_TARGETS_END = re.compile(r"(?<=\*) (?:and (?!is|has|are|in|aware)|as|(?<=\* \* )with)\b|$")
+_TARGETS_END = re.compile(
+    r"(?<=\*) (?:and (?!is|has|are|in|aware)|as|into|to|by [a-z]+ing|(?<=\* \* )(?:with|through))\b|$"
+)
+_NEGATION = re.compile(r"\b(?:that|who) (?:is |are |does )?(?:not|isn't|doesn't)\b(?: immune to \w+ damage)?")
+# After the targets, these start more about the action, as in "with its horn".
+_SAYS_HOW = re.compile(r"(?:with (?!blood|a brain)|by |of |around |[a-z]+ing (?:its|the) (?!ground))")
+# What the targets must do starts here. Description may follow it, as in "must save as the ground shakes".
+_SAVING = re.compile(r"\b(?:must|makes?|takes?|succeeds?)\b|$")
+_WHILE_SAVING = re.compile(r"(?<=saving throw) (?:as|after which) (.*)")
+# Beside the targets, these words may change how many are caught, or need the monster to be somewhere first.
+_MOVES_THE_AREA = re.compile(
+    r"\b(?:cone|line|sphere|cube|cylinder|radius|spaces?|within|feet|adjacent|location|points?|self|itself|mouth"
+    r"|underneath|beneath|below|water|hit|both|either|more|random\w*)\b"
+)
 
 
 def shape_in(text: str) -> Shape | None:
-    if line := _LINE.search(text):
-        width = _WIDTH.search(text)
-        return Shape("line", _size(line), _size(width)) if width else Shape("line", _size(line))
-    shapes = [Shape(form, _size(found)) for form, words in _SHAPES.items() if (found := words.search(text))]
+    """Of a choice of shapes, this gives the largest."""
+    shapes = _shapes_in(text)
+    if shapes and _OR_A_SHAPE.search(text):
+        return max(shapes, key=lambda shape: shape.square_feet)
+    if shapes and shapes[0].form == "line":
+        return shapes[0]
     several = _SEVERAL.search(text)
     if several and not re.search(r"\b(?:cone|cube|radius|emanation|point)\b", text):
         return Shape(TARGETS, CARDINALS.get(several[1]) or int(several[1]))
     if shapes:
-        has_choice = re.search(r"\bor (?:in )?an? \d", text)
-        return max(shapes, key=lambda shape: shape.square_feet) if has_choice else shapes[0]
+        return shapes[0]
     if around := _AROUND.search(text):
         return Shape("sphere", _size(around))
     is_single = (
@@ -114,6 +153,14 @@ def shape_in(text: str) -> Shape | None:
     )
     # Those in the creature's own space are at least one.
     return Shape(TARGETS, 1) if is_single or _OWN_SPACE.search(text) else None
+
+
+def _shapes_in(text: str) -> list[Shape]:
+    shapes = [Shape(form, _size(found)) for form, words in _SHAPES.items() if (found := words.search(text))]
+    if line := _LINE.search(text):
+        width = _WIDTH.search(text)
+        shapes.insert(0, Shape("line", _size(line), _size(width)) if width else Shape("line", _size(line)))
+    return shapes
 
 
 def _size(found: re.Match[str]) -> int:
@@ -128,50 +175,85 @@ def account_for_targets(
     if shape == Shape(TARGETS, 1) and _OWN_SPACE.search(passage.text, 0, damage):
         left_out.append("more targets")
     for start, end in passage.sentences(damage):
-        limits = _EDGE.findall(passage.rest, start, end)
+        sentence = passage.text[start:end]
+        if end < damage and _ASIDE.search(sentence) and not (saves_in(sentence) or _shapes_in(sentence)):
+            continue
+        edges = [
+            edge.strip("()") if edge[0] == "(" else edge for edge in _EDGE.findall(passage.rest, start, end)
+        ]
         said = words_in(_GOES_ON.sub(" as ", _EDGE.sub("", passage.rest[start:end])), passage.owner)
-        words = _without_shape(said, shape, f"{name.lower()} {passage.text[:start]}", limits)
-        targets = _TARGETS_BEGIN.search(words)
-        first = targets.start() if targets else 0 if end == damage else len(words)
-        last = len(words) if end == damage else next(_TARGETS_END.finditer(words, first)).start()
-        about_targets = words[first:last].replace("*", "")
-        is_about_targets = is_certain(about_targets) and is_description(words[:first] + words[last:])
+        offered = _shapes_in(sentence) if _OR_A_SHAPE.search(sentence) else []
+        shapes = offered if shape in offered else [shape]
+        limits: list[str] = []
+        words = _without_shapes(said, shapes, f"{name.lower()} {passage.text[:start]}", limits)
+        if (aside := _WHILE_SAVING.search(words)) and end < damage and is_description(aside[1]):
+            words = words[: aside.start()]
         # Where a later sentence says who is caught in the area, this one only has to give its shape.
-        if _THOSE_IN_IT.search(passage.text, end, damage) and shape.form != TARGETS:
-            is_about_targets = is_description(words.replace("*", ""))
-        if not (is_about_targets or is_certain(words.replace("*", ""))):
+        gives_only_shape = _THOSE_IN_IT.search(passage.text, end, damage) and shape.form != TARGETS
+        if not (
+            is_certain(words.replace("*", ""))
+            or (
+                is_description(words)
+                if gives_only_shape
+                else _only_names_targets(words, end == damage, limits)
+            )
+        ):
             # A sentence that gives none of the figures is only quoted.
-            if (
-                end == damage
-                or "*" in words
-                or shape_in(passage.text[start:end])
-                or saves_in(passage.text[start:end])
-            ):
+            if end == damage or "*" in words or shape_in(sentence) or saves_in(sentence):
                 passage.doubt(start)
             continue
         passage.name_effects(start, end)
-        for limit in limits:
-            remarks.unused(name, limit)
-            left_out.append(SOME_CREATURES)
+        for unused in edges + limits:
+            remarks.unused(name, unused)
+        left_out += [OTHER_EFFECT if _SAYS_HOW.match(limit) else SOME_CREATURES for limit in limits]
+        left_out += ["how some creatures save"] if edges else []
+        left_out += ["choice of shape"] if shapes[1:] else []
     return left_out
 
 
-def _without_shape(words: str, shape: Shape, earlier: str, limits: list[str]) -> str:
-    """Drops the words that agree with the shape, and leaves a star where they named the targets.
+def _only_names_targets(words: str, leads_to_damage: bool, limits: list[str]) -> bool:
+    """Whether a sentence has no more than description, its targets and their save.
+
+    Plain words that narrow the targets, such as "evil" or "that sees the light", are added to `limits`.
+    """
+    targets = _TARGETS_BEGIN.search(words)
+    first = targets.start() if targets else 0 if leads_to_damage else len(words)
+    last = len(words) if leads_to_damage else next(_TARGETS_END.finditer(words, first)).start()
+    if not is_description(words[:first] + words[last:]):
+        return False
+    if is_certain(words[first:last].replace("*", "")):
+        return True
+    saving = next(_SAVING.finditer(words, first, last)).start()
+    whom = " ".join(words[first:saving].replace("*", "").split())
+    is_limit = "*" in words and is_description(_NEGATION.sub("", whom)) and not _MOVES_THE_AREA.search(whom)
+    if is_limit and is_certain(words[saving:last].replace("*", "")):
+        limits.append(whom)
+        return True
+    return False
+
+
+def _without_shapes(words: str, shapes: list[Shape], earlier: str, limits: list[str]) -> str:
+    """Drops the words that agree with the shapes, and leaves a star where they named the targets.
 
     Any limits on the targets are added to `limits`.
     """
+    shape = shapes[0]
+    sizes = {size for one in shapes for size in (one.size, one.width)}
+    forms = {one.form for one in shapes}
     words = _PLACING.sub("", words)
     if shape.form != TARGETS:
         # "In the cloud" only means the area if the cloud has been spoken of.
         words = _IN_A_THING.sub(lambda one: "" if one[1] in earlier else one[0], words)
-        words = _DISTANCE.sub(lambda one: "" if int(one[1]) in (shape.size, shape.width) else one[0], words)
-        words = _FORM.sub(lambda one: "" if one[1].replace("square", "cube") == shape.form else one[0], words)
+        words = _DISTANCE.sub(lambda one: "" if int(one[1]) in sizes else one[0], words)
+        words = _FORM.sub(lambda one: "" if _SAME_FORM.get(one[1], one[1]) in forms else one[0], words)
     limits += re.findall(r"\bhumanoids?\b", words)
     words = re.sub(r"\bhumanoid(?: creature)?", "creature", words)
     if re.search(r"\b(?:creature|target)", words):
         limits += _SOME.findall(words)
         words = _SOME.sub("", words)
+        # In "any evil creatures", the word before "creatures" narrows the targets.
+        limits += [found[2] for found in _KIND_OF_CREATURE.finditer(words)]
+        words = _KIND_OF_CREATURE.sub(r"\1", words)
     words = " ".join(words.split())
     if shape.form == TARGETS:
         words = _CHOSEN.sub("*", words)

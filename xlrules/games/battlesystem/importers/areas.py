@@ -32,7 +32,7 @@ from xlrules.rosters.files.prose import CARDINALS
 _NOT_ALWAYS = re.compile(
     r"\b(?:grappl\w+|swallow\w*|engulf(?:ed|ing)|prone|charmed|frightened|restrained|incapacitated|unconscious|stunned"
     r"|paralyzed|poisoned|cursed|attached|sleeping|constricted|willing|if|while|when|whenever|until|starts"
-    r"|ends|enters?|following"
+    r"|ends|enters?|following|option"
     r"|combine their|bonus action|must be|bleeding|(?:last|past|previous) (?:min|minute|round|turn|hour)|focus of"
     # Any such word after the targets, as in "each creature coated in paint", is a state that they must be in.
     r"|(?:creature|target)s? (?!centered|affected|located)[a-z]{2,}ed (?:by|in|on|with)"
@@ -49,9 +49,12 @@ _ONLY_AT_TIMES = re.compile(
     r"\b(?:can (?:only )?(?:use|take) this(?: action| ability| attack)? (?:only )?(?:if|while|when|on|against|after)"
     r"|must be [a-z ]+ to use this|to use this,? (?:\w+ ){0,3}must|can't use [a-z ]+ unless)\b"
 )
+_LIST_OF_TYPES = re.compile(rf"\b{TYPE}(?=(?:, {TYPE})*,? or {TYPE})")
 _SO_MANY_USES = re.compile(rf"can use this \w+ ({'|'.join(CARDINALS)}) times")
 _NO_OBSTACLE = re.compile(
-    r"\b(?:isn't|not) [a-z]+|\bif (?:it|the target) can (?:hear|see)|\bwhen it (?:lands|leaps|does|hits)|\bif it fails"
+    r"\b(?:if (?:it|the target) (?=isn't an? ))?(?:isn't|not) [a-z]+"
+    r"|\bif (?:it|the (?:target|creature)) can (?:hear|see)"
+    r"|\bwhen it (?:lands|leaps|does|hits)|\bif (?:it fails|they fail)|\bwith disadvantage if [^.,)]*"
     r"|\bif (?:underground|indoors|outdoors)"
 )
 _OFFERS_A_CHOICE = re.compile(
@@ -131,8 +134,8 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
         return None
     if not shape:
         raise XlrulesError("Its area or targets were not understood.")
-    # A breath whose type varies lists the types after its dice.
-    if listed := re.search(rf"\b{TYPE}", text[end:]):
+    # A breath whose type varies lists the types before or after its dice.
+    if listed := _LIST_OF_TYPES.search(text, 0, start) or re.search(rf"\b{TYPE}", text[end:]):
         rolls = [roll if roll.type else replace(roll, type=listed[0], has_choice=True) for roll in rolls]
     damage = Damage(tuple(roll.part() for roll in rolls))
     stated = _SO_MANY_USES.search(text)

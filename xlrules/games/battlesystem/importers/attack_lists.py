@@ -15,7 +15,8 @@ _FILLER = re.compile(
     r"\b(?:(?:against|at) (?:\d+ |an? |the )?(?:different|separate|same|single)? ?(?:target|creature)s?(?=,|$| and| or)"
     r"|\d+ different (?:target|creature)s"
     r"|(?:in )?any combination(?: of)?|up to|attacks?|its|his|her|their|it|he|she|they|the|with|using|can|may|either"
-    r"|also|other|additional|extra|any|alternatively|first|both|to|of|an?|actions?|abilit(?:y|ies))\b"
+    r"|also|other|additional|extra|any|alternatively|first|both|to|of|an?|actions?|abilit(?:y|ies)"
+    r"|(?<=\d )trait|(?<=\d of )those|each round$)\b"
 )
 _CONDITION = re.compile(r"\b(?:if|when|while|provided|unless|against|per|for|but|depending|as long as)\b")
 _NEW_VERB = ", verb"
@@ -165,7 +166,7 @@ def _alternatives(terms: list[Term], listed: AttackList) -> list[list[Term]]:
         elif stated and _size(run) != stated:
             listed.in_doubt = True
         elif (
-            len(run) > 1
+            _size(run[1:])
             and alternatives
             and run[0].joint == "or"
             and [term.count for term in alternatives[-1]] == [run[0].count]

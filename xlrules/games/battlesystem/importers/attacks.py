@@ -32,6 +32,7 @@ ATTACK = re.compile(
     rf"|(?:\b(?:weapon\s+)?attack:\s*)?{_BONUS}\s+to\s+hit\b(?!\s+with\s+spell))",
     re.I,
 )
+_SAID_TWICE = re.compile(r"^([a-z ]*?\b([a-z ]*attack:)) \2")
 # With no "Hit:", the hit starts at the first dice or at the first words about the target.
 _UNMARKED_HIT = re.compile(
     r"\b\d+ ?\(\d*d\d|\(?\b\d*d\d|(?<=\. )(?:the|if|it)\b|\b(?:the )?target(?= must| is| makes| has|:| grappled \()"
@@ -39,13 +40,15 @@ _UNMARKED_HIT = re.compile(
 )
 _HELPLESS_TARGET = re.compile(
     r"\b(?:grappl(?:ed|ing)|prone|incapacitated|restrained|charmed|willing|unconscious|paralyzed|stunned"
-    r"|frightened|swallowed|attached|stuck|adhered|sleeping|surprised|was hit|hit by|has hit)\b"
+    r"|frightened|swallowed|attached|stuck|adhered|sleeping|surprised|was hit|hit by|has hit"
+    r"|directly (?:underneath|beneath|below)|against which)\b"
 )
 # Nearly every attack has this, and it is quicker to match than to check word by word.
 _COMMONEST_AIM = re.compile(r" to hit, (?:reach|range) [\d/]+ ft, one (?:target|creature)\. ")
 # All that may stand between the bonus and the hit without being quoted.
 _USUAL_AIM = re.compile(
-    r"\b(?:in (?:its|the [a-z']+) space|(?:it|that it) can see|to hit|reach|ranged?|(?<!to )\d+(?! target| creat)"
+    r"\b(?:in (?:its|the [a-z']+) space|(?:it|that it|you) can see|(?:to|on) hit|reach|ranged?"
+    r"|(?<!to )\d+(?! target| creat)"
     r"|ft|feet|or|and|one|1|a|single|target|creature|tgt)\b"
 )
 # What else may be said of its targets, and the remark in `traits` for it.
@@ -53,12 +56,18 @@ _OTHER_AIMS = {
     "more targets": re.compile(
         r"\b(?:two|three|four|all|each|every|[2-9]) (?!ft|feet)(?:[a-z]+ ){0,3}(?:target|creature)"
     ),
-    SOME_CREATURES: re.compile(r"\bor smaller\b|\bsmaller than\b|\bone humanoid\W*$|\bnot grappl"),
+    SOME_CREATURES: re.compile(
+        r"\bor (?:smaller|larger)\b|\bsmaller than\b|\bone humanoid\W*$|\bnot grappl|\b(?:small|medium|large) creature"
+    ),
+    "ignoring cover": re.compile(r"\b(?:ignores|benefit from) [a-z -]*cover"),
+    "more critical hits": re.compile(r"\([^()]*\bcritical hit on"),
     "advantage at times": re.compile(r"\([^()]*\badvantage"),
     "disadvantage at times": re.compile(r"\([^()]*\bdisadvantage"),
     "another reach at times": re.compile(r"\((?:or )?[\d/]+ (?:ft|feet) "),
     "another bonus at times": re.compile(r"\(\+\d+ (?:to hit )?with"),
 }
+_LABEL = re.compile(r"see [a-z ]+|[a-z']+(?: of [a-z']+)?(?: [a-z']+)?")
+_NOT_IN_A_LABEL = re.compile(r"\b(?:plus|minus|pb|with|in|on|at|vs|area|\w+ed|\w+ing)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +117,7 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     """None for an action that makes no attack roll of its own. `owner` is the monster's name."""
     if not re.search(r"(?i)attack|to\s+hit", entry.text):
         return None
-    text = plain(entry.text)
+    text = _SAID_TWICE.sub(r"\1", plain(entry.text))
     opening = ATTACK.search(text)
     if not opening:
         return None
@@ -122,7 +131,8 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     lead, limit = text[: opening.start()], limit_in(entry.name)
     needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or re.search(r"\b(?:if|while|when)\b", lead))
     for words in filter(None, [limit.unread, "" if not lead or is_description(words_in(lead)) else lead]):
-        hit.remarks.partly_used(name, words)
+        is_label = words == limit.unread and _is_label(words)
+        (hit.remarks.unused if is_label else hit.remarks.partly_used)(name, words)
         hit.left_out.append(IN_PART)
     if not needs_opening:
         _account_for_aim(name, aim, owner, hit)
@@ -137,14 +147,21 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
 
 
 def _account_for_aim(name: str, aim: str, owner: str, hit: Hit) -> None:
-    if _COMMONEST_AIM.fullmatch(aim) or not _USUAL_AIM.sub("", words_in(aim, owner)).strip():
+    unknown = "" if _COMMONEST_AIM.fullmatch(aim) else _USUAL_AIM.sub("", words_in(aim, owner)).strip()
+    if not unknown:
         return
     quoted = re.sub(r"^(?:[ ,/'\d]|to hit|reach|ranged?|ft|feet|or\b)*", "", aim)
-    if known := [remark for remark, words in _OTHER_AIMS.items() if words.search(aim)]:
+    known = [remark for remark, words in _OTHER_AIMS.items() if words.search(aim)]
+    if known or _is_label(unknown):
         hit.remarks.unused(name, quoted)
     else:
         hit.remarks.partly_used(name, quoted)
     hit.left_out += known or [IN_PART]
+
+
+def _is_label(words: str) -> bool:
+    """Whether the words are a name, a cross-reference or a misprint, which can set no terms and add no bonus."""
+    return bool(_LABEL.fullmatch(words)) and is_description(words) and not _NOT_IN_A_LABEL.search(words)
 
 
 def _bonus(opening: str, rest: str) -> tuple[int | str, str]:

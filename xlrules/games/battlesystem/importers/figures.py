@@ -1,6 +1,7 @@
 """The figures at the head of a stat block, as cells."""
 
 import re
+from difflib import get_close_matches
 from functools import lru_cache
 
 from xlrules.engine.dice import lowered
@@ -8,22 +9,28 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import forms_in
-from xlrules.games.battlesystem.rules.notation import parse_defences
+from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, parse_defences
 from xlrules.games.battlesystem.rules.notation.defences import NOT_COUNTED
 from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.rosters.grid import Cell
 
 SIZE = r"(?:tiny|small|medium|large|huge|gargantuan)"
 _FRACTIONS = {"1/8": 0.125, "⅛": 0.125, "1/4": 0.25, "¼": 0.25, "1/2": 0.5, "½": 0.5}
-# Other publishers' spellings of the SRD's words. No unit has weapons of cold iron, so that exception never applies.
+# No unit has weapons of these, so an exception for them never applies.
+_RARE_METAL = r"(?:(?:cold[- ])?iron|moongilded|living wood)"
+# Other publishers' spellings of the SRD's words.
 _DEFENCE_SPELLINGS = {
     r"&amp;|&": "and",
     r"\bnomagical\b": "nonmagical",
     r"\bnon-?magic(?:al)? b/p/s(?: attacks| weapons)?": "bludgeoning, piercing, and slashing from nonmagical attacks",
     r"\bb/p/s\b": "bludgeoning, piercing, and slashing",
     r",? non-?(silvered|adamantine) (?:weapons|attacks)": r" attacks that aren't \1",
-    r" (?:not made (?:with|w/)|that aren't(?: made (?:of|with))?) ?cold[- ]iron(?: weapons)?": "",
-    r"\bnon-?magic ((?:bludgeoning|piercing|slashing|and|[, ])+) attacks": r"\1 from nonmagical attacks",
+    r"(?<=[a-z])- (?=[a-z])": "",
+    rf"\b{_RARE_METAL} or (?=silvered)|(?<=silvered) or {_RARE_METAL}": "",
+    rf" (?:not made (?:with|w/)|that aren't(?: made (?:of|with))?) ?{_RARE_METAL}(?: weapons)?": "",
+    r"^(piercing|slashing|bludgeoning) weapons that are nonmagical": r"\1 from nonmagical attacks",
+    r"\(granted by [^()]*\)": "",
+    r"\bnon-?magic(?:al)? ((?:bludgeoning|piercing|slashing|and|[, ])+) attacks": r"\1 from nonmagical attacks",
     r"\bnonmagical/non-?silver(?:ed)? weapons": "nonmagical attacks that aren't silvered",
     r"(?<=slashing) from (?:weapons|attacks)$": "",
     r"\bwith (?=nonmagical weapons)": "from ",
@@ -63,6 +70,11 @@ def flies_at_times(speed: str) -> bool:
 
 def modifier(score: int) -> int:
     return (score - 10) // 2
+
+
+def proficiency(cr: str) -> int:
+    """The bonus is 2 up to a challenge rating of 4, and rises by 1 with each 4 after that."""
+    return 2 + max(0, int(float(str(challenge(cr) or 0))) - 1) // 4
 
 
 def ac_of_form(text: str, form: str) -> str:
@@ -111,10 +123,22 @@ def _save(block: StatBlock, ability: str) -> int | None:
 def _defences(typed: str) -> str | None:
     """A clause that is not understood is marked as not counted, so that it never stops the row."""
     text = " ".join(lowered(typed[:500]).replace("’", "'").split()).replace("((", "(").replace("))", ")")
+    metals = re.findall(rf"\b{_RARE_METAL}", text)
     for spelling, usual in _DEFENCE_SPELLINGS.items():
         text = re.sub(spelling, usual, text)
+    text = re.sub(r"[a-z]{7,}", _respelt, text)
     clauses = [part for clause in parted(text.strip("-. ")) for part in _clauses(clause)]
+    clauses += [f"{NOT_COUNTED} except {metal} weapons" for metal in metals if metal not in text]
     return str(parse_defences("; ".join(clauses))) or None
+
+
+def _respelt(word: re.Match[str]) -> str:
+    """Mends a damage type that has one letter too many or too few, such as "lighting"."""
+    return (
+        word[0]
+        if word[0] in DAMAGE_TYPES
+        else [*get_close_matches(word[0], DAMAGE_TYPES, 1, 0.93), word[0]][0]
+    )
 
 
 def _clauses(clause: str) -> list[str]:

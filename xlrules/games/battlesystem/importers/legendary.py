@@ -30,16 +30,30 @@ _INTRODUCTION = word_set(
 _IN_ITS_LAIR = re.compile(r" \(\d in lair\)")
 _COST = re.compile(r"\((?:costs? )?([1-9])(?: actions?)?[),;]", re.I)
 _MOVE = (
-    r"(?:moves?|fly|flies|swims?|teleports?)(?: up to)?"
+    r"(?:moves?|fly|flies|swims?|leaps?|teleports?)(?: up to)?"
     r"(?: (?:half )?(?:its|his|her) (?:[a-z]+ )?speed| \d+ (?:feet|ft))?"
-    r"(?: to an unoccupied space (?:that )?(?:it|he|she) can see)?(?:,? without provoking opportunity attacks)?"
+    r"(?: to an unoccupied space(?: (?:that )?(?:it|he|she) can see"
+    r"| within \d+ feet(?: of (?:itself|himself|herself|a creature))?)*)?"
+    r"(?:,? without provoking opportunity attacks)?"
 )
+_SUBJECT = r"(?:it|he|she|(?:the )?[a-z'-]+(?: [a-z'-]+)?)"
 _MOVING = re.compile(
-    rf"\b(?:can )?{_MOVE},? (?:and|then|and then) (?:it )?(?=(?:can )?(?:makes?|attacks)\b)"
-    rf"|,? and (?:then )?{_MOVE}(?=\.|$)"
+    r", along with anything \w+ is wearing or carrying,"
+    rf"|\b(?:can )?{_MOVE}(?:,? (?:and then|and|then)|\.) (?:(?:it|he|she) )?(?:can )?(?:then )?"
+    r"(?=(?:can )?(?:makes?|attacks)\b)"
+    rf"|(?:,? and (?:then )?|, then ){_MOVE}(?=\.|$)| before or after (?:teleporting|moving)"
+    rf"|before or after the attack, {_SUBJECT} can {_MOVE}\.?"
     r"|this move\w* doesn't provoke opportunity attacks\.?"
 )
-_ONCE = re.compile(r"[a-z' -]*can't take this action again until (?:the start of )?\w+ next turn\.?")
+# These only add to an attack, so the attack counts and they are quoted.
+_RIDER = re.compile(
+    r",? with advantage(?: on the attack roll)?(?=\.|$)"
+    r"|(?<=\. )(?:on a hit|if (?:th(?:e|is) attack|it) hits|if the target (?:is|has) [a-z ]+|this attack has a r)"
+    r"(?![^.]*\b(?:instead|only|again|makes? [\w -]+ attack)\b)[^.]*\.?$"
+)
+_ONCE = re.compile(
+    r"(?: and |(?:^|(?<=\. ))[a-z' -]*)can't take this action again until (?:the start of )?\w+ next turn\.?"
+)
 # Where a file has lost a line break, one legendary action runs on in the text of another.
 _RUN_ON = re.compile(r"\.\s+([A-Z][\w' -]{1,40}) \(Costs? \d Actions\)\.")
 # Some files list other kinds of action after the legendary ones, under such a heading.
@@ -54,6 +68,7 @@ class _Option:
     once_a_round: bool
     # Whether it offers something besides attacks, such as a spell.
     does_more: bool
+    riders: tuple[str, ...]
 
 
 def read_legendary(entries: list[Entry], fighting: Fighting, owner: str) -> list[Attack]:
@@ -75,7 +90,12 @@ def read_legendary(entries: list[Entry], fighting: Fighting, owner: str) -> list
             _quote_other_terms(text, "", owner, remarks)
     taken = _most_damage(options, budget)
     remarks.left_out += [option.name for option in options if option not in taken]
-    remarks.left_out += [f"{option.name} ({IN_PART})" for option in taken if option.does_more]
+    remarks.left_out += [
+        f"{option.name} ({IN_PART})" for option in taken if option.does_more or option.riders
+    ]
+    for option in taken:
+        for rider in option.riders:
+            remarks.unused(option.name, rider)
     chosen = _attacks(taken)
     for attack in chosen:
         remarks.left_out += attack.left_out
@@ -94,14 +114,16 @@ def _quote_other_terms(introduction: str, budget: str, owner: str, remarks: Rema
 
 def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     text, does_more = plain(entry.text), False
+    bare = _ONCE.sub("", _MOVING.sub(" ", text)).replace("  ", " ").replace(" .", ".").strip()
+    riders, bare = tuple(_RIDER.findall(bare)), _RIDER.sub("", bare).strip()
     if own := read_attack(entry, owner):
-        routines = [Counter([own])]
-    elif re.search(r"\b(?:check|sav(?:e|ing throw))\b", text):
+        routines, riders = [Counter([own])], ()
+    elif re.search(r"\b(?:check|sav(?:e|ing throw))\b", bare):
         return None
     else:
         others = [short_name(one.name) for one in fighting.other_actions[:MOST_ATTACKS]]
         reader = Multiattack(fighting.attacks, others, owner=owner)
-        reader.read(_ONCE.sub("", _MOVING.sub("", text)).strip())
+        reader.read(bare)
         does_more = bool(reader.alongside)
         routines = (
             []
@@ -115,9 +137,8 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     if not (is_ready and any(attack.harms for attack in attacks)):
         return None
     cost = _COST.search(entry.name)
-    return _Option(
-        short_name(entry.name), attacks, int(cost[1]) if cost else 1, bool(_ONCE.search(text)), does_more
-    )
+    is_once = bool(_ONCE.search(text))
+    return _Option(short_name(entry.name), attacks, int(cost[1]) if cost else 1, is_once, does_more, riders)
 
 
 def _attacks(options: list[_Option]) -> Counter[AttackAction]:

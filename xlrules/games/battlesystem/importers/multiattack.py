@@ -28,7 +28,7 @@ _COUNT = r"(?<![\w@#])\d{1,3}\b"
 _NAMES = rf"{CHOICE}(?:,? (?:and|or) {CHOICE})*"
 _FORM = re.compile(r"(?:(?:while|when|if)(?: it is)? )?in ([a-z ,]{1,40}?) forms?\b,? ?")
 _SUBJECT = re.compile(
-    r"(?:(?!\b(?:then|and|or)\b)[^\d,:])+? "
+    r"(?:alternat(?:iv)?ely, )?(?:(?!\b(?:then|and|or)\b)[^\d,:])+? "
     r"(?=(?:then |also |either |first )?(?:makes?|takes|can|may|uses)\b|\w+s (?:once|twice)"
     r"|attacks (?:with|once|twice|\w+ times|\w+ different))"
 )
@@ -39,10 +39,23 @@ _REWORDINGS = tuple(
     for wording, usual in {
         r",? and (?=(?:its|his|her) mount )": ". if mounted, ",
         r",? or (?=makes [a-z ]+ a grappled creature)": ". if grappling, ",
-        r",? and (?=(?:may|can) use a bonus action)": ". ",
+        r",? and (?=(?:may|can) use a bonus action)|, and (?=(?:it|he|she) can (?:replace|use [a-z ]+ instead of)"
+        r"|\w+ of them can be replaced)": ". ",
+        r", (?=or (?:if [^,.]*, it makes|[^,.]* (?:if (?!avail|able|it can|it's|it is av|recharged)"
+        r"|on a prone)))": ". ",
         r", (?:and (?:it|he|she) makes|as well as)\b": ". it also makes",
+        r"(?<=\. )one or more(?= [a-z]+ attacks can be replaced)": "any",
+        r"\bforgo ([^.]*?) to use\b": r"replace \1 with",
+        r"(?<=attacks); (?=\w+ with)": ": ",
+        r"\buses (?:its|his|her) [a-z]+ to make\b": "makes",
+        r"(\b(?:one|two|three) with) an?\b(?! different)": r"\1",
+        r"(\b(?:replaced?|which can be) [^.]*) instead(?=\.|$)": r"\1",
+        r", any of which can be (?:made )?with(?: either)?": " using",
+        r"\bor each one once\b": "or one of each",
+        r"\bcan only make one ([a-z]+) attack per turn": r"can use its \1 only once",
         r"(?<=\. )((?:in place|instead) of [^,.]*?),? (?:it|he|she|the [a-z' -]+) can ([^.]*)": r"it can \2 \1",
-        r"(?<=\. )(?:up to )?(\w+ (?:of (?:the|these|those) |[a-z]+ )?attacks?) can be replaced "
+        r"(?<=\. )(?:up to )?(\w+ (?:of (?:the|these|those) |[a-z]+ )?attacks?|\w+ of them)"
+        r" can be replaced "
         r"(?:by|with)": r"it can replace \1 with",
         r", ([a-z' -]+?),? or (?:both|a combination (?:of them|thereof|of the two))(?=[.,]|$)": r" or \1",
         r", each of which can be (?!replaced)(?:an? )?([a-z' -]+ or )(?:an? )?": r" using \1",
@@ -53,6 +66,7 @@ _REWORDINGS = tuple(
         r"(?<=\. )before or after these attacks, (?:it|he|she|the [a-z ]+) (?=uses)": "it also ",
         r"(?<=replace )any number of": "any of",
         r"(?<=replace )one or both": "any of the",
+        r"\bany or all of\b": "any of",
         r"^as an action, ": "",
         r" followed by ": " and ",
     }.items()
@@ -63,6 +77,8 @@ _MET = re.compile(
     r"|(?:has )?recharged|in the appropriate form)\b(?=[,)]|$| and| then)\)?"
     r"|^if (?:it|he|she) has an? [a-z ]+ drawn,?|^(?:if|when) (?:its|his|her) [a-z ]+ is (?:free|available),?"
     r"|^(?:if|when) [a-z ]+ is available,?(?= it)|^as an? [a-z ]+ creature,"
+    r"|^if it is wielding an? [a-z]+,(?= it can also)"
+    r"|^if (?:it|the [a-z]+) (?:isn't|is not) (?:flying|(?:attached to|grappling) a creature),"
     r"|^when (?:it|the [a-z ]+) uses multiattack,?| if it has an? [a-z ]+ available$"
 )
 _AFTER_A_HIT = re.compile(r"if (?:that|this|the)(?: attack)? hits,? (?:the [a-z ]+?|it) (?=can)")
@@ -75,13 +91,23 @@ _CHANGES_ROUTINE = re.compile(
 # No creature starts a fight in one of these states, so what they allow or forbid is not its usual routine.
 _IN_A_PASSING_STATE = re.compile(
     r"\b(?:if|when|while) (?:(?!not\b|\w+n't|no\b)[\w'-]+ ){0,10}?"
-    r"(?:grappl(?:ed|ing)|latched|mounted|riding|flying|bloodied|hits?|bites)\b"
-    r"|\bagainst (?:[a-z]+ ){1,3}(?:restrained|grappled)\b"
+    r"(?:grappl(?:ed|ing)|latched|mounted|riding|flying|bloodied|hits?|bites|raging|transformed|detached"
+    r"|used|has cast|allied|(?:fewer|less) than half)\b"
+    r"|\bagainst (?:[a-z]+ ){1,3}(?:restrained|grappled)\b|\b(?:against|on) a prone\b|^on a hit\b"
 )
 # This only adds to the usual routine, and only at times. A state such as "isn't flying" may be the usual one.
 _MORE_AT_TIMES = re.compile(
     r"(?:if|when|while|for each|on a hit)\b(?![^,]*(?:n't|\bnot?\b|wielding|\bform))[^,]*, "
     r".*\b(?:can (?:also|replace|make an additional)|deals an extra)"
+)
+_ONLY_AN_OPTION = re.compile(
+    r"or |it also\b|[a-z ]+ (?:can (?:also|substitute|replace)|makes \w+ additional)\b"
+)
+# Without these words or an attack's name, a later sentence cannot change which attacks are made, or how many.
+_MAY_CHANGE_ATTACKS = re.compile(
+    r"@|\b(?:makes?\b|twice|thrice|times|number|loses|only|can't|cannot|multiattack|to hit)|\bhit:"
+    r"|\b(?:additional|another|more|extra|bonus)(?: \w+)? (?:attack|action)"
+    r"|\b(?:it|he|she|then|also|can) attacks?\b|\battacks (?:with|again)"
 )
 _EVERY_TARGET = re.compile(
     r" (?:against )?(?:every|each) (?:hostile )?(?:target|creature) (?:in its spaces?|within its reach)"
@@ -91,7 +117,7 @@ _LIKE = re.compile(r"it can attack like (?P<forms>an? \w+(?: or an? \w+)?)(?: or
 _TARGETS_ONLY = re.compile(
     r"(?:it|the [a-z]+) can't (?:make both [a-z ]*attacks? against the same target"
     r"|target the same creature with both attacks)"
-    r"|reroll the number of attacks [a-z' ]+"
+    r"|no two [a-z ]*attacks can target the same creature|reroll the number of attacks [a-z' ]+"
     r"|it can't use its [a-z ]+ against a creature (?:restrained|grappled) by its [a-z]+"
     r"|(?:no creature can|a single creature can't) be (?:targeted by|the target of) more than one [a-z ]+ per turn"
 )
@@ -118,7 +144,7 @@ _LIMITS = (
         rf" (?:(?P<codes>{_NAMES})|[a-z]+)(?: attacks?)?$"
     ),
     re.compile(
-        rf",? ?(?:but )?(?:it )?(?P<verb>can) (?:only )?use (?:its |his |her )?(?P<codes>{_NAMES})(?: attacks?)?"
+        rf",? ?(?:but )?(?:it )?(?P<verb>can) (?:only )?(?:use )?(?:its |his |her )?(?P<codes>{_NAMES})(?: attacks?)?"
         r"(?: only)? (?P<count>\d+) times(?P<each> each)?$"
     ),
 )
@@ -179,7 +205,7 @@ class Multiattack:
     ) -> None:
         self._owner = owner
         self.attacks, self.others, self._traits = attacks, [SPELLCASTING, *others], traits
-        self._names = action_names(tuple(attack.name for attack in attacks), tuple(self.others))
+        self.names = action_names(tuple(attack.name for attack in attacks), tuple(self.others))
         self.routines: list[Routine] = []
         self.remarks = Remarks()
         # The other actions that it can take in the same turn as its attacks.
@@ -204,15 +230,24 @@ class Multiattack:
                     effect.append(sentences.pop(0))
                 self._name_effect(effect)
                 continue
-            form = _FORM.match(sentence)
+            form, is_first = _FORM.match(sentence), not (self.routines or self.alongside)
             words = sentence[form.end() :].replace("instead makes", "makes") if form else sentence
             if self._needs_a_state(words):
                 self.remarks.unused("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (conditional part)")
             elif not self._understands(words, forms_in(form[1]) if form else forms):
-                self.remarks.partly_used("Multiattack", sentence)
+                is_aside = not is_first and self._changes_no_attack(words)
+                (self.remarks.unused if is_aside else self.remarks.partly_used)("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (in part)")
             del self.routines[MOST_ROUTINES:]
+
+    def _changes_no_attack(self, sentence: str) -> bool:
+        """Whether a sentence that was not understood leaves the attacks as they are, as a teleport does."""
+        text = self.names.coded(sentence)
+        # To give up an attack for anything but another attack never makes a stronger routine.
+        if swap := _SWAPS[1].search(text):
+            return "@" not in swap["new"] and "attack" not in swap["new"].replace("shove attack", "")
+        return " " in text and not _MAY_CHANGE_ATTACKS.search(text)
 
     def _needs_a_state(self, sentence: str) -> bool:
         """Whether the whole sentence holds only at times, as "if it is mounted, its mount can attack" does."""
@@ -225,8 +260,7 @@ class Multiattack:
         state = _IN_A_PASSING_STATE.search(sentence)
         if not state or _AFTER_A_HIT.match(sentence):
             return False
-        is_only_option = re.match(r"it (?:can )?(?:also|substitute|replace)\b", sentence) and self.routines
-        return not state.start() or bool(is_only_option)
+        return not state.start() or bool(self.routines and _ONLY_AN_OPTION.match(sentence))
 
     def _name_effect(self, sentences: list[str]) -> None:
         """What follows two hits is left out as a hit's own effects are."""
@@ -255,7 +289,7 @@ class Multiattack:
             self.routines += [replace(routine, forms=forms) for routine in lent]
             return bool(lent) and (not like["rest"] or self._understands(like["rest"], forms))
         subject = self._subject_end(sentence)
-        is_addition = re.search(r"^(?!alternatively)(?:and|.*\b(?:also|then|in addition))\b", sentence)
+        is_addition = re.search(r"^(?!alternat)(?:and|.*\b(?:also|then|in addition))\b", sentence)
         text = self._coded(sentence[subject:])
         self._note_alongside(text)
         if not self.routines:
@@ -278,7 +312,8 @@ class Multiattack:
         subject = _SUBJECT.match(sentence)
         if not subject or " can be used " in sentence:
             return 0
-        words = [word for word in words_in(subject[0]).split() if word not in own_words(self._owner)]
+        opening = subject[0].replace("the creature ", "")
+        words = [word for word in words_in(opening).split() if word not in own_words(self._owner)]
         is_name = is_description(" ".join(words)) and _NOT_IN_A_NAME.isdisjoint(words)
         return subject.end() if is_name else 0
 
@@ -289,7 +324,7 @@ class Multiattack:
             "",
             text,
         )
-        text = _CASTS.sub("uses #0", self._names.coded(re.sub(r"\b(?:an? |one )?uses? of\b", "", text)))
+        text = _CASTS.sub("uses #0", self.names.coded(re.sub(r"\b(?:an? |one )?uses? of\b", "", text)))
         text = re.sub(r"[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), text)
         text = _ONE_FOR_EACH.sub(r"as many \1 attacks as it has \2", text)
         # What makes no attack roll is not part of the routine, so a condition on it changes nothing.

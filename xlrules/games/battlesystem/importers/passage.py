@@ -15,11 +15,11 @@ from xlrules.games.battlesystem.importers.wording import FoundSave, Remarks, rol
 
 IN_PART = "in part"
 SOME_CREATURES = "only some creatures"
-_OTHER_EFFECT = "other effect"
+OTHER_EFFECT = "other effect"
 
 _SENTENCE = re.compile(r"(?:[^.]|\.(?! |$))+")
 _NEXT_CLAUSE = re.compile(
-    r"\b(?:and|or|plus|then)\b|, (?:is|be|becomes?|drops?|falls?|it|the)\b|;|\.(?: |$)|$"
+    r"\b(?:and|or|plus|then|as the(?! \w+ spell))\b|, (?:is|be|becomes?|drops?|falls?|it|the)\b|;|\.(?: |$)|$"
 )
 _EFFECT = re.compile(rf"\b(?:{'|'.join(EFFECTS)})")
 # The DC and ability of the save are already spaces when these are matched.
@@ -102,10 +102,10 @@ class Passage:
                 names.append(IN_PART)
             elif not (only(words, JOINING) or (has_effect and is_condition(words))):
                 quotations.append(self._quotation(unused))
-                names += [] if rolls_in(unused) else [_OTHER_EFFECT]
+                names += [] if rolls_in(unused) else [OTHER_EFFECT]
         if quotations:
             remarks.unused(name, ". ".join(quotations))
-        return sorted(names, key=lambda name: name == _OTHER_EFFECT)
+        return sorted(names, key=lambda name: name == OTHER_EFFECT)
 
     def _quotation(self, unused: str) -> str:
         pieces = [piece.strip(" ,") for piece in unused.split("  ")]

@@ -26,6 +26,7 @@ from xlrules.games.battlesystem.rules.routines import SUFFIXES
 MOST_ATTACKS = 30
 # Of forms that fight equally well, this one is used. The bestiary's "werewolf" is in it too.
 USUAL_FORM = "hybrid"
+_IN_PART = "Multiattack (in part)"
 # The attack that follows these words is another creature's, or needs another's help.
 _GRANTS_THE_NEXT = re.compile(r"\bthe following (?:additional )?(?:attack|action)\b[^.:]{0,100}:\s*$")
 
@@ -102,9 +103,14 @@ def read_actions(block: StatBlock) -> Fighting:
     }
     ranked = sorted(forms, key=lambda form: (form != USUAL_FORM, form)) or [""]
     options = {form: _options(form, attacks, routines) for form in ranked}
-    fighting.form = max(options, key=lambda form: strength(_best(options[form])))
+    best = {form: _best(options[form]) for form in ranked}
+    # A vampire's bat form has only a bite, which needs a helpless target.
+    fighting.form = max(
+        best,
+        key=lambda form: (any(one.always_ready and one.harms for one in best[form]), strength(best[form])),
+    )
     fighting.attacks = attacks
-    fighting.routine = _best(options[fighting.form])
+    fighting.routine = best[fighting.form]
     _trim(fighting)
     _account_for(attacks, options[fighting.form], fighting)
     return fighting
@@ -119,21 +125,20 @@ def _routines(
     others = [
         short_name(entry.name) for entry in (fighting.other_actions + block.bonus_actions)[:MOST_ATTACKS]
     ]
-    reader = Multiattack(attacks, others, traits, block.name)
-    for entry, text in zip(multiattacks, texts, strict=True):
-        limit = limit_in(entry.name)
-        if limit.every_round:
-            reader.read(text, limit.forms)
-            if limit.unread:
-                reader.remarks.partly_used("Multiattack", limit.unread)
-                reader.remarks.left_out.append("Multiattack (in part)")
-        else:
-            reader.remarks.left_out.append("Multiattack (at times)")
+    reader = _read_all(Multiattack(attacks, others, traits, block.name), multiattacks, texts)
+    if _IN_PART in reader.remarks.left_out:
+        respelt = list(map(reader.names.respelt, texts))
+        again = _read_all(Multiattack(attacks, others, traits, block.name), multiattacks, respelt)
+        reader = reader if _IN_PART in again.remarks.left_out else again
     fighting.alongside = reader.alongside
     if reader.routines or not any(limit_in(entry.name).every_round for entry in multiattacks):
         # 5e-bits has an entry for each form, whose Multiattack still names the attacks of the others.
         if not re.search(r", \w+ Form$", block.name):
             fighting.remarks.add(reader.remarks)
+    elif reader.alongside and not reader.remarks.has_doubt and "attack" not in " ".join(texts):
+        # It only uses actions that make no attack roll, and a fight takes those one at a time.
+        fighting.remarks.left_out.append("Multiattack")
+        fighting.remarks.unused("Multiattack", " ".join(texts))
     else:
         result = "it makes one attack" if attacks else "it has no attack"
         fighting.remarks.left_out.append("Multiattack")
@@ -141,6 +146,19 @@ def _routines(
             f"its Multiattack, {quotation(multiattacks[0].text)}, was not understood, so {result}."
         )
     return reader.routines
+
+
+def _read_all(reader: Multiattack, multiattacks: list[Entry], texts: list[str]) -> Multiattack:
+    for entry, text in zip(multiattacks, texts, strict=True):
+        limit = limit_in(entry.name)
+        if limit.every_round:
+            reader.read(text, limit.forms)
+            if limit.unread:
+                reader.remarks.partly_used("Multiattack", limit.unread)
+                reader.remarks.left_out.append(_IN_PART)
+        else:
+            reader.remarks.left_out.append("Multiattack (at times)")
+    return reader
 
 
 def _options(form: str, attacks: list[AttackAction], routines: list[Routine]) -> list[Routine]:

@@ -11,6 +11,7 @@ from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
+    ONCE_A_TURN,
     Remarks,
     added_together,
     limit_in,
@@ -23,6 +24,7 @@ from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS
 from xlrules.games.battlesystem.rules.notation import KnownSpell, Spellcasting
 from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.games.battlesystem.rules.notation.traits import OWN_TERMS
+from xlrules.rosters.files.prose import CARDINALS
 
 _NTH = r"(?:st|nd|rd|th)"
 _CASTERS = "(?:spell ?)?caster|artificer|bard|cleric|druid|paladin|ranger|sorcerer|warlock|wizard"
@@ -40,19 +42,22 @@ _ONE_SPELL = re.compile(
 _ALSO_AT_WILL = re.compile(r"\bcan cast ([a-z' ,]+) at will and(?= has the following)")
 # A coven's spells need all three hags, and others may need a state such as rage.
 _NOT_ALONE_OR_ALWAYS = re.compile(
-    r"\bcoven\b|\bshared spellcasting|^(?:while|as long as)\b|(?<!form)(?<!self) only\)$"
+    r"\bcoven\b|\bshared spellcasting|^(?:while(?! holding| carrying)|as long as)\b|(?<!form)(?<!self) only\)$"
 )
 # The words before and after the lists may say this much without being quoted.
 _USUAL_PHRASES = re.compile(
     r"\bdc \d+|\d+ (?:st|nd|rd|th) level [a-z]+ spellcaster|"
     r"\d+ (?:to hit|(?:to|with) spell attacks)|attack bonus \d+|\d+ (?:st|nd|rd|th) level"
-    r"|has \w+ \d (?:st|nd|rd|th) level spell slots|after finishing a short or long rest|casts one of the following"
+    r"|has \w+ \d (?:st|nd|rd|th) level spell slots|after finishing a short or long rest"
+    r"|casts? one (?:of )?the following"
+    r"|^while (?:holding|carrying)(?: or riding)? (?:the|its|his|her)(?: [a-z]+){1,3}?(?= it casts)"
     r"|when \w+ finish(?:es)? a short or long rest"
-    r"|(?:no|only|without)(?: material| spell| spellcasting| verbal| somatic| vocalized| or| and)* components?"
+    r"|(?:no|only|without(?: requiring)?)"
+    r"(?: material| spell| spellcasting| verbal| somatic| vocal| vocalized| or| and)* components?"
     r"|only [a-z ]+ as a component"
 )
 _USUAL_WORDS = word_set(
-    "the a an it its he she his her they their is are has have and as of with from that can innately innate cast"
+    "the a an it its he she his her they their you is are has have and as of with from that can innately innate cast"
     " casts casting knows following these spell spells spellcaster caster spellcasting psionic ability save attack"
     " attacks using uses prepared list regains regain expended slots intelligence wisdom charisma constitution int"
     " wis cha con artificer bard cleric druid paladin ranger sorcerer warlock wizard"
@@ -62,6 +67,15 @@ _USUAL_WORDS = word_set(
 _USUAL_REMARK = re.compile(
     rf"(?:(?:cast )?(?:as|at) (?:an? )?)?(?:level \d|\d{_NTH}[- ]level)(?: version| spell)?|see \W?actions\W? below|"
 )
+# After a cantrip, a level is its caster's.
+_AS_A_CASTER = re.compile(
+    rf"(?:(?:cast )?(?:as|at) (?:an? )?)?(?:level )?(\d\d?)(?:{_NTH}[- ]level|(?<=level \d))"
+    r"(?: spellcaster| spell| version)?"
+)
+# These only add to a spell, so the spell counts without them.
+_ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+\d (?:bonus )?to each damage roll)")
+# What a caster needs for its spells is taken to be at hand.
+_COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
 _HIGHEST_LEVEL = 9
 _RULES = spell_list.usual_spells()
 _DAMAGE_SPELLS = sorted(_RULES, key=len, reverse=True)
@@ -100,7 +114,7 @@ def read_spells(
     text = plain(re.sub(r"(?<=[\w)])  (?=\w)", ", ", text))
     # The SRD drops the wizard's name that the books give these spells.
     text = re.sub(r"\w+'s (?=acid arrow|freezing sphere|black tentacles)", "", text)
-    limit = limit_in(entry.name)
+    limit = limit_in(ONCE_A_TURN.sub("", entry.name))
     headings = list(_HEADING.finditer(text))
     introduction = text[: headings[0].start()] if headings else text
     if _NOT_ALONE_OR_ALWAYS.search(f"{introduction} {entry.name.lower()}"):
@@ -142,6 +156,13 @@ def read_spells(
         or _level_of_cantrips(text),
         slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
     )
+    if _level_of_cantrips(text) not in (
+        None,
+        max((one for one in CANTRIP_LEVELS if one <= (spells.level or 1)), default=0),
+    ):
+        own.notices.append(
+            f"its cantrips are printed at another strength than level {spells.level}, which is used."
+        )
     _quote_other_terms(". ".join(unread), spells, owner, own)
     remarks.add(own)
     differing = {short_name(action.name).lower() for action in actions if _differs(action, spells)}
@@ -157,7 +178,8 @@ def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Rem
         unknown = set(_USUAL_PHRASES.sub("", words_in(sentence, names)).split()) - _USUAL_WORDS
         unknown |= {number for number in re.findall(r"\d{1,3}", sentence) if int(number) not in used}
         if unknown := {word.removesuffix("'s") for word in unknown} - own_words(names):
-            may_limit = re.search(r"\bdc\b|\bfollowing\b", sentence) and not is_description(" ".join(unknown))
+            terms = unknown & set(words_in(_COMPONENTS.sub("", sentence), names).split())
+            may_limit = re.search(r"\bdc\b|\bfollowing\b", sentence) and not is_description(" ".join(terms))
             (remarks.partly_used if may_limit else remarks.unused)(SPELLCASTING, sentence)
             remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
 
@@ -199,12 +221,16 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
             remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
             break
         name = " ".join(re.findall(r"[a-z][a-z'/-]*", words.removeprefix("and ")))
+        if name in _RULES and (added := "".join(_ADDS_TO_A_SPELL.findall(remark))):
+            remarks.unused(name, added)
+            remarks.left_out.append(f"{name} ({IN_PART})")
+            remark = _ADDS_TO_A_SPELL.sub("", remark)
         steps = _steps_up(name, remark)
         if name in _RULES and steps is None and not _USUAL_REMARK.fullmatch(remark):
             remarks.unused(SPELLCASTING, piece)
             remarks.left_out.append(f"{name} {OWN_TERMS}")
         elif name:
-            stated = _CAST_AT.search(remark)
+            stated = None if name in _RULES and not _RULES[name].level else _CAST_AT.search(remark)
             level = (
                 int(stated[1] or stated[2])
                 if stated
@@ -217,9 +243,15 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
 def _steps_up(name: str, remark: str) -> int | None:
     """How far above its usual strength a remark such as "2d10" or "5 rays" puts a damage spell, if any level does."""
     if (spell := _RULES.get(name)) and remark:
+        if not spell.level and (caster := _AS_A_CASTER.fullmatch(remark)):
+            return sum(level <= int(caster[1]) for level in CANTRIP_LEVELS)
+        remark = re.sub(r"[a-z]+", lambda word: str(CARDINALS.get(word[0], word[0])), remark)
         dice, attacks = spell.damage.dice, spell.attacks
         for steps in range(_HIGHEST_LEVEL):
-            if re.fullmatch(rf"{re.escape(str(dice))}(?: damage)?|{attacks} (?:rays|beams)", remark):
+            if re.fullmatch(
+                rf"{re.escape(str(dice))}(?:(?: {spell.damage.parts[0].type})? damage)?|{attacks} (?:rays|beams)",
+                remark,
+            ):
                 return steps
             dice, attacks = dice + spell.more_dice, attacks + spell.more_attacks
     return None
@@ -229,7 +261,12 @@ def _level_of_cantrips(text: str) -> int | None:
     """The least caster level that gives its cantrips the dice that are printed for them."""
     spells = (found[0].partition(" (") for found in _DAMAGE_SPELL.finditer(text))
     steps = max(
-        (_steps_up(name, remark[:-1]) or 0 for name, _, remark in spells if not _RULES[name].level), default=0
+        (
+            _steps_up(name, _ADDS_TO_A_SPELL.sub("", remark[:-1])) or 0
+            for name, _, remark in spells
+            if not _RULES[name].level
+        ),
+        default=0,
     )
     return CANTRIP_LEVELS[:steps][-1] if steps else None
 

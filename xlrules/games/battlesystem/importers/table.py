@@ -19,14 +19,17 @@ from xlrules.games.battlesystem.importers.spells import (
 )
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.traits import is_in_the_attacks, kind_of_weapon, read_trait
+from xlrules.games.battlesystem.importers.values import first_few
 from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, short_name
 from xlrules.games.battlesystem.rules.notation import Area, Spellcasting, Trait, printed
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 from xlrules.games.battlesystem.rules.weapon_names import kind_of
-from xlrules.rosters.files.import_notices import add_notices
+from xlrules.rosters.files.import_notices import HEADING, add_notices
 from xlrules.rosters.grid import Cell, Grid
 
+# More notices than this would fill a terminal, so a summary stands for them.
+_MOST_PRINTED = 12
 _ATTACK_FIELDS = ("attack", "attacks", "attack_bonus", "damage", "range")
 ROUTINE_COLUMNS = (*(name + suffix for suffix in SUFFIXES for name in _ATTACK_FIELDS), "other_attacks")
 COLUMNS = (
@@ -42,16 +45,27 @@ def monster_grid(blocks: Iterable[StatBlock], file: str, about_file: Sequence[st
     """The notices `about_file` are saved with the first monster."""
     rows: list[list[Cell]] = [list(COLUMNS)]
     origins = ["headings"]
-    notices, by_row = [], []
+    notices, by_row, in_doubt = [], [], []
     for block in blocks:
         cells, remarks = monster_row(block)
         rows.append([cells.get(column) for column in COLUMNS])
         origins.append(block.origin)
         notices += [f"{block.origin}, {quoted(block.name)}: {remark}" for remark in remarks]
         by_row += [(len(rows) - 1, remark) for remark in remarks]
+        in_doubt += [quoted(block.name)] if Remarks(notices=remarks).has_doubt else []
+    if len(notices) > _MOST_PRINTED:
+        notices = _summary(len({row for row, _ in by_row}), len(rows) - 1, in_doubt)
     grid = Grid(file, "", rows, origins=origins, notices=[*notices, *about_file])
     add_notices(grid, [*by_row, *((1, notice) for notice in about_file)])
     return grid
+
+
+def _summary(with_notices: int, monsters: int, in_doubt: list[str]) -> list[str]:
+    summary = [
+        f"{with_notices:,} of its {monsters:,} monsters {'has' if with_notices == 1 else 'have'} notices of what is"
+        f" left out or assumed. Save the roster with -o to read them, under {quoted(HEADING)}."
+    ]
+    return summary + ([f"check the figures of {first_few(in_doubt)}."] if in_doubt else [])
 
 
 def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
@@ -148,12 +162,16 @@ def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
         for entry in block.traits
         if not (is_spellcasting(entry) or is_in_the_attacks(entry, block.name))
     ]
-    traits = [read_trait(entry, block.name) for entry in own if entry.name]
+    traits = [read_trait(entry, block.name, fighting.remarks) for entry in own if entry.name]
     if lesser := next((attack.hit.lesser for attack in fighting.routine if attack.hit.lesser), None):
         traits = [Trait(SWARM, dice=lesser), *(trait for trait in traits if trait.name != SWARM)]
     # A swarm has one lesser damage, whichever attack it makes.
     counted = {attack.name for attack in fighting.routine} | {attack.name for attack in fighting.instead}
     differing = [one.name for one in fighting.attacks if one.name in counted and one.hit.lesser != lesser]
-    traits += [read_trait(entry, block.name) for entry in block.bonus_actions + block.reactions if entry.name]
+    traits += [
+        read_trait(entry, block.name, fighting.remarks)
+        for entry in block.bonus_actions + block.reactions
+        if entry.name
+    ]
     at_half = [f"{name} (its damage at half hp)" for name in differing]
     return list(filter(None, dict.fromkeys([*map(str, traits), *at_half, *fighting.remarks.left_out])))

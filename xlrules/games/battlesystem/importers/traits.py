@@ -6,7 +6,17 @@ from xlrules.engine.dice import parse_dice
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
-from xlrules.games.battlesystem.importers.wording import TYPE, limit_in, plain, rolls_in, short_name
+from xlrules.games.battlesystem.importers.wording import (
+    ONCE_A_TURN,
+    TYPE,
+    Omission,
+    Remarks,
+    limit_in,
+    plain,
+    quotation,
+    rolls_in,
+    short_name,
+)
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
 
@@ -18,7 +28,15 @@ _MAKES_WEAPONS = re.compile(
     r"(?P<kind>magical|silvered|adamantine)(?=$|,? and |;| for the purposes? of)"
 )
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
-_SUBJECT = re.compile(r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?the ([a-z-]+)")
+_SUBJECT = re.compile(
+    r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?(?:(?:the|this|an?) )?"
+    r"((?:[a-zé-]+ ){0,2}?[a-zé-]+(?='s | (?:regains|has adv|deals|can gain))|(?<=the )[a-z-]+)"
+)
+# These sentences of a Regeneration say what hinders it or how the monster dies. They set no terms for it to start.
+_HINDRANCE = re.compile(
+    r"if (?![^,]*(?:n't|\b(?:hasnt|isnt|not))\b)|.*\b(?:dies|slain|is destroyed|is petrified)\b"
+)
+_STOPPED = re.compile(r"if (?!.*\b(?:both|regains)\b).* (?:doesn'?t|does not) function")
 # A trait with a harmless name, such as Keen Edge, must still be named in a battle if its prose has these words.
 _BEARS_ON_A_FIGHT = re.compile(
     r"\d\)? (?:\w+ )?damage|\bDC \d+ \w+ sav|\b[Aa]ttack rolls?\b|\b[Rr]esistan|\+\d (?:bonus )?(?:to )?(?:its )?AC\b"
@@ -39,14 +57,15 @@ _WORDINGS = {
     name: (re.compile(phrases), word_set(f"{_ANY_TRAIT} {words}"), re.compile(needed))
     for name, (phrases, words, needed) in {
         ruled.PACK_TACTICS: (
-            rf"{_NEAR}|(?:at least )?(?:one|1)",
-            f"{_AN_ALLY} advantage attack attacks attacking attacker roll rolls against vs if that when capable",
+            rf"{_NEAR}|adjacent to|(?:at least )?(?:one|1)(?: or more)?",
+            f"{_AN_ALLY} gains targeting creatures conscious advantage attack attacks attacking attacker roll"
+            " rolls against vs if that when capable",
             "advantage",
         ),
         ruled.RECKLESS: (
             "^$",
             "at start turn can may gain choose advantage all melee weapon attack attacks roll rolls makes during that"
-            " this but against vs until next",
+            " this but against vs until next time then",
             "advantage",
         ),
         ruled.UNDEAD_FORTITUDE: (
@@ -61,8 +80,8 @@ _WORDINGS = {
             "ally",
         ),
         ruled.SNEAK_ATTACK: (
-            rf"{_NEAR}|{_FIGURE}|once per turn",
-            f"{_AN_ALLY} can deal deals extra damage hit hits with weapon attack attacks roll if that when while"
+            rf"{_NEAR}|{_FIGURE}|once per turn|one of",
+            f"{_AN_ALLY} hers can deal deals extra damage hit hits with weapon attack attacks roll if that when while"
             " or advantage disadvantage does",
             "extra",
         ),
@@ -75,10 +94,11 @@ _WORDINGS = {
             r"(?:re)?gains \d+|(?:at least (?:1|one)|with 0|at 0|has 1) (?:hit points?|hp)"
             r"|(?:isn't|isnt|is not) in (?:(?:direct )?sunlight|(?:a body of )?running water| or )+"
             rf"|(?:(?:hasn'?t|has not) taken|(?:takes|took)(?=.* (?:doesn'?t|not) (?:function|work|regen)|.* stops))"
-            rf"(?: (?:{TYPE}|or))+(?: damage)?(?: or damage from holy water)?",
+            rf"(?: (?:{TYPE}|or))+(?: damage)?(?: or damage from holy water)?"
+            r"|is in contact with the (?:ground|earth)|the (?:creature|monster)(?:'s)?",
             "hit points point hp at start beginning end turn turns each if as long provided since last previous"
             " this trait doesn't doesnt does not function work until next dies body destroyed only starts"
-            " regenerate regeneration stops remaining",
+            " regenerate regeneration stops remaining ability",
             "gains.* (?:start|beginning|end) of|(?:start|beginning) of .*gains",
         ),
         **dict.fromkeys(ruled.MAGICAL_ATTACKS, _MAGIC),
@@ -107,7 +127,7 @@ def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
     return set(words.split()) <= _MORE_DAMAGE | own_words(owner)
 
 
-def read_trait(entry: Entry, owner: str = "") -> Trait:
+def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) -> Trait:
     """A trait whose prose differs from its rule gets a remark after its name, so that the rule is not used."""
     name = short_name(entry.name)
     try:
@@ -119,14 +139,16 @@ def read_trait(entry: Entry, owner: str = "") -> Trait:
         text = plain(entry.text)
         if named.name in ruled.MAGICAL_ATTACKS and re.search(r"\bextra\b|\dd\d", text):
             return Trait(f"{named.name} (its extra damage)")
-        if _is_limited(named.name, entry.name) or not _is_usual_wording(named.name, text, owner):
+        if _is_limited(named.name, entry.name):
+            return _at_times(named.name)
+        if named.name == ruled.REGENERATION:
+            return _regeneration(text, owner, remarks or Remarks())
+        if not _is_usual_wording(named.name, text, owner):
             return _at_times(named.name)
         if named.name in (ruled.MARTIAL_ADVANTAGE, ruled.SNEAK_ATTACK):
             return _extra_damage(named.name, text)
         if named.name == ruled.RELENTLESS:
             return _relentless(text)
-        if named.name == ruled.REGENERATION:
-            return _regeneration(text)
     except (XlrulesError, ValueError):
         return Trait(" ".join(re.findall(r"[^\W\d_]{2,}", name)))
     return named
@@ -144,7 +166,7 @@ def _is_usual_wording(rule: str, text: str, owner: str) -> bool:
 
 def _is_limited(rule: str, name: str) -> bool:
     """The rules use a trait once a turn at most, and Relentless once in a fight, so those are no limits."""
-    limit = limit_in(re.sub(r"(?i)1 ?/ ?(?:turn|round)", "", name))
+    limit = limit_in(ONCE_A_TURN.sub("", name))
     return bool(limit.unread or limit.forms) or not (
         limit.every_round or (rule == ruled.RELENTLESS and limit.uses == 1)
     )
@@ -164,10 +186,27 @@ def _relentless(text: str) -> Trait:
     return Trait(ruled.RELENTLESS, amount=int(limit[1])) if limit else _at_times(ruled.RELENTLESS)
 
 
-def _regeneration(text: str) -> Trait:
-    regains = _REGAINS.search(text)
-    if not regains:
+def _regeneration(text: str, owner: str, remarks: Remarks) -> Trait:
+    """Anything but a damage type that stops it is quoted, and left out."""
+    first, *later = text.rstrip(".").split(". ")
+    other_limits = [
+        sentence
+        for sentence in later
+        if _HINDRANCE.match(sentence)
+        and not _is_usual_wording(ruled.REGENERATION, f"{first}. {sentence}", owner)
+    ]
+    usual = ". ".join([first, *(sentence for sentence in later if sentence not in other_limits)])
+    regains = _REGAINS.search(usual)
+    if not regains or not _is_usual_wording(ruled.REGENERATION, usual, owner):
         return _at_times(ruled.REGENERATION)
-    stoppers = " ".join(re.findall(r"\b(?:takes?|took|taken)\b[^.]*", text[regains.start() :]))
+    stopping = ". ".join([usual, *filter(_STOPPED.match, other_limits)])
+    stoppers = " ".join(re.findall(r"\b(?:takes?|took|taken)\b[^.]*", stopping[regains.start() :]))
     types = tuple(dict.fromkeys(re.findall(rf"\b{TYPE}", stoppers)))
+    for sentence in other_limits:
+        if _STOPPED.match(sentence):
+            notice = f"only damage types stop its Regeneration, so the rest of {quotation(sentence)} is not counted."
+            remarks.notices.append(Omission(notice))
+        else:
+            remarks.unused(ruled.REGENERATION, sentence)
+        remarks.left_out.append(f"{ruled.REGENERATION} (its other limits)")
     return Trait(ruled.REGENERATION, amount=int(regains[1]), stopped_by=types)

@@ -84,10 +84,14 @@ def complete(block: StatBlock) -> StatBlock:
     return block if block.name else replace(block, name=block.origin.capitalize())
 
 
+def first_few(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
+
+
 def skipped_notice(what: str, names: Sequence[str]) -> list[str]:
     """A sentence that names the first few of what was skipped, if anything was."""
-    more = f" and {len(names) - _MOST_LISTED} more" if names[_MOST_LISTED:] else ""
-    return [f"{what} were skipped: {', '.join(names[:_MOST_LISTED])}{more}."] if names else []
+    return [f"{what} were skipped: {first_few(names)}."] if names else []
 
 
 def spell_level_heading(level: int, slots: int | None) -> str:

@@ -63,9 +63,12 @@ _SAVE = r"sav(?:e|ing throw)"
 # Whole phrases that change no figure, though some of their words could.
 _NO_CHANGE = re.compile(
     r"\b(?:if (?:the )?target is a creature(?= it| the|$)|(?:creature|target) hit by (?:this|the) attack"
-    rf"|on (?:a )?fail(?:ure|ed(?: {_SAVE}| one)?)|(?<!first )(?<!second )failure(?! or| by)"
-    rf"|(?:if|that|who) (?:it |the (?:target|creature|{_SAVE}) )?fails?(?: (?:the|this|its|their|that) {_SAVE})?(?! by)"
-    r"|on a hit|to the target|in melee|in addition|additionally|against this magic)\b"
+    rf"|(?:on|of(?= a)) (?:a )?fail(?:ure|ed(?: {_SAVE}| one)?)|(?<!first )(?<!second )failure(?! or| by)"
+    rf"|(?:if|that|who) (?:it |they |the (?:target|creature|{_SAVE}) )?fails?"
+    rf"(?: (?:the|this|its|their|that) {_SAVE})?(?! by)"
+    r"|^from (?:the|its|[a-z]+s of [a-z]+) [a-z]+$|is [a-z]+ed by (?:it|the [a-z]+)(?= taking$)|^this attack deals$"
+    r"|to avoid(?= taking$)|succeed in(?= a)|on a hit|to the target|in melee|in addition|additionally"
+    r"|against this magic)\b"
 )
 # Whole phrases that say how far a condition goes.
 _MEASURES = re.compile(
@@ -82,7 +85,10 @@ _MORE_ABOUT_AN_EFFECT = re.compile(
     r"|the target dies if (?:this (?:effect )?reduces its (?:hit point|hp) maximum"
     r"|its hit point maximum is reduced) to 0"
 )
-_IDIOMS = re.compile(r"\bone of (?:its|his|her)\b|\bdisease ridden\b|\bhalf [a-z]+ed\b|\bbefore [a-z ]*ing$")
+_IDIOMS = re.compile(
+    r"\bone of (?:its|his|her)\b|\bdisease ridden\b|\bhalf [a-z]+ed\b|^the half (?!damage)[a-z]+"
+    r"|\bbefore [a-z ]*ing$|\bwhen it (?:hits something(?: solid)?|lands)\b|\bvisible only to\b"
+)
 
 
 @lru_cache(maxsize=16)
@@ -131,4 +137,4 @@ def is_condition(words: str) -> bool:
 
 
 def is_description(words: str) -> bool:
-    return RULE_WORDS.isdisjoint(_IDIOMS.sub("", words).split()) and not re.search(r"\d", words)
+    return RULE_WORDS.isdisjoint(_IDIOMS.sub("", words).split()) and not re.search(r"\d|\blong as\b", words)

@@ -32,14 +32,15 @@ _ROLL = re.compile(
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
     rf"(?P<varies> \((?:(?:[a-z'-]+ ){{1,4}}choice|see [a-z ]+)\)"
-    r"|(?P<told> of (?:the|a) type(?: (?!(?:plus|and|or|on|if)\b)[a-z']+)*(?::(?:,? (?:or )?{TYPE})+)?))?"
+    r"|(?P<told> of (?:the|an?|another) (?:[a-z']+ ){0,4}?type\b(?: (?!(?:plus|and|or|on|if)\b)[a-z']+\b)*"
+    rf"(?: \(see [a-z ]+\))?(?:: (?P<first_told>{TYPE})(?:,? (?:or )?{TYPE})*)?))?"
 )
 _SAVE = re.compile(
     rf"\bdc ?(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
     rf"|\b(?P<ability_first>{ABILITY}) sav(?:ing throw|e):? \(?dc ?(?P<dc_last>\d\d?)"
 )
 _FAILURE = re.compile(
-    r"\bon (?:a )?fail(?:ure|ed (?:save|saving throw|one))?|(?<!first )(?<!second )\bfailure:"
+    r"\b(?:on|of(?= a fail)) (?:a )?fail(?:ure|ed (?:save|saving throw|one))?|(?<!first )(?<!second )\bfailure:"
     r"|\b(?:if|that|who|which) (?:[a-z]+ ){0,3}fails?\b"
 )
 _LATER_SAVE = re.compile(r" sav(?:e|ing throw) at (?:the )?(?:start|end|beginning) of")
@@ -55,12 +56,17 @@ SOMETIMES = re.compile(
     r"|at the (?:start|end|beginning)|at (?:start|end)|or more|instead|can|may|after|critical"
     r"|to (?:a |an )?(?:undead|fiend)s?)\b"
 )
+ONCE_A_TURN = re.compile(r"(?i)1 ?/ ?(?:turn|round)")
 # These may stand in the bracket after an action's name, and set no limit on its use.
 _NO_LIMIT = re.compile(
     r"\b(?:cantrip|[vsm]|concentration|gaze|psionics?|at will|costs?|\d actions?"
     r"|(?:wielded )?(?:one|two)-handed|melee|ranged|[a-z]+ head)\b"
     r"|\+\d|^\d$"
 )
+
+
+class Omission(str):
+    """A notice that only says what is left out. Any other notice may put a counted figure in doubt."""
 
 
 @dataclass
@@ -70,12 +76,16 @@ class Remarks:
     left_out: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
+    @property
+    def has_doubt(self) -> bool:
+        return not all(isinstance(notice, Omission) for notice in self.notices)
+
     def add(self, other: "Remarks") -> None:
         self.left_out += other.left_out
         self.notices += other.notices
 
     def unused(self, name: str, words: str) -> None:
-        self.notices.append(f"in its {name}, {quotation(words.strip(' ,.-'))} is not counted.")
+        self.notices.append(Omission(f"in its {name}, {quotation(words.strip(' ,.-'))} is not counted."))
 
     def partly_used(self, name: str, words: str) -> None:
         self.notices.append(f"in its {name}, {quotation(words.strip(' ,.-'))} is not wholly counted.")
@@ -112,7 +122,7 @@ class Roll:
         if self.unknown_type:
             doubts.append(f"in its {name}, {quoted(self.unknown_type)} is not a damage type.")
         if self.type_told:
-            doubts.append(f"in its {name}, {quotation(self.type_told)} is not counted.")
+            doubts.append(Omission(f"in its {name}, {quotation(self.type_told)} is not counted."))
         return doubts
 
 
@@ -183,7 +193,7 @@ def limit_in(name: str) -> Limit:
         r"([1-9]\d?) ?/ ?(?:hour|day|week|(?:short |long |or )*rest)|recharges?(?: after| on|:)[a-z /]*rest",
         text,
     )
-    recharge = re.search(r"recharges?:? ([1-6])(?: ?- ?6)?", text)
+    recharge = re.search(r"recharges?:? (?P<least>[1-6])(?: ?- ?(?P<most>[1-6]))?", text)
     for found in filter(None, (uses, recharge)):
         text = text.replace(found[0], "")
     forms = re.search(r"([a-z][a-z ,/'-]*) forms?(?: only)?\b", text)
@@ -191,7 +201,7 @@ def limit_in(name: str) -> Limit:
     is_weapon = re.fullmatch(r"(?:\+\d )?[a-z]+", bracket) and range_of_weapon(bracket)
     return Limit(
         int(uses[1] or 1) if uses else None,
-        int(recharge[1]) if recharge else None,
+        _least_roll(recharge) if recharge else None,
         forms_in(forms[1]) if forms else frozenset(),
         bool(
             re.search(
@@ -200,6 +210,11 @@ def limit_in(name: str) -> Limit:
         ),
         bracket if re.search(r"\w", _NO_LIMIT.sub("", rest)) and not is_weapon else "",
     )
+
+
+def _least_roll(recharge: re.Match[str]) -> int:
+    """Two faces of the die are as likely as any other two, so "Recharge 2-3" is "Recharge 5-6"."""
+    return 6 - abs(int(recharge["most"] or 6) - int(recharge["least"]))
 
 
 def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
@@ -216,10 +231,10 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
                     *found.span(),
                     dice=_total(found["bracketed"] or found["bare"] or found["flat"]),
                     average=int(found["average"]) if found["average"] else None,
-                    type=found["type"] or "",
+                    type=found["type"] or found["first_told"] or "",
                     has_choice=bool(found["choice"] or found["varies"]),
                     unknown_type=(found["untyped"] or "").removesuffix("damage").strip(),
-                    type_told=(found["told"] or "").strip(),
+                    type_told="" if found["first_told"] else (found["told"] or "").strip(),
                 )
             )
     return rolls
@@ -240,7 +255,10 @@ def added_together(text: str, rolls: list[Roll]) -> list[list[Roll]]:
         if (
             groups
             and roll.is_dealt_at_once
-            and re.fullmatch(r"[ ,]*(?:plus|and|\+|,)?(?: an?)?(?: extra| additional)? ?", between)
+            and re.fullmatch(
+                r"(?: from the [a-z]+(?= plus))?[ ,]*(?:plus|and|\+|,)?(?: an?)?(?: extra| additional)? ?",
+                between,
+            )
         ):
             groups[-1].append(roll)
         else:

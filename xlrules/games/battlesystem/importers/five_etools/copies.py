@@ -6,6 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
+from xlrules.games.battlesystem.importers.figures import modifier, proficiency
 from xlrules.games.battlesystem.importers.values import (
     SIZE_OF_LETTER,
     Record,
@@ -41,7 +42,7 @@ _LONGEST_TEXT = 100_000
 
 class Copies:
     def __init__(self, monsters: list[Record], templates: list[Record]) -> None:
-        self._templates = {_key(template): as_record(template.get("apply")) for template in templates}
+        self._templates = {_key(template): template for template in templates}
         self._by_key = {_key(monster): monster for monster in monsters}
 
     def resolved(self, monster: Record, depth: int = 0) -> Record:
@@ -72,8 +73,11 @@ class Copies:
         return merged
 
     def _template(self, named: Record) -> Record:
-        if template := self._templates.get(_key(named)):
-            return template
+        template = self._templates.get(_key(named), {})
+        if _key(as_record(template.get("_copy"))) in self._templates:
+            template = Copies(list(self._templates.values()), []).resolved(template)
+        if changes := as_record(template.get("apply")):
+            return changes
         raise XlrulesError(
             f"It needs the 5etools template {quoted(named.get('name'))}, which this file does not give. {_WRITE_OUT}"
         )
@@ -127,7 +131,7 @@ def _change(monster: Record, field: str, mode: str, change: Record) -> None:
     for parent in parents:
         holder = holder[parent]
     if "<$" in str(change):
-        change = _each_text(change, lambda text: _with_name(text, monster))
+        change = _each_text(change, lambda text: _with_variables(text, monster))
     if mode in ("remove", "setProp"):
         holder[key] = change.get("value")
     elif mode.endswith("Arr"):
@@ -164,11 +168,17 @@ def _change(monster: Record, field: str, mode: str, change: Record) -> None:
         raise ValueError(mode)
 
 
-def _with_name(text: str, monster: Record) -> str:
+def _with_variables(text: str, monster: Record) -> str:
     text = re.sub(r"<\$(?:title_)?(?:short_)?name\$>", lambda _: as_text(monster.get("name")), text)
-    if "<$" in text:  # any other variable stands for a figure
-        raise ValueError(text)
-    return text
+    return re.sub(r"<\$(\w*)(?:\$>)?", lambda variable: _figure(variable[1], monster), text)
+
+
+def _figure(variable: str, monster: Record) -> str:
+    """Works out a variable such as "spell_dc__cha". An unknown one raises LookupError or ValueError."""
+    kind, ability = variable.split("__")
+    bonus = modifier(int(monster[ability]))
+    trained = bonus + proficiency(as_text(at(monster, "cr.cr") or monster["cr"]))
+    return {"spell_dc": f"{8 + trained}", "to_hit": f"{trained:+}", "damage_mod": f"{bonus:+}"}[kind]
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:
