@@ -224,3 +224,9 @@ def test_a_big_file_prints_a_summary_and_its_rows_keep_every_notice():
     )
     assert all("smells of tar" in cells[-1] for cells in grid.rows[1:-1])
     assert len(monster_grid(blocks[:3], "gluts.json").notices) == 3
+
+
+def test_an_attack_that_needs_a_grappled_target_is_named_and_not_counted():
+    both = Entry("Multiattack", "It makes two claw attacks and one bite attack.")
+    cells = row(actions=[both, CLAW, attack("Bite", "6d6", "one grappled creature")])
+    assert (routine(cells), cells["traits"]) == ({"Claw": 2}, "Bite")

@@ -36,17 +36,16 @@ def _stem(word: str) -> str:
 _GRAMMAR_STEMS = frozenset(map(_stem, [*_GRAMMAR.split(), *CARDINALS]))
 # A Multiattack may say "its sword" of a Longsword.
 _WEAPON_ENDINGS = tuple(map(_stem, ("sword", "bow", "axe", "club", "hammer", "staff")))
-# It may also use the first word here for an attack that has any of the others in its name.
+# For a word in an attack's name, the other words that a Multiattack may use for that attack.
 _OTHER_WORDS = {
-    _stem(word): frozenset(map(_stem, names.split()))
-    for word, names in {
-        "sword": "scimitar rapier blade",
+    _stem(name): tuple(map(_stem, words.split()))
+    for name, words in {
+        **dict.fromkeys(("scimitar", "rapier", "blade"), "sword"),
+        **dict.fromkeys(("beak", "jaws"), "bite"),
         "bite": "beak jaws",
-        "beak": "bite",
-        "jaws": "bite",
-        "talons": "claws",
         "claws": "talons",
-        "fists": "unarmed",
+        "talons": "claws",
+        "unarmed": "fists",
     }.items()
 }
 # How alike two spellings must be. "Sing" passes for "sting", but "sling" does not.
@@ -70,8 +69,8 @@ class ActionNames:
             for weapon in _WEAPON_ENDINGS:
                 if stems and stems[-1].endswith(weapon):
                     any_part[weapon].append(code)
-            for word, names in _OTHER_WORDS.items():
-                if code[0] == "@" and not names.isdisjoint(stems):
+            for stem in stems:
+                for word in _OTHER_WORDS.get(stem, ()) if code[0] == "@" else ():
                     other_word[word].append(code)
             for start in range(len(stems)):
                 for end in range(start + 1, len(stems) + 1):

@@ -53,7 +53,7 @@ _FAR = r"(\d+)(?: (?:foot|feet|ft))?"
 _WITHIN = rf"within {_FAR}(?: of {_IT})?"
 _INSIDE = r"(?:caught )?(?:within|inside|in)(?: the path of)?"
 _SEEN = (
-    rf"(?:that |which )?{_IT} (?:can see|can sense|can detect|chooses)"
+    rf"(?:that |which )?{_IT} (?:can see|can sense|can detect|chooses(?! {TYPE}))"
     r"|of (?:its?|his|her|their|the [a-z]+'s) cho(?:ice|osing)"
 )
 # These say where the monster goes or puts the area, and that it spares itself and its friends, as every area does.
@@ -90,7 +90,7 @@ _CHOSEN = re.compile(
     rf"|(?:that (?:is|are) )?{_WITHIN}(?: of it)?"
     rf"|{_NUMBER} (?:bolts|sets) of [a-z ]+? each of which can strike a (?:creature|target)"
     r"|(?:at|from) creature|(?:that|the targeted|each) (?:creature|target)(?= must| makes| takes| in its|$)"
-    r"|within range of its [a-z]+|in(?:side)? (?:its|the [a-z]+'s)(?: destination)? space)\b"
+    rf"|range {_FAR}|within range of its [a-z]+|in(?:side)? (?:its|the [a-z]+'s)(?: destination)? space)\b"
 )
 _EVERYONE = re.compile(
     r"(?:\b(?:each|all|every|any|those|that) |^|(?<=and )|(?<=targeting ))(?:creatures?|targets?|enemy|enemies)\b"
@@ -206,7 +206,7 @@ def account_for_targets(
         for unused in edges + limits:
             remarks.unused(name, unused)
         left_out += [OTHER_EFFECT if _SAYS_HOW.match(limit) else SOME_CREATURES for limit in limits]
-        left_out += ["how some creatures save"] if edges else []
+        left_out += ["save varies"] if edges else []
         left_out += ["choice of shape"] if shapes[1:] else []
     return left_out
 

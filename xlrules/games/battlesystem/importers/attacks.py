@@ -32,6 +32,9 @@ ATTACK = re.compile(
     rf"|(?:\b(?:weapon\s+)?attack:\s*)?{_BONUS}\s+to\s+hit\b(?!\s+with\s+spell))",
     re.I,
 )
+_ADDS_PROFICIENCY = re.compile(r"(?:plus|\+) ?(?:\(?\d? ?[x×]? ?pb\b|(?:[a-z']+ ){0,2}proficiency bonus)")
+# Some books print the type inside the bracket, as in "13 (3d6 + 3 necrotic) damage".
+_TYPE_IN_BRACKET = re.compile(rf" (?<=\d )({TYPE})\)(?= damage)")
 _SAID_TWICE = re.compile(r"^([a-z ]*?\b([a-z ]*attack:)) \2")
 # With no "Hit:", the hit starts at the first dice or at the first words about the target.
 _UNMARKED_HIT = re.compile(
@@ -57,7 +60,8 @@ _OTHER_AIMS = {
         r"\b(?:two|three|four|all|each|every|[2-9]) (?!ft|feet)(?:[a-z]+ ){0,3}(?:target|creature)"
     ),
     SOME_CREATURES: re.compile(
-        r"\bor (?:smaller|larger)\b|\bsmaller than\b|\bone humanoid\W*$|\bnot grappl|\b(?:small|medium|large) creature"
+        r"\bor (?:smaller|larger)\b|\bsmaller than\b|\bone humanoid\W*$|\bnot grappl"
+        r"|\bone (?:creature|humanoid) (?:that (?:can|has)|wearing)\b|\b(?:small|medium|large) creature"
     ),
     "ignoring cover": re.compile(r"\b(?:ignores|benefit from) [a-z -]*cover"),
     "more critical hits": re.compile(r"\([^()]*\bcritical hit on"),
@@ -115,7 +119,8 @@ class AttackAction:
 
 def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     """None for an action that makes no attack roll of its own. `owner` is the monster's name."""
-    if not re.search(r"(?i)attack|to\s+hit", entry.text):
+    words = entry.text.lower()
+    if "attack" not in words and "hit" not in words:  # This is far quicker than the patterns below.
         return None
     text = _SAID_TWICE.sub(r"\1", plain(entry.text))
     opening = ATTACK.search(text)
@@ -124,8 +129,7 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     name = short_name(entry.name) or "Attack"
     bonus, rest = _bonus(opening[0], text[opening.end() :])
     aim, hit_text = _aim_and_hit(rest)
-    # Some books print the type inside the bracket, as in "13 (3d6 + 3 necrotic) damage".
-    hit = read_hit(name, re.sub(rf"(?<=\d) ({TYPE})\)(?= damage)", r") \1", hit_text), owner)
+    hit = read_hit(name, _TYPE_IN_BRACKET.sub(r") \1", hit_text), owner)
     targets = re.sub(r"\([^()]*\)|\b(?:not|isn't)\b.*", "", aim)
     # A whole sentence before the roll may set it up, as a summons does.
     lead, limit = text[: opening.start()], limit_in(entry.name)
@@ -136,7 +140,7 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
         hit.left_out.append(IN_PART)
     if not needs_opening:
         _account_for_aim(name, aim, owner, hit)
-    if re.search(r"(?:plus|\+) ?(?:\(?\d? ?[x×]? ?pb\b|(?:[a-z']+ ){0,2}proficiency bonus)", rest):
+    if ("pb" in rest or "proficiency" in rest) and _ADDS_PROFICIENCY.search(rest):
         hit.remarks.notices.append(f"its {name} adds a proficiency bonus, which is not counted.")
     kind = opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE)
     if kind == MELEE and re.match(r"(?: to hit)?,? (?:range )?\d+/\d+", aim):

@@ -38,6 +38,8 @@ _DEFENCE_SPELLINGS = {
     r"\bw/ ?": "with ",
     r"^(?:false|null|n/a)$": "",
 }
+# By difflib's measure, this is the likeness of a word of seven letters to one with a letter more.
+_ONE_LETTER_OFF = 0.93
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
 
 
@@ -126,19 +128,16 @@ def _defences(typed: str) -> str | None:
     metals = re.findall(rf"\b{_RARE_METAL}", text)
     for spelling, usual in _DEFENCE_SPELLINGS.items():
         text = re.sub(spelling, usual, text)
-    text = re.sub(r"[a-z]{7,}", _respelt, text)
+    text = re.sub(r"[a-z]{7,}", lambda word: _respelt(word[0]), text)
     clauses = [part for clause in parted(text.strip("-. ")) for part in _clauses(clause)]
     clauses += [f"{NOT_COUNTED} except {metal} weapons" for metal in metals if metal not in text]
     return str(parse_defences("; ".join(clauses))) or None
 
 
-def _respelt(word: re.Match[str]) -> str:
+@lru_cache(maxsize=256)
+def _respelt(word: str) -> str:
     """Mends a damage type that has one letter too many or too few, such as "lighting"."""
-    return (
-        word[0]
-        if word[0] in DAMAGE_TYPES
-        else [*get_close_matches(word[0], DAMAGE_TYPES, 1, 0.93), word[0]][0]
-    )
+    return next(iter(get_close_matches(word, DAMAGE_TYPES, 1, _ONE_LETTER_OFF)), word)
 
 
 def _clauses(clause: str) -> list[str]:

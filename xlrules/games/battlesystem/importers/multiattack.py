@@ -275,7 +275,7 @@ class Multiattack:
     def _understands(self, sentence: str, forms: frozenset[str]) -> bool:
         sentence = _MET.sub("", sentence).strip().removeprefix("or ")
         if follow_up := _AFTER_A_HIT.match(sentence):
-            self.remarks.left_out.append("Multiattack (the need for an earlier hit)")
+            self.remarks.left_out.append("Multiattack (needs an earlier hit)")
             self.remarks.notices.append(
                 "an attack in its Multiattack needs an earlier hit, but is always counted."
             )
@@ -373,15 +373,12 @@ class Multiattack:
         )
 
     def _choices(self, term: Term) -> tuple[AttackAction, ...]:
-        """An attack that must recharge is never part of a routine. One that needs an opening is, if it is named."""
+        """An attack that must recharge, or needs a grappled target or the like, is never part of a routine."""
         if term.unknown_words and not term.codes:
             return ()
-        named = [attack for attack in self._named(" ".join(term.codes)) if attack.limit.every_round]
-        of_kind = [
-            attack for attack in self.attacks if attack.always_ready and _is_of_kind(attack, term.kinds)
-        ]
-        fitting = named if term.codes else of_kind
-        return tuple([attack for attack in fitting if attack.always_ready] or fitting)
+        of_kind = [attack for attack in self.attacks if _is_of_kind(attack, term.kinds)]
+        fitting = self._named(" ".join(term.codes)) if term.codes else of_kind
+        return tuple(attack for attack in fitting if attack.always_ready)
 
     def _named(self, text: str) -> tuple[AttackAction, ...]:
         places = dict.fromkeys(int(place) for place in re.findall(r"@(\d{1,3})", text))
@@ -419,7 +416,7 @@ class Multiattack:
         kinds = tuple(kind for kind in ("melee", "ranged") if kind in old)
         replaceable = self._named(old) or [attack for attack in self.attacks if _is_of_kind(attack, kinds)]
         for steps in map(self._steps, taken.alternatives):
-            if not (steps and all(step.best.always_ready for step in steps)):
+            if not steps:
                 continue
             for routine in list(self.routines):
                 most = sum(step.count for step in routine.steps if step.best in replaceable)
@@ -442,8 +439,7 @@ class Multiattack:
             each = [Step(count, (*others, attack)) for attack in named][: step.count // max(count, 1)]
             steps = [Step(step.count - count * len(each), others), *each]
         else:
-            ready = tuple(attack for attack in named if attack.always_ready or not others)
-            steps = [Step(step.count - count, others), Step(count, others + ready)]
+            steps = [Step(step.count - count, others), Step(count, others + named)]
         usable = [step for step in steps if step.count and step.choices]
         return replace(routine, steps=(*earlier, *usable)) if usable else routine
 

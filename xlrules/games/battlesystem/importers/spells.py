@@ -26,6 +26,7 @@ from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.games.battlesystem.rules.notation.traits import OWN_TERMS
 from xlrules.rosters.files.prose import CARDINALS
 
+_OTHER_NAMES = re.compile(r"\W*(?:spells|pact magic)\b")
 _NTH = r"(?:st|nd|rd|th)"
 _CASTERS = "(?:spell ?)?caster|artificer|bard|cleric|druid|paladin|ranger|sorcerer|warlock|wizard"
 _HEADING = re.compile(
@@ -84,7 +85,8 @@ _DAMAGE_SPELL = re.compile(rf"(?<!delayed blast )\b(?:{'|'.join(_DAMAGE_SPELLS)}
 
 
 def is_spellcasting(entry: Entry) -> bool:
-    return bool(re.search(r"spellcasting|^\W*(?:spells|pact magic)\b", entry.name, re.I))
+    name = entry.name.lower()
+    return "spellcasting" in name or bool(_OTHER_NAMES.match(name))
 
 
 def with_lists_joined(traits: list[Entry]) -> list[Entry]:

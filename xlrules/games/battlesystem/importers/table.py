@@ -63,7 +63,7 @@ def monster_grid(blocks: Iterable[StatBlock], file: str, about_file: Sequence[st
 def _summary(with_notices: int, monsters: int, in_doubt: list[str]) -> list[str]:
     summary = [
         f"{with_notices:,} of its {monsters:,} monsters {'has' if with_notices == 1 else 'have'} notices of what is"
-        f" left out or assumed. Save the roster with -o to read them, under {quoted(HEADING)}."
+        f" left out or assumed. A workbook or CSV that you save has them all, under {quoted(HEADING)}."
     ]
     return summary + ([f"check the figures of {first_few(in_doubt)}."] if in_doubt else [])
 
@@ -83,7 +83,8 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     remarks.left_out += [f"{name} (within Multiattack)" for name in fighting.alongside if name in counted]
     if flies_at_times(block.speed):
         remarks.left_out.append("flight (the limit on its use)")
-    if fighting.form and "form" in block.ac.lower() and ac_of_form(block.ac, fighting.form) == block.ac:
+    has_forms = "form" in block.ac.lower() and len(re.findall(r"\d+", block.ac)) > 1
+    if fighting.form and has_forms and ac_of_form(block.ac, fighting.form) == block.ac:
         remarks.partly_used("AC", block.ac)
     cells = head_cells(block, fighting.form) | _routine_cells(fighting)
     cells |= {

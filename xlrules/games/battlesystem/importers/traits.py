@@ -27,6 +27,7 @@ _MAKES_WEAPONS = re.compile(
     rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) are (?:considered )?"
     r"(?P<kind>magical|silvered|adamantine)(?=$|,? and |;| for the purposes? of)"
 )
+_WEAPONS_ARE = re.compile(r"s\s+are\s+(?:considered\s+)?(?:magical|silvered|adamantine)")
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
     r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?(?:(?:the|this|an?) )?"
@@ -108,7 +109,7 @@ _WORDINGS = {
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
-    if not re.search(r"(?i)(?:attacks|weapons)\s+are", entry.text) or _is_limited("", entry.name):
+    if not _WEAPONS_ARE.search(entry.text.lower()) or _is_limited("", entry.name):
         return None
     for sentence in plain(entry.text).split("."):
         if found := _MAKES_WEAPONS.match(sentence.strip()):

@@ -54,13 +54,15 @@ def as_text(value: Any) -> str:
 
 def as_whole(value: Any) -> int | None:
     """The number that a value starts with, as in "+4" or "16 (+3)"."""
+    if type(value) is int and abs(value) < 10**6:
+        return value
     found = _WHOLE.match(as_text(value))
     return int(found[2]) * (1 if found[1] in ("", "+") else -1) if found else None
 
 
 def by_ability(pairs: Iterable[tuple[Any, Any]]) -> dict[str, int]:
     """Keeps the pairs, such as ("Wisdom", "+4"), that give a number for an ability."""
-    numbers = ((as_text(name).lower()[:3], as_whole(value)) for name, value in pairs)
+    numbers = ((as_text(name).lower()[:3], as_whole(value)) for name, value in pairs if value is not None)
     return {name: number for name, number in numbers if name in ABILITIES and number is not None}
 
 

@@ -97,6 +97,7 @@ def own_words(owner: str) -> frozenset[str]:
     return frozenset(word.removesuffix("'s") for word in _WORD.findall(plain(owner)))
 
 
+@lru_cache(maxsize=4096)
 def words_in(text: str, owner: str = "") -> str:
     """The words of plain text with no punctuation, and with "it" for the monster whose name is `owner`."""
     names = own_words(owner) - _NEVER_A_NAME
@@ -119,7 +120,7 @@ def words_in(text: str, owner: str = "") -> str:
 
 def only(words: str, allowed: frozenset[str]) -> bool:
     """Whether each word is allowed, or is part of a phrase that changes no figure."""
-    return allowed.issuperset(_NO_CHANGE.sub(" ", words).split())
+    return allowed.issuperset(words.split()) or allowed.issuperset(_NO_CHANGE.sub(" ", words).split())
 
 
 @lru_cache(maxsize=4096)

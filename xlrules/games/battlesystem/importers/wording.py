@@ -19,6 +19,8 @@ _LONGEST_QUOTATION = 1200
 # Most prose is only this, and looking for markup in it would take most of the time.
 _HAS_NO_MARKUP = re.compile(r"[A-Za-z][A-Za-z0-9 .,;'’()+/-]*(?::[A-Za-z0-9 .,;'’()+/-]+)*")
 
+_ABBREVIATION_STOP = re.compile(r"\.(?<=(?:ft|vs)\.)(?! [A-Z])")
+
 TYPE = rf"(?:{'|'.join(DAMAGE_TYPES)})\b"
 _DICE = r"\d{0,9}d\d{1,9}(?: ?[-+] ?\d{1,9}(?:d\d{1,9})?(?! ?\(\d*d)){0,5}"
 _ROLL = re.compile(
@@ -28,7 +30,8 @@ _ROLL = re.compile(
     rf"|\(?\b(?P<bare>{_DICE})\)?(?: \(\d+\))?"
     r"|\b(?<!dc )(?P<flat>\d{1,9}(?:(?: ?\+ ?| - )\d{1,9}\b(?! ?\())?)(?: \(\d+\))?)"
     r"(?: ?(?:points? of|extra|additional|(?:non)?magical))*"
-    rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?:(?: damage)?(?:,? or |, )|,? and | |/){TYPE})*)(?: damage)?"
+    rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?:(?: damage)?(?:,? or |, | (?={TYPE} or ))|,? and | |/){TYPE})*"
+    r"(?: damage(?: p or s|/p/s)\b)?)(?: damage)?"
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
     rf"(?P<varies> \((?:(?:[a-z'-]+ ){{1,4}}choice|see [a-z ]+)\)"
@@ -109,7 +112,7 @@ class Roll:
     @property
     def is_dealt_at_once(self) -> bool:
         """Ongoing damage is not, and nor is damage to an ability score."""
-        return not re.search(rf"\b(?:ongoing|{ABILITY})\b", self.unknown_type)
+        return not (self.unknown_type and re.search(rf"\b(?:ongoing|{ABILITY})\b", self.unknown_type))
 
     def part(self, save: Save | None = None, with_advantage: bool = False) -> DamagePart:
         return DamagePart(parse_dice(self.dice), self.type, save, with_advantage)
@@ -162,7 +165,7 @@ def plain(prose: str) -> str:
         text = re.sub(r"(\d|foot|feet|[Nn]on|\d(?:st|nd|rd|th))-\n", r"\1-", text)
         text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
     text = " ".join(text.split())
-    return lowered(re.sub(r"(ft|vs)\.(?! [A-Z])", r"\1", text)).replace("’", "'").replace("‘", "'")
+    return lowered(_ABBREVIATION_STOP.sub("", text)).replace("’", "'").replace("‘", "'")
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from xlrules.engine.dice import DAMAGE_WORDS, MOST_KINDS, Dice, lowered, parse_dice
 from xlrules.errors import XlrulesError, quoted
@@ -65,7 +65,7 @@ class Damage:
         """The parts that count on every hit."""
         return tuple(part for part in self.parts if not part.conditional)
 
-    @property
+    @cached_property
     def dice(self) -> Dice:
         """The plain parts added up, without their types."""
         return sum((part.dice for part in self.plain_parts), Dice())
