@@ -44,7 +44,7 @@ _EDGE = re.compile(
 # Such a sentence may speak of creatures, but it does not say which are the targets.
 _ASIDE = re.compile(r"\bha(?:s|ve) (?:dis)?advantage on\b|\bto ignore the\b")
 # A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
-_GOES_ON = re.compile(r", (?=(?!taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
+_GOES_ON = re.compile(rf", (?=(?!{TYPE}|taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
 _THOSE_IN_IT = re.compile(r"\beach creature in (?:the|that) (?:area|cone|line|sphere|cube|cylinder)")
 
 # The patterns from here on are matched against words with no punctuation, in which the monster is "it".
