@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from xlrules.excel.cells.calling import example_result
 from xlrules.excel.cells.ranges import Range
+from xlrules.excel.lambdas.library import library
 from xlrules.model.functions import SHARED_HELP, CellFunction
 from xlrules.rosters.grid import Cell
 from xlrules.udfs import GAMES, GROUPS, SAMPLES
@@ -22,6 +23,8 @@ This page is written by `python -m tools.refresh`.
 - Headings are read as in a roster. Shares are as Excel stores them: type 25%, not 25. Format chances as percentages.
 - A function that cannot answer gives one line that names the cause, in at most 255 characters. In a table, only the
   bad row does, and an empty row gives a blank. A misspelt heading or a bad house rule stops the whole call.
+- Each function names its routes. xlwings is the add-in and Lite. The [LAMBDAs](addin.md#what-the-lambdas-cannot-do)
+  read fewer spellings.
 - In xlwings Lite, see [empty cells and 0](addin.md#empty-cells-and-0).
 - A contingent that names none of the `rows` is taken for a slip, and [a force that may own it](mymics.md#contingents)
   is not rated. A call for one row cannot see the other forces, so only a blank force or a near name stops it.
@@ -57,6 +60,7 @@ def _help_table(helps: Mapping[str, str]) -> str:
 
 def _entry(function: CellFunction, shared_help: Mapping[str, str]) -> Iterator[str]:
     yield f"### {function.name}\n\n`{function.signature}`\n\n{function.help}\n"
+    yield f"Routes: xlwings{' only' if function.name in library().absent else ' and LAMBDA'}.\n"
     if own := [each for each in function.parameters if each.help != shared_help.get(each.name)]:
         yield "".join(f"- `{each.name}`: {each.help}\n" for each in own)
     answer, call = example_result(function), f"`={function.example_formula}`"

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from tools import cell_functions, reference
 from tools.formula_lists import formula_lines
 from xlrules.cli import main
+from xlrules.excel.workbooks.workbook import functions_template
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.reading import example_files
 
@@ -32,6 +33,7 @@ def write_workbooks(root: Path) -> None:
     for key in SYSTEM_KEYS:
         for suffix in (".xlsx", ".csv"):
             _xlrules("new", key, "-o", templates / f"{key}{suffix}")
+    (templates / "functions.xlsx").write_bytes(functions_template())
     _xlrules("demo", workbooks)
     army = example_files(load_system("mymics"))
     for route in ("classic", "lite"):

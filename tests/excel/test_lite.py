@@ -43,7 +43,7 @@ def tools():
 
 
 def test_the_workbooks_own_main_py_answers_under_pyodide(tools, tmp_path):
-    workbook = function_workbook(example_roster(load_system("mymics")), lite=True)
+    workbook = function_workbook(example_roster(load_system("mymics")), "lite")
     with zipfile.ZipFile(io.BytesIO(workbook)) as parts:
         extension = etree.fromstring(parts.read("xl/webextensions/webextension1.xml"))
     settings = {

@@ -26,7 +26,7 @@ ROSTER = sorted(load_system("mymics").folder.glob("data/example*.csv"))
 
 @cache
 def built(key, lite=False):
-    return function_workbook(example_roster(load_system(key)), lite)
+    return function_workbook(example_roster(load_system(key)), "lite" if lite else "classic")
 
 
 def saved(folder, data):
@@ -102,7 +102,7 @@ def test_the_calls_follow_new_rows_house_rules_and_kit(tmp_path):
 def test_a_bad_row_stores_its_problem_and_spares_the_others(tmp_path):
     good = {"name": "Total", "leader_level": 8, "troop_level": 1, "ac": 7}
     roster = rated("mymics", [good | {"name": "A"}, good | {"name": "B", "ac": 16}])
-    first, second, *_ = table_on(stored(saved(tmp_path, function_workbook(roster, False))), "Forces")
+    first, second, *_ = table_on(stored(saved(tmp_path, function_workbook(roster, "classic"))), "Forces")
     assert first["BR"] == 11 and "20 minus" in second["BR"]
 
 
@@ -142,7 +142,7 @@ def test_a_lite_workbook_passes_a_true_zero(tmp_path):
     """Leadership 4, experience 2 and equipment 5, with 10 more at AC 0."""
     force = {"leader_level": 8, "troop_level": 1}
     rows = [force | {"name": "A", "ac": 0}, force | {"name": "B", "ac": 7, "br_override": 0}]
-    path = saved(tmp_path, function_workbook(rated("mymics", rows), True))
+    path = saved(tmp_path, function_workbook(rated("mymics", rows), "lite"))
     (answer,) = (
         answer
         for sheet, _, text, answer in calls_in(path, stored(path))

@@ -38,7 +38,7 @@ def test_conditional_formats_refer_only_to_their_own_sheet(key):
     for workbook in (
         blank_file(roster.system, ".xlsx"),
         army_workbook(roster),
-        function_workbook(roster, lite=False),
+        function_workbook(roster, "classic"),
         cards_workbook(roster, Printing()),
     ):
         assert formats_that_leave_their_sheet(workbook) == [], "Use conditional.HiddenCells."

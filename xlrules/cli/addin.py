@@ -1,13 +1,47 @@
-"""xlrules addin: the cell functions in Excel for Windows."""
+"""xlrules addin: the cell functions in Excel for Windows, or in one workbook."""
 
 from pathlib import Path
 
 import click
 
+from xlrules.cli.options import check_output, output_option
+
 
 @click.group()
 def addin() -> None:
-    """Put the cell functions into Excel for Windows."""
+    """Put the cell functions into Excel for Windows, or into a workbook."""
+
+
+@addin.command()
+@click.argument("book", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@output_option("The copy to write, with the same ending as BOOK.")
+@click.option("--in-place", is_flag=True, help="Change the workbook itself, and keep a backup.")
+def embed(book: Path, output: Path | None, overwrite: bool, in_place: bool) -> None:
+    """Put the functions into a workbook as named LAMBDAs, or upgrade them.
+
+    They need Excel 365, 2024 or the web, and nothing installed. The workbook gains names and one hidden sheet.
+    """
+    from xlrules.errors import XlrulesError
+    from xlrules.excel.lambdas.embedding import embedded
+    from xlrules.rosters.files.workbooks import damage_explained
+    from xlrules.rosters.output.saving import replace_with_backup, version
+    from xlrules.xlsx.atomic import save_bytes
+
+    if bool(output) == in_place:
+        raise XlrulesError("Choose -o FILE or --in-place" + (", not both." if in_place else "."))
+    if (suffix := book.suffix.lower()) not in (".xlsx", ".xlsm"):
+        raise XlrulesError(f"{book} cannot hold LAMBDAs. Save it from Excel as .xlsx or .xlsm.")
+    if output:
+        check_output(output, overwrite, suffix)
+    read_at = version(book)
+    with damage_explained(str(book)):
+        data = embedded(book.read_bytes(), str(book))
+    if output:
+        save_bytes(output, data, overwrite)
+    click.echo(
+        f"Wrote {output}" if output else replace_with_backup(book, lambda file: file.write(data), read_at)
+    )
+    click.echo("Open it in Excel, and type =XLRULES_STATUS() in a cell.")
 
 
 @addin.command()

@@ -18,8 +18,9 @@ from xlrules.xlsx.atomic import check_destination, save_bytes
 @click.option("--in-place", is_flag=True, help="Upgrade a live workbook in its own file, and keep a backup.")
 @click.option(
     "--functions",
-    type=click.Choice(["native", "classic", "lite"]),
-    help="Rate with ordinary formulas, which need nothing installed; the Windows add-in; or xlwings Lite."
+    type=click.Choice(["native", "classic", "lite", "lambda"]),
+    help="Rate with ordinary formulas, which need nothing installed; the Windows add-in; xlwings Lite;"
+    " or named LAMBDAs, for Excel 365 and 2024."
     " The default is native, or whatever a live workbook already uses.",
 )
 @reader_options

@@ -32,6 +32,8 @@ def live_workbook(
     else:
         roster, functions = rate(grids, options), functions or "native"
         made = Upgraded(_fresh_workbook(roster, functions), roster, functions, [])
+    if made.functions != "native":
+        made.data = _on_one_route(made, kept or output)
     made.notices += [
         f"Only the entries of {file} are in {output}. Anything else that you added is still in that file alone."
         for file in dict.fromkeys(grid.file for grid in grids if grid.generated and Path(grid.file) != kept)
@@ -39,9 +41,22 @@ def live_workbook(
     return made
 
 
+def _on_one_route(made: Upgraded, file: Path) -> bytes:
+    """Nobody knows whether Excel prefers a name or an add-in's function, so a workbook never gets both."""
+    from xlrules.excel.lambdas.embedding import embedded, has_lambdas
+
+    if made.functions == "lambda":
+        return embedded(made.data, str(file))
+    if has_lambdas(made.data):
+        raise XlrulesError(
+            f"{file} has the functions as LAMBDAs, and cannot use xlwings too. Choose --functions lambda or native."
+        )
+    return made.data
+
+
 def _fresh_workbook(roster: Roster, functions: str) -> bytes:
     if functions == "native":
         return army_workbook(roster)
     from xlrules.excel.workbooks.workbook import function_workbook
 
-    return function_workbook(roster, lite=functions == "lite")
+    return function_workbook(roster, functions)

@@ -133,9 +133,14 @@ def bare_text(column: Column) -> Text:
     return closed_up(rolled.swapped(" plus ", "+"))
 
 
-def clean_formula(column: Column, tidy: str, bare: str, worded: str, understood: str, used: str) -> str:
-    """All but `column` are the addresses of cells. A field that lacks one of them has `tidy` for it."""
-    kind, wrong = column.kind, literal("" if column.dispensable else complaint(column))
+def clean_formula(
+    column: Column, tidy: str, bare: str, worded: str, understood: str, used: str, wrong: str = ""
+) -> str:
+    """All but `column` are the addresses of cells. A field that lacks one of them has `tidy` for it.
+
+    `wrong` is the formula for a bad entry, if that is not to be the field's complaint.
+    """
+    kind, wrong = column.kind, wrong or literal("" if column.dispensable else complaint(column))
     blank = f'{tidy}=""' if column.required and kind.form == "text" else _among(tidy, ("", *BLANK_WORDS))
     if kind.form == "flag":
         yes, no = (

@@ -22,7 +22,7 @@ _PRINT_NAMES = (marks.PRINT_AREA_NAME, marks.PRINT_TITLES_NAME)
 _ADDIN = "xlrules.xlam"
 
 
-def _list(book: StoredBook, tag: str) -> Element:
+def element_list(book: StoredBook, tag: str) -> Element:
     root = book.tree(book.main)
     if (found := root.find(f"{{*}}{tag}")) is None:
         insert_in_order(root, found := new_element(root, tag), _WORKBOOK_ORDER)
@@ -42,7 +42,7 @@ def own_names(
     our_sheets = {plan.old.sheet.name for plan in plans if plan.old}
     fresh_names = {name.lower() for name in fresh.package.defined_names}
     kept, retired = [], []
-    for name in map(deepcopy, _list(book, "definedNames")):
+    for name in map(deepcopy, element_list(book, "definedNames")):
         sheet, key = _scope(name, tabs), name.get("name")
         if not sheet and key.lower() in ours:
             retired.append(name)
@@ -69,7 +69,7 @@ def sheet_names(book: StoredBook, sheet: str, texts: Mapping[str, str]) -> list[
 
 
 def add_tab(book: StoredBook, name: str, part: str) -> None:
-    sheets = _list(book, "sheets")
+    sheets = element_list(book, "sheets")
     tab = new_element(sheets, "sheet", name=name, sheetId=max(int(one.get("sheetId")) for one in sheets) + 1)
     tab.set(LINK_ID, book.add_link(book.main, {"Type": f"{RELATIONS}/worksheet", "Target": f"/{part}"}))
     sheets.append(tab)
@@ -84,7 +84,7 @@ def arrange(
     rewriter: FreshRewriter,
 ) -> None:
     """The tabs keep their order, and a new one follows the one that it follows in the fresh workbook."""
-    sheets, before = _list(book, "sheets"), list(book.tabs)
+    sheets, before = element_list(book, "sheets"), list(book.tabs)
     tabs = {tab.get("name"): tab for tab in sheets}
     order = [name for name in before if name not in dropped and name != SHEET]
     for previous, plan in zip([None, *plans], plans, strict=False):
@@ -108,12 +108,14 @@ def arrange(
         {plan.new.sheet.name: plan.name for plan in plans},
         {(sheet, one.get("name")) for sheet, one in names},
     )
-    for name in map(deepcopy, _list(fresh, "definedNames")):
+    for name in map(deepcopy, element_list(fresh, "definedNames")):
         sheet = renamed.get(_scope(name, list(fresh.tabs)), "")
         if (sheet, name.get("name")) not in taken:
             name.text = rewriter.formula(name.text, "")
             names = [*names, (sheet, name)]
-    _list(book, "definedNames")[:] = [name for sheet, name in names if sheet not in dropped and name.text]
+    element_list(book, "definedNames")[:] = [
+        name for sheet, name in names if sheet not in dropped and name.text
+    ]
     for sheet, name in names:
         if sheet in order:
             name.set("localSheetId", str(order.index(sheet)))
@@ -131,7 +133,7 @@ def tie_to_functions(
         if link.get("Type").endswith("/sheetMetadata") and not book.linked(book.main, "sheetMetadata"):
             book.adopt(book.main, fresh, fresh.main, link)
         elif link.get("Type").endswith("/externalLink"):
-            references = _list(book, "externalReferences")
+            references = element_list(book, "externalReferences")
             ours = next((one for one in references if _is_addin(book, one)), None)
             if ours is None:
                 references.append(ours := new_element(references, "externalReference"))

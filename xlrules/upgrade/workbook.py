@@ -107,6 +107,8 @@ def _functions_of(book: StoredBook) -> str:
     """The choice of --functions that the workbook was made with."""
     if "my_rows" not in book.package.defined_names:
         return "native"
+    if "XLRULES_STATUS" in book.package.defined_names:
+        return "lambda"
     parts = book.package.sheet_parts.values()
     return (
         "lite"

@@ -158,8 +158,8 @@ class StoredBook:
         links.append(new_element(links, "Relationship", **attributes | {"Id": link_id}))
         return link_id
 
-    def save(self) -> bytes:
-        write_parts(file := BytesIO(), self._parts(), SMALL)
+    def save(self, level: int = SMALL) -> bytes:
+        write_parts(file := BytesIO(), self._parts(), level)
         return file.getvalue()
 
     def _parts(self) -> Iterator[tuple[str, list[bytes]]]:

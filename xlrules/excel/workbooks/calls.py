@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from xlrules.excel.cells.lite_zeros import exactly
 from xlrules.excel.cells.ranges import Range
+from xlrules.excel.lambdas.library import library
 from xlrules.excel.lite import main_py
 from xlrules.excel.workbooks import parts as extra
 from xlrules.sheets.styles import Style
@@ -16,15 +17,19 @@ from xlrules.xlsx.sheet_writer import SheetWriter
 @dataclass
 class Calls:
     book: Book
-    lite: bool
+    # The choice of --functions: classic, lite or lambda.
+    route: str
 
     def to(self, function: str, *arguments: str) -> str:
-        prefix = extra.LITE_PREFIX if self.lite else extra.ADDIN_PREFIX
+        prefix = {"classic": extra.ADDIN_PREFIX, "lite": extra.LITE_PREFIX, "lambda": ""}[self.route]
         return f"{prefix}{function}({','.join(arguments)})"
+
+    def offers(self, function: str) -> bool:
+        return self.route != "lambda" or function not in library().absent
 
     def with_blanks(self, name: str) -> str:
         """Lite may send a range's empty cells as 0, which is not the same to a rule."""
-        return exactly(name) if self.lite else name
+        return exactly(name) if self.route == "lite" else name
 
     def spill(
         self,
@@ -43,8 +48,8 @@ class Calls:
         sheet.put_spilling(area, answer[0][0], styles[0][0], formula)
 
     def save(self) -> bytes:
-        if self.lite:
+        if self.route == "lite":
             self.book.task_panes = extra.lite_task_pane(main_py())
-        else:
+        elif self.route == "classic":
             self.book.external_links = [extra.link_to_addin()]
         return self.book.save()

@@ -30,7 +30,11 @@ def write_examples(sheet: SheetWriter, calls: Calls) -> None:
         sheet.heights[row] = 26
         row += 1
         for function in functions:
-            row = _write_example(sheet, calls, function, row)
+            if calls.offers(function.name):
+                row = _write_example(sheet, calls, function, row)
+        if absent := [function.name for function in functions if not calls.offers(function.name)]:
+            sheet.put(row + 1, 0, f"These need xlwings: {', '.join(absent)}.", Style(colour=styles.MUTED))
+            row += 2
         row += 1
 
 

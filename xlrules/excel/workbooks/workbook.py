@@ -6,6 +6,7 @@ from xlrules import udfs
 from xlrules.engine import Column
 from xlrules.excel.cells.calling import call
 from xlrules.excel.cells.ranges import Range, as_range
+from xlrules.excel.lambdas.embedding import embedded
 from xlrules.excel.workbooks.calls import Calls
 from xlrules.excel.workbooks.examples import write_examples, write_samples
 from xlrules.model.functions import ResultFunction
@@ -17,6 +18,7 @@ from xlrules.sheets import styles
 from xlrules.sheets.army import Army, army_book
 from xlrules.sheets.conditional import tint_when
 from xlrules.sheets.roster_sheet import result_style
+from xlrules.xlsx.book import Book
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.sheet_writer import SheetWriter
 
@@ -34,12 +36,18 @@ _LITE_STEPS = (
     "If Lite shows its own sample code, paste in the main.py that came with this workbook,"
     " add a line numpy to requirements.txt, and restart Lite.",
 )
+_LAMBDA_STEPS = (
+    "Open this workbook in Excel 365, 2024 or Excel on the web. There is nothing to install.",
+    "Older Excel and LibreOffice have no LAMBDA. For those, run: xlrules build FILE --in-place --functions native",
+)
+_STEPS = {"classic": _CLASSIC_STEPS, "lite": _LITE_STEPS, "lambda": _LAMBDA_STEPS}
 _HEADING = styles.aligned(styles.SMALL_HEADING, True)
 
 
-def function_workbook(roster: Roster, lite: bool) -> bytes:
+def function_workbook(roster: Roster, route: str) -> bytes:
+    """For the lambda route, the caller then embeds the names."""
     army = army_book(roster)
-    book, calls = army.book, Calls(army.book, lite)
+    book, calls = army.book, Calls(army.book, route)
     _write_status(book.add_sheet("Add-in", "Start"), calls, roster.system)
     write_examples(book.add_sheet("Functions", "Workings"), calls)
     write_samples(book.add_sheet("Samples", "Workings"))
@@ -49,21 +57,30 @@ def function_workbook(roster: Roster, lite: bool) -> bytes:
     return calls.save()
 
 
+def functions_template() -> bytes:
+    """A workbook with the LAMBDAs, and an example of each."""
+    calls = Calls(book := Book(), "lambda")
+    write_examples(book.add_sheet("Functions"), calls)
+    write_samples(book.add_sheet("Samples"))
+    return embedded(calls.save(), "The template")
+
+
 def _write_status(sheet: SheetWriter, calls: Calls, system: System) -> None:
     roster, width = system.roster.title, 100
+    means = "named LAMBDAs" if calls.route == "lambda" else "Python, through xlwings"
     box = replace(styles.STRONG, size=12, fit="wrap", indent=1)
     text = replace(styles.LABEL, size=11)
     lines = [
         (f"{system.title}, rated by cell functions", styles.TITLE),
         (
-            f"The ratings beside each name on {roster} are worked out by Python, through xlwings.",
+            f"The ratings beside each name on {roster} are worked out by {means}.",
             styles.PURPOSE,
         ),
         (NOT_ASKED, box),
         ("To set it up", styles.SECTION),
         *(
             (f"{number}.  {step}", text)
-            for number, step in enumerate(_LITE_STEPS if calls.lite else _CLASSIC_STEPS, 1)
+            for number, step in enumerate(_STEPS[calls.route], 1)
         ),
         ("Where to look", styles.SECTION),
         (f"{roster}: one call in row 2 rates every row. So do not delete row 2, or sort that sheet.", text),

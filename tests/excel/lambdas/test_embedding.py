@@ -1,0 +1,132 @@
+import io
+import re
+from zipfile import ZipFile
+
+import pytest
+import xlsxwriter
+from click.testing import CliRunner
+
+from tests.excel.lambdas.engines import are_same, recalculated
+from tests.oracles import stored
+from xlrules.cli import main
+from xlrules.errors import XlrulesError
+from xlrules.excel.lambdas.embedding import embedded
+from xlrules.excel.lambdas.library import library
+from xlrules.excel.lambdas.names import depth
+from xlrules.excel.workbooks.workbook import functions_template
+from xlrules.games import load_system
+from xlrules.rosters.reading import example_files
+from xlrules.udfs import FUNCTIONS
+from xlrules.xlsx.stored_book import StoredBook
+
+
+def own_workbook(name="Treasury", formula="=1+1", sheet="Mine"):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        book.add_worksheet(sheet).write_row(0, 0, ["gold", 12, formula])
+        book.define_name(name, f"='{sheet}'!$B$1")
+    return file.getvalue()
+
+
+def parts(data):
+    with ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def names(data):
+    return StoredBook(data).package.defined_names
+
+
+def run(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    assert result.exit_code == 0, result.output
+
+
+def most_arguments(formula, function):
+    most, calls = 0, []
+    for token in re.findall(r'"[^"]*"|\{[^}]*\}|\w*\(|[,)]', formula):
+        if token.endswith("("):
+            calls.append([token, 1])
+        elif token == ",":
+            calls[-1][1] += 1
+        elif token == ")" and (call := calls.pop())[0].endswith(f"{function}("):
+            most = max(most, call[1])
+    return most
+
+
+def test_every_name_is_inside_excels_limits():
+    for one in library().names:
+        assert len(one.formula) <= 8192 and len(one.comment) <= 255 and depth(one.formula) <= 64, one.name
+        strings = re.findall(r'"((?:[^"]|"")*)"', one.formula)
+        assert max(map(len, strings), default=0) <= 255, one.name
+        bare = re.sub(r'"[^"]*"', "0", one.formula)
+        assert most_arguments(bare, "") <= 253 and most_arguments(bare, "LET") <= 2 * 126 + 1, one.name
+        assert not any("&" in constant for constant in re.findall(r"\{[^}]*\}", bare)), one.name
+        for word in [one.name, *re.findall(r"_xl(?:pm|op)\.([\w.]+)", bare)]:
+            assert re.fullmatch(r"\w{1,255}", word), word
+            assert not re.fullmatch(r"[a-z]{1,3}\d+|(r\d*)?(c\d*)?", word, re.IGNORECASE), word
+        assert not re.search(r"\b(RAND\w*|NOW|TODAY|OFFSET|INDIRECT)\(", bare), one.name
+    assert max(map(len, library().sheet)) <= 32_767
+
+
+def test_each_function_has_the_arguments_of_its_record():
+    formulas = {one.name: one.formula for one in library().names}
+    for function in FUNCTIONS:
+        declared = "".join(f"_xl{'op' if one.optional else 'pm'}.{one.name}," for one in function.parameters)
+        assert formulas[function.name].startswith(f"_xlfn.LAMBDA({declared}xr_")
+
+
+def test_it_adds_names_and_one_hidden_sheet_and_nothing_else():
+    own = own_workbook()
+    before, after = parts(own), parts(data := embedded(own, "own.xlsx"))
+    changed = {name for name in before if before[name] != after[name]}
+    assert changed == {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"}
+    assert len(after) == len(before) + 1 and names(data)["Treasury"] == names(own)["Treasury"]
+    assert StoredBook(data).tabs["xlrules data"].get("state") == "hidden"
+    assert b"Creative Commons" in after["xl/worksheets/sheet2.xml"]
+    assert len(data) - len(own) <= 120_000
+
+
+def test_running_it_again_replaces_the_old_names(tmp_path):
+    fresh = embedded(own_workbook(), "own.xlsx")
+    with ZipFile(path := tmp_path / "own.xlsx", "w") as older:
+        for name, part in parts(fresh).items():
+            older.writestr(name, part.replace(b"xr_grid_", b"xr_retired_").replace(b"Aboleth", b"Old"))
+    run("addin", "embed", path, "--in-place")
+    assert names(path.read_bytes()) == names(fresh)
+    assert parts(path.read_bytes())["xl/worksheets/sheet2.xml"] == parts(fresh)["xl/worksheets/sheet2.xml"]
+    assert parts(path.read_bytes()).keys() == parts(fresh).keys()
+    assert (tmp_path / "own.backup.xlsx").exists()
+
+
+@pytest.mark.parametrize(
+    ("own", "said"),
+    [
+        ({"name": "wm_odds"}, "the name wm_odds"),
+        ({"name": "xr_data_0"}, "the name xr_data_0"),
+        ({"sheet": "xlrules data"}, "a sheet named xlrules data"),
+        ({"formula": "=[1]!WM_ODDS(1,2)"}, "WM_ODDS through xlwings, in Mine C1"),
+        ({"formula": "=_xldudf_WM_ODDS(1,2)"}, "WM_ODDS through xlwings, in Mine C1"),
+    ],
+)
+def test_a_clash_is_refused(own, said):
+    with pytest.raises(XlrulesError, match=said):
+        embedded(own_workbook(**own), "own.xlsx")
+
+
+def test_the_template_stores_what_its_calls_give(tmp_path):
+    (path := tmp_path / "functions.xlsx").write_bytes(functions_template())
+    ours, theirs = stored(path)["Functions"], recalculated(path.read_bytes(), tmp_path)["Functions"]
+    for our_row, their_row in zip(ours, theirs, strict=False):
+        assert are_same([our_row], [their_row[: len(our_row)]])
+    assert len(theirs) >= len(ours) > 100
+
+
+def test_an_army_workbook_calls_them_and_keeps_them_when_it_is_upgraded(tmp_path):
+    path = tmp_path / "army.xlsx"
+    run("build", *example_files(load_system("d20")), "--functions", "lambda", "-o", path)
+    built = names(path.read_bytes())
+    run("build", path, "--in-place")
+    book = StoredBook(path.read_bytes())
+    assert book.package.defined_names["D20_RATE"] == built["D20_RATE"]
+    assert book.package.defined_names.keys() == built.keys()
+    assert b">XLRULES_RESULT(" in book.read(book.package.sheet_parts["Units"])

@@ -1,0 +1,1 @@
+"""The cell functions as named LAMBDAs, printed from their records and rule trees."""

@@ -1,0 +1,98 @@
+"""Every cell function as a name, with the helpers and the hidden sheet that they need."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from xlrules.engine.formulas import literal
+from xlrules.excel.lambdas.arrays import grid, quoted
+from xlrules.excel.lambdas.cell_by_cell import grid_of, rule_function
+from xlrules.excel.lambdas.data_sheet import DataSheet
+from xlrules.excel.lambdas.house_rules import HouseRules
+from xlrules.excel.lambdas.look_ups import look_up
+from xlrules.excel.lambdas.names import Name, Names, first_complaint, let, stored
+from xlrules.excel.lambdas.rosters import Rosters
+from xlrules.excel.lambdas.vocabulary import place_among
+from xlrules.model.functions import CellFunction, LookUpFunction, RateFunction, ResultFunction, RuleFunction
+from xlrules.udfs import FUNCTIONS, GAMES, XLRULES_STATUS
+
+_LONGEST_COMMENT = 255
+
+
+@dataclass(frozen=True)
+class Library:
+    names: list[Name]
+    # The cells of the hidden sheet.
+    sheet: list[str]
+    # The functions that only say that they need xlwings.
+    absent: set[str]
+
+
+def needs_xlwings(function: CellFunction) -> str:
+    return f"{function.name} needs Python. Use the xlrules add-in, or xlwings Lite."
+
+
+@cache
+def library() -> Library:
+    printer = _FunctionPrinter()
+    bodies = {function: printer.body(function) for function in FUNCTIONS}
+    public = [printer.public(function, body) for function, body in bodies.items()]
+    return Library(
+        [*public, *printer.names.called_by(public), printer.data.name()],
+        printer.data.cells(),
+        {function.name for function, body in bodies.items() if not body},
+    )
+
+
+class _FunctionPrinter:
+    def __init__(self) -> None:
+        self.names = names = Names()
+        self.data = data = DataSheet(names)
+        self._rules = {game.system: HouseRules(names, data, game.system) for game in GAMES}
+        self._rosters = {system: Rosters(names, data, rules, system) for system, rules in self._rules.items()}
+
+    def body(self, function: CellFunction) -> str:
+        """The function's formula, which reads a grid for each argument. It is "" if only Python can answer."""
+        if isinstance(function, LookUpFunction):
+            return look_up(self.names, self.data, self._rules[function.system], function)
+        if isinstance(function, RuleFunction):
+            return rule_function(self.names, self.data, self._rules[function.system], function)
+        if isinstance(function, ResultFunction | RateFunction):
+            rosters, results = self._rosters[function.system], function.system.roster.results
+            no_parts = [] if function.system.parts else [("contingents_grid", 'HSTACK("")')]
+            if isinstance(function, RateFunction):
+                return let(no_parts, rosters.table())
+            return let(no_parts, rosters.result(results.index(function.result) + 1))
+        if function.name == "XLRULES_RESULT":
+            return self._any_result()
+        return literal(XLRULES_STATUS()) if function.name == "XLRULES_STATUS" else ""
+
+    def _any_result(self) -> str:
+        cases = []
+        for system, rosters in self._rosters.items():
+            spellings = [(result.name, result.label) for result in system.roster.results]
+            unknown = f'"result: "&{quoted("heading")}&{literal(f" is not a result in {system.title}.")}'
+            answer = f"LET(k,{place_among(self.names, spellings, 'heading')},IF(k=0,{unknown},{rosters.result('k')}))"
+            cases.append((f"key={literal(system.key)}", answer))
+        for name in "result", "system":
+            cases.insert(
+                0, (f"ROWS({name}_grid)*COLUMNS({name}_grid)>1", f'"{name}: Give one value, not a range."')
+            )
+        keys = ", ".join(system.key for system in self._rosters)
+        bindings = [
+            ("key", 'SUBSTITUTE(INDEX(system_grid,1,1)," ","-")'),
+            ("heading", "INDEX(result_grid,1,1)"),
+        ]
+        return let(bindings, first_complaint(cases, literal(f"system: Give one of {keys}.")))
+
+    def public(self, function: CellFunction, body: str) -> Name:
+        """It only fills in what is left out, and calls a helper that has no optional parameters."""
+        names = [each.name for each in function.parameters]
+        declared = [f"[{each.name}]" if each.optional else each.name for each in function.parameters]
+        given = [f'IF(ISOMITTED({name}),"",{name})' for name in names]
+        grids = [(grid_of(name), grid(self.names, f"{name}_given")) for name in names]
+        answer = let(grids, body) if body else literal(needs_xlwings(function))
+        parameters = ",".join(f"{name}_given" for name in names) or "unused"
+        helper = self.names.helper(function.name.lower(), parameters, answer)
+        comment = function.help if body else needs_xlwings(function)
+        formula = f"LAMBDA({','.join([*declared, helper(*(given or ['0']))])})"
+        return Name(function.name, stored(formula), comment[:_LONGEST_COMMENT])

@@ -1,0 +1,160 @@
+"""Defined names, and the form in which a workbook stores a LAMBDA.
+
+Formulas in this package are written as Excel shows them. Functions are in capitals, helpers start with `xr_`, and
+any other word is a variable.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from xlrules.engine.formulas import literal
+
+HELPER_PREFIX = "xr_"
+# In a helper's formula, this calls that helper itself.
+ITSELF = "ITSELF"
+# Well inside Excel's limits of 8,192 characters, 126 variables in a LET and 64 levels of brackets.
+ROOMY_LENGTH, ROOMY_VARIABLES, ROOMY_DEPTH = 6_000, 100, 45
+
+_STRING = r'"(?:[^"]|"")*"'
+_TOKEN = re.compile(rf"{_STRING}|\s+|\[\w+\]|(?<![\w.])[A-Za-z]\w*")
+_VARIABLE = re.compile(rf"{_STRING}|(?<![\w.])(?!{HELPER_PREFIX})([a-z]\w*)")
+_HELPER = re.compile(rf"{_STRING}|\b({HELPER_PREFIX}\w+)")
+_BRACKET = re.compile(rf"{_STRING}|([()])")
+# A file marks each function that is newer than Excel 2007.
+_NEWER = {
+    *("LAMBDA", "LET", "MAP", "REDUCE", "MAKEARRAY", "ISOMITTED", "SEQUENCE", "HSTACK", "VSTACK"),
+    *("CHOOSECOLS", "CHOOSEROWS", "TAKE", "DROP", "TOCOL", "TOROW", "TEXTSPLIT", "NUMBERVALUE"),
+}
+
+
+def stored(formula: str) -> str:
+    """The formula with a file's prefixes, and without its layout. A parameter in [brackets] is optional."""
+
+    def spelt(match: re.Match[str]) -> str:
+        word = match[0]
+        if word[0] == "[":
+            return f"_xlop.{word[1:-1]}"
+        if word[0].islower() and not word.startswith(HELPER_PREFIX):
+            return f"_xlpm.{word}"
+        return f"_xlfn.{word}" if word in _NEWER else word.strip()
+
+    return _TOKEN.sub(spelt, formula)
+
+
+def variables_in(formula: str) -> list[str]:
+    return [*dict.fromkeys(filter(None, _VARIABLE.findall(formula)))]
+
+
+def with_variables(formula: str, meaning: Callable[[str], str]) -> str:
+    """The formula with each variable replaced by its meaning."""
+    return _VARIABLE.sub(lambda match: meaning(match[1]) if match[1] else match[0], formula)
+
+
+def depth(formula: str) -> int:
+    level = deepest = 0
+    for bracket in filter(None, _BRACKET.findall(formula)):
+        level += 1 if bracket == "(" else -1
+        deepest = max(deepest, level)
+    return deepest
+
+
+def let(bindings: Iterable[tuple[str, str]], answer: str) -> str:
+    listed = "".join(f"{variable},{formula}," for variable, formula in bindings)
+    return f"LET({listed}{answer})" if listed else answer
+
+
+def first_complaint(cases: Sequence[tuple[str, str]], otherwise: str = '""') -> str:
+    """The second formula of the first case whose test holds."""
+    return "".join(f"IF({test},{then}," for test, then in cases) + otherwise + ")" * len(cases)
+
+
+@dataclass(frozen=True)
+class Name:
+    """A defined name. `formula` is as it is stored. Only a public function has a `comment`, which is its help."""
+
+    name: str
+    formula: str
+    comment: str = ""
+
+    @property
+    def is_helper(self) -> bool:
+        return self.name.startswith(HELPER_PREFIX)
+
+
+@dataclass(frozen=True)
+class Helper:
+    name: str
+
+    def __call__(self, *arguments: object) -> str:
+        return f"{self.name}({','.join(map(str, arguments))})"
+
+
+class Names:
+    """Collects helpers. Two with the same formula are one."""
+
+    def __init__(self) -> None:
+        self._by_formula: dict[str, Helper] = {}
+        self._formulas: dict[str, str] = {}
+
+    def helper(self, stem: str, parameters: str, body: str) -> Helper:
+        """`stem` starts its name, and a number ends it."""
+        formula = _renumbered(f"LAMBDA({parameters},{body})")
+        if formula not in self._by_formula:
+            name = f"{HELPER_PREFIX}{stem}_{len(self._formulas) + 1}"
+            self._by_formula[formula] = Helper(name)
+            self._formulas[name] = stored(formula.replace(f"{ITSELF}(", f"{name}("))
+        return self._by_formula[formula]
+
+    def apart(self, formula: str, stem: str = "part") -> str:
+        """Moves a formula that has no LET or LAMBDA of its own into a helper, and gives the call."""
+        variables = variables_in(formula)
+        return self.helper(stem, ",".join(variables or ["unused"]), formula)(*(variables or ["0"]))
+
+    def constant(self, rows: Sequence[Sequence[float | str]]) -> str:
+        """A formula for this array."""
+        lines = [",".join(map(literal, row)) for row in rows]
+        blocks = (self.apart("{" + ";".join(group) + "}", "list") for group in _grouped(lines))
+        return self._joined("VSTACK", list(blocks))
+
+    def column(self, cells: Iterable[float | str]) -> str:
+        return self.constant([[cell] for cell in cells])
+
+    def side_by_side(self, formulas: Sequence[str]) -> str:
+        """A formula for one row of these, however many they are."""
+        groups = [f"HSTACK({','.join(group)})" for group in _grouped(formulas)]
+        return self._joined("HSTACK", groups if len(groups) == 1 else list(map(self.apart, groups)))
+
+    @staticmethod
+    def _joined(function: str, formulas: Sequence[str]) -> str:
+        return formulas[0] if len(formulas) == 1 else f"{function}({','.join(formulas)})"
+
+    def called_by(self, functions: Sequence[Name]) -> list[Name]:
+        """Every helper that these need, however indirectly."""
+        needed: set[str] = set()
+        waiting = [function.formula for function in functions]
+        while waiting:
+            found = (set(_HELPER.findall(waiting.pop())) & self._formulas.keys()) - needed
+            needed |= found
+            waiting += [self._formulas[name] for name in found]
+        # Like formulas stand together, since a file then packs far better.
+        return [Name(name, self._formulas[name]) for name in sorted(needed, key=self._formulas.__getitem__)]
+
+
+def _renumbered(formula: str) -> str:
+    """Numbers each variable such as `v_12` afresh, so that helpers that do the same are spelt alike."""
+    numbered = [one for one in variables_in(formula) if re.fullmatch(r"\w+_\d+", one)]
+    fresh = {one: f"v_{number}" for number, one in enumerate(numbered)}
+    return with_variables(formula, lambda variable: fresh.get(variable, variable))
+
+
+def _grouped(formulas: Sequence[str]) -> list[list[str]]:
+    groups: list[list[str]] = []
+    length = 0
+    for formula in formulas:
+        length += (own := len(stored(formula)) + 1)
+        if not groups or length > ROOMY_LENGTH or len(groups[-1]) == ROOMY_VARIABLES:
+            groups.append([])
+            length = own
+        groups[-1].append(formula)
+    return groups

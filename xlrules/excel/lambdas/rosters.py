@@ -1,0 +1,143 @@
+"""Prints the functions that rate a roster's rows, with its contingents, its log and today's date."""
+
+from xlrules.engine import BLANK, Choice, Column, Expression, Number, Table, Text, when, words
+from xlrules.engine import operations as op
+from xlrules.engine.formulas import literal
+from xlrules.engine.tables import Extension
+from xlrules.excel.lambdas.arrays import cell_or_blank, is_blank
+from xlrules.excel.lambdas.data_sheet import DataSheet
+from xlrules.excel.lambdas.doubts import doubt_about_parts
+from xlrules.excel.lambdas.entries import layout, read_row
+from xlrules.excel.lambdas.house_rules import HouseRules
+from xlrules.excel.lambdas.names import Names, first_complaint, let
+from xlrules.excel.lambdas.programs import Frame, program
+from xlrules.excel.lambdas.tables import TableReader
+from xlrules.excel.lambdas.vocabulary import REMARKS, passed_over
+from xlrules.model.system import System
+
+GRIDS = "headers_grid,rows_grid,contingents_grid,rules,log_grid,today_grid"
+_NO_DATE = (
+    'today: Give text such as "1015-3", or two cells: the year and the month. A LAMBDA cannot read a date.'
+)
+
+
+def roster_reader(names: Names, system: System) -> TableReader:
+    # A column for a campaign's result would add one to Python's answer.
+    results = [one for one in system.roster.results if one not in system.campaign.results]
+    table = system.roster
+    return TableReader(names, table, passed_over(table, [*results, table.problem], REMARKS))
+
+
+class Rosters:
+    """Each method gives a formula that reads the grids in GRIDS."""
+
+    def __init__(self, names: Names, data: DataSheet, rules: HouseRules, system: System) -> None:
+        self._names, self._system = names, system
+        self._rated = names.helper("rated", GRIDS, self._checked(data, rules))(GRIDS)
+
+    def result(self, place: object) -> str:
+        """Each row's problem, or else its result. `place` counts the roster's results from 1."""
+        cell = f'IF(INDEX(rated,i,1)<>"",INDEX(rated,i,1),INDEX(rated,i,{place}+2))'
+        return self._unless_refused(f"MAKEARRAY(ROWS(rows_grid),1,LAMBDA(i,j,{cell}))")
+
+    def table(self) -> str:
+        system, results = self._system, self._system.roster.results
+        places = {result: str(place) for place, result in enumerate(results, 3)}
+        every = ",".join([*places.values(), "2"])
+        fewer = ",".join([*(places[one] for one in results if one not in system.campaign.results), "2"])
+        headings = self._names.constant([["", "Problem", *(result.label for result in results)]])
+        in_peace = f"AND({is_blank('log_grid')},{is_blank('today_grid')})"
+        return self._unless_refused(
+            f"""LET(whole,VSTACK({headings},TAKE(rated,ROWS(rows_grid))),
+                IF({in_peace},CHOOSECOLS(whole,{fewer}),CHOOSECOLS(whole,{every})))"""
+        )
+
+    def _unless_refused(self, answer: str) -> str:
+        return f"LET(rated,{self._rated},IF(COLUMNS(rated)=1,rated,{answer}))"
+
+    def _checked(self, data: DataSheet, rules: HouseRules) -> str:
+        """One cell with a refusal, or for each row its problem, its message and its results."""
+        names, system, calendar = self._names, self._system, self._system.campaign.log.calendar
+        readers = {system.roster: ("roster", "headers", roster_reader(names, system))}
+        for table, argument in (system.parts, "contingents"), (system.log, "log"):
+            if table:
+                reader = TableReader(names, table, passed_over(table, [table.problem], ()))
+                readers[table] = f"{argument}_grid", argument, reader
+        inputs: dict[Frame, list[Column]] = rules.inputs | {table: layout(table) for table in readers}
+        inputs[None] = [*inputs[None], *layout(calendar)]
+        rate = program(names, data, "rate", inputs, _outputs(system), system.roster, _for_one_force(system))
+        arrays = rules.arrays | {table: reader.rows(cells) for table, (cells, _, reader) in readers.items()}
+        arrays[None] = f"HSTACK({arrays[None]},day)"
+
+        complaints = [rules.complaint, self._date_complaint(data)]
+        for table, (cells, argument, reader) in readers.items():
+            wrong = reader.complaint(cells, literal(argument))
+            complaints.append(wrong if table is system.roster else f'IF({is_blank(cells)},"",{wrong})')
+        if system.parts is None:
+            none = literal(f"contingents: {system.title} has none. Leave this out.")
+            complaints.append(f'IF({is_blank("contingents_grid")},"",{none})')
+        said = [(f"wrong_{number}", complaint) for number, complaint in enumerate(complaints)]
+        bindings = [("roster", "VSTACK(headers_grid,rows_grid)"), rules.binding, ("day", self._date()), *said]
+        answer = first_complaint([(f'{one}<>""', f"HSTACK({one})") for one, _ in said], rate(arrays))
+        shapes = [
+            ("ROWS(headers_grid)>1", 'HSTACK("headers: Give one row of headings.")'),
+            (
+                "COLUMNS(headers_grid)<>COLUMNS(rows_grid)",
+                'HSTACK("rows: Give as many columns as there are headings.")',
+            ),
+        ]
+        return first_complaint(shapes, let(bindings, answer))
+
+    def _date(self) -> str:
+        """The calendar's cleaned row."""
+        log, names = self._system.campaign.log, self._names
+        parts: dict[Column, tuple[op.Operation | None, int]] = {
+            log.today_year: (op.BEFORE, 1),
+            log.today_month: (op.BEHIND, 2),
+        }
+        cells = []
+        for field in log.calendar.fields:
+            operation, place = parts.get(field, (None, 0))
+            from_text = operation.template.format("INDEX(today_grid,1,1)", '"-"') if operation else '""'
+            from_cells = cell_or_blank(names, "TOROW(today_grid)", 1, place)
+            cells.append(f"IF(ROWS(today_grid)*COLUMNS(today_grid)=1,{from_text},{from_cells})")
+        return read_row(names, log.calendar, f"HSTACK({','.join(cells)})", "1")
+
+    def _date_complaint(self, data: DataSheet) -> str:
+        calendar = self._system.campaign.log.calendar
+        problem = program(self._names, data, "date", {None: layout(calendar)}, [calendar.problem])
+        text, size = "INDEX(today_grid,1,1)", "ROWS(today_grid)*COLUMNS(today_grid)"
+        is_date = (
+            f'AND({op.WITHOUT_DIGITS.template.format(text)}="-",LEFT({text},1)<>"-",RIGHT({text},1)<>"-")'
+        )
+        cases = [
+            (is_blank("today_grid"), '""'),
+            (f"OR({size}>2,AND({size}=1,NOT({is_date})))", literal(_NO_DATE)),
+        ]
+        checked = f'LET(said,INDEX({problem({None: "day"})},1,1),IF(said="","","today: "&said))'
+        return self._names.helper("check_date", "today_grid,day", first_complaint(cases, checked))(
+            "today_grid,day"
+        )
+
+
+def _outputs(system: System) -> list[Expression]:
+    roster: Table = system.roster
+    problem: Text = roster.problem
+    if system.part_of and system.part_size is not None:
+        problem = problem.otherwise(doubt_about_parts(system.part_of, system.part_size))
+    steps = Extension(roster, "lambdas")
+    problem = steps.text_step("shown_problem", problem, always=True)
+    is_shown = steps.flag_step("is_shown", roster.sound & ~problem.given, always=True)
+    results = [Expression(op.IF, is_shown, result, BLANK) for result in roster.results]
+    return [problem, problem.otherwise(words(is_shown, roster.message)), *results]
+
+
+def _for_one_force(system: System) -> dict[Column, Expression]:
+    """One log or table of contingents may serve a call on each row. `with_other_owners_unseen` does this in Python."""
+    links: list[Choice] = [link for link in (system.part_of, system.campaign.log.force) if link]
+    rules: dict[Column, Expression] = {}
+    for link in links:
+        unclaimed = link.typed.table.columns["unclaimed"]
+        assert isinstance(unclaimed.rule, Number)
+        rules[unclaimed] = when(system.roster.one.sum().equals(1) & link.typed.given, 0, unclaimed.rule)
+    return rules
