@@ -90,7 +90,7 @@ def test_units_with_no_side_are_foes_of_those_they_met():
 
 
 @each_game
-@pytest.mark.parametrize("date", [MARCH, {}, MARCH | {"another": "yes"}])
+@pytest.mark.parametrize("date", [MARCH, {}, MARCH | {"year": 1015}, MARCH | {"another": "yes"}])
 def test_once_logged_it_is_neither_offered_nor_played_again(key, date):
     log = [*rows_of(played(key, fight(key))), {"year": 1014, "month": 6, "force": "Guard", "recruits": 5}]
     page = played(key, fight(key), date, log=log)

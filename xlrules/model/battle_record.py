@@ -21,9 +21,12 @@ ALREADY_LOGGED = "This battle is already in the Log."
 
 
 class BattleRecord:
-    """`name` starts the names of its tables. `mark` goes in the notes of the battle's rows, to know them by."""
+    """`name` starts the names of its tables. `mark` goes in the notes of the battle's rows, to know them by.
 
-    def __init__(self, log: Log, name: str, mark: Text) -> None:
+    A mark that `is_unique` is most unlikely in any other battle, and so tells this one whatever date is typed.
+    """
+
+    def __init__(self, log: Log, name: str, mark: Text, is_unique: bool = False) -> None:
         self.log, self.name, self._forces = log, name, log.force.listing
         self._ask()
         self.mark = self.table.text_step("mark", mark, always=True)
@@ -32,6 +35,8 @@ class BattleRecord:
         # With no date typed, the battle's date moves on with the log. The mark in its notes then still tells it.
         is_marked, same_date = holds(log.note, self.mark), log.date.equals(self.date)
         is_this = (same_date & (is_marked | ~self.is_another)) | (is_marked & ~self.year.given)
+        if is_unique:
+            is_this |= is_marked & ~self.is_another
         self.this_battle = self.meetings_where("this_battle", is_this)
 
     def _ask(self) -> None:

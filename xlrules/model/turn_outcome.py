@@ -53,7 +53,7 @@ class TurnOutcome:
         self._lineup, self._shown, self._units = lineup, shown, shown.row.table
         self._rows, self._picks = target.typed.table, (attacker, target)
         numbers = self._numbers_typed()
-        self.record = BattleRecord(lineup.campaign.log, "tracker", self._mark(numbers))
+        self.record = BattleRecord(lineup.campaign.log, "tracker", self._mark(numbers), is_unique=True)
         self._typed_in = total(*(numbers.sum_where(pick.row, shown.row) for pick in self._picks))
         self._numbers, self._fought = numbers, self._units.flag_step("fought", self._typed_in > 0)
         meeting = when((numbers > 0) & is_hostile, _pair(attacker.row, target.row))

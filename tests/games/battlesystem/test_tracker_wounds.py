@@ -11,6 +11,9 @@ from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.pooled_attacks import PooledAttacks
+from xlrules.games.battlesystem.rules import bestiary
+from xlrules.games.battlesystem.rules.areas import catches
+from xlrules.games.battlesystem.rules.notation import parse_areas
 from xlrules.games.battlesystem.rules.profiles import profile_of
 from xlrules.rosters.sides import read_unit
 
@@ -143,3 +146,38 @@ def test_a_rows_own_modifiers_end_with_it_and_a_lasting_change_holds_only_below(
     ]
     shares = zip(rows, played(*rows)["tracker.hit_share"], strict=True)
     assert [round(share * 100) for row, share in shares if "roll" in row] == [50, 30, 60, 0, 50, 20, 80]
+
+
+TYPED_AREAS = [
+    "Blast 3d6, 20 ft radius, DC 13 Dex",
+    "Blast 3d6 fire, 60-foot by 10-foot line, Dexterity 13",
+    "Zap 2d6 lightning, two targets, Con 12",
+    "Breath (Recharge 5-6) 4d6 fire, 15' cone, DC 11 Dexterity save",
+    "Zap d6 lightning, 15 foot cube, no save",
+]
+
+
+def test_it_reads_every_area_in_the_bestiary_as_the_odds_do():
+    texts = (
+        sorted({row["area"].split(";")[0] for row in bestiary.table.rows if row.get("area")}) + TYPED_AREAS
+    )
+    units = [
+        *UNITS,
+        *(HERO | {"name": f"Unit {number}", "area": text} for number, text in enumerate(texts)),
+    ]
+    for first in range(0, len(texts), 100):
+        some = units[len(UNITS) + first :][:100]
+        rows = [{"attacker": one["name"], "action": "area", "target": "Guards"} for one in some]
+        page = Typed("battlesystem", units, tracker=rows)
+        read = zip(
+            *(page[f"tracker.{step}"] for step in ("catches", "dc", "save_ability", "mean_rolled")),
+            strict=True,
+        )
+        assert list(read) == [
+            (
+                catches(one.shape, "medium", 0.5),
+                *((one.save.dc, one.save.ability) if one.save else (0, None)),
+                one.damage.dice.mean,
+            )
+            for (one,) in (parse_areas(unit["area"]) for unit in some)
+        ]

@@ -84,8 +84,10 @@ class HurtGroups:
         Unless the row `counts`, the layers stay as they were.
         """
         table, before = self._table, self.dead
-        last_failed = table.step("last_to_fail", least(self._count, before + area.failed))
-        last_caught = table.step("last_caught", least(self._count, before + area.caught))
+        # Those who take no damage are left out, so that they do not use up a group.
+        failed, caught = when(area.whole > 0, area.failed), when(area.half > 0, area.caught)
+        last_failed = table.step("last_to_fail", least(self._count, before + failed))
+        last_caught = table.step("last_caught", least(self._count, before + caught))
         fresh = [Layer(last_failed, area.whole - area.half), Layer(last_caught, area.half)]
         every = [*self._layers, *fresh]
         killed = (

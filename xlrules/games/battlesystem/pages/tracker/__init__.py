@@ -19,7 +19,7 @@ _how = setup.text_step("how", words(entries.by_crt, crt.title, "High is good"))
 # The What now column lies under the second half of the standings, and so is made of the columns that those need.
 _UNDER_WHAT_NOW = [8, 22, 15, 8, 8, 10, 9]
 _LAYOUT = Layout(
-    [9, 19, 15, 19, 14, 7, 6, 9, 7, 7, 7, 7, *_UNDER_WHAT_NOW, 10, 10, 7, 6, 11, 19],
+    [9, 19, 15, 19, 14, 7, 9.5, 9, 7, 7, 7, 7, *_UNDER_WHAT_NOW, 10, 10, 7, 6, 11, 19],
     standings=[2, *[1] * 7, 3],
     rows=[*[1] * 12, len(_UNDER_WHAT_NOW)],
 )

@@ -11,7 +11,7 @@ from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS, DC_OVER_BON
 from xlrules.games.battlesystem.rules.cover import SAVE_HELPED, behind_cover
 from xlrules.games.battlesystem.rules.kinds import NONE
 from xlrules.games.battlesystem.rules.notation import ABILITIES
-from xlrules.games.battlesystem.rules.notation.areas import GROUND, USUAL_WIDTH, round_ground
+from xlrules.games.battlesystem.rules.notation.areas import GROUND, NUMBER_WORDS, USUAL_WIDTH, round_ground
 
 _FOOT = "-foot"
 
@@ -32,14 +32,18 @@ def _word_before(text: Text, mark: str) -> Text:
 
 
 @text_rule
-def _in_feet(text: Text) -> Text:
-    for feet in (" foot", "-feet", " ft.", "-ft.", " ft", "-ft", " feet", "'"):
-        text = text.swapped(feet, _FOOT)
-    return (
-        text.swapped("one target", "1 target")
-        .swapped("one creature", "1 target")
-        .swapped(" creature", " target")
-    )
+def _spelt_alike(text: Text) -> Text:
+    """Spells lengths as in "20-foot", targets as in "2 targets", and a single die as in "1d6"."""
+    swaps = {
+        **dict.fromkeys((" foot", "-feet", " ft.", "-ft.", " ft", "-ft", " feet"), _FOOT),
+        **{f"{digit}'": f"{digit}{_FOOT}" for digit in (0, 5)},
+        " creature": " target",
+        **{f"{word} target": f"{number} target" for number, word in enumerate(NUMBER_WORDS, 1)},
+        **{f" d{digit}": f" 1d{digit}" for digit in (1, 2, 4, 6, 8)},
+    }
+    for old, new in swaps.items():
+        text = text.swapped(old, new)
+    return text
 
 
 @text_rule
@@ -59,17 +63,17 @@ _own = table.text_step(
 _spell = table.step("listed_spell", spells.row_named(_own))
 _with_save = join(spells.with_figures(_own, _spell), words(_spell > 0, join(", ", spells.save.at(_spell))))
 _text = table.text_step(
-    "power", words(Text(op.NAME_KEY, _own).equals(NONE), "", _in_feet(Text(op.NAME_KEY, _with_save)))
+    "power", words(Text(op.NAME_KEY, _own).equals(NONE), "", _spelt_alike(Text(op.NAME_KEY, _with_save)))
 )
 _casting = table.text_step(
     "casting", Text(op.NAME_KEY, words(_picked, fighters.text(attacker, units.spells)))
 )
 
 is_known = _text.given
-damage = _from_first_digit(before(_text, ","))
-name = trimmed(
-    before(_own, ",").first(before(_own, ",").length - _from_first_digit(before(_own, ",")).length)
-)
+_head, _title = before(_text, ","), before(before(_own, ","), "(")
+# A remark in brackets, such as its recharge, may come between its name and its dice.
+damage = trimmed(_from_first_digit(join(before(_head, "("), behind(_head, ")"))))
+name = trimmed(_title.first(_title.length - _from_first_digit(_title).length))
 negates = holds(_text, "negates")
 
 _shape = table.text_step("shape", before(behind(_text, _FOOT), ",").swapped("square", "cube"))
@@ -86,14 +90,16 @@ _targets = table.text_step("targets_as_written", _word_before(_text, " target"))
 # It is 0 if the shape cannot be read.
 catches = table.step("catches", when(_size > 0, _on_the_ground, _number(_targets)))
 
-_saves = [holds(_text, f", {ability}") | holds(_text, f" {ability} save") for ability in ABILITIES]
+# A cone is taken out, so that it is not read as Constitution.
+_details = behind(_text, ",").swapped(" cone", "")
+_saves = [holds(_details, f" {ability}") for ability in ABILITIES]
 ability = table.text_step("save_ability", words_first(list(zip(_saves, ABILITIES, strict=True))))
 _said = table.text_step(
     "dc_as_written",
     words(
         holds(_text, "dc ") | _picked,
         _next_word(join(_text, " ", _casting), "dc "),
-        _next_word(_text, join(", ", ability, " ")),
+        _next_word(behind(_details, join(" ", ability)), " "),
     ),
 )
 _spell_bonus = table.step("spell_bonus", _number(_next_word(_casting, "+")))

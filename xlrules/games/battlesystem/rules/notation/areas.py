@@ -22,8 +22,8 @@ _SHAPE = re.compile(
     r"(?P<form>cone|line|sphere|cube|cylinder|emanation|square)?"
     rf"(?: (?:that is )?(?P<wide>[1-9]\d?){_FEET} wide)?"
 )
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six")
-_TARGETS = re.compile(rf"({'|'.join(_NUMBER_WORDS)}|[1-9]\d?) (?:target|creature)s?")
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six")
+_TARGETS = re.compile(rf"({'|'.join(NUMBER_WORDS)}|[1-9]\d?) (?:target|creature)s?")
 _USES = re.compile(r"([1-9]\d{0,2})(?: uses?|/day| per day)")
 _RECHARGE = re.compile(r"recharge ([1-6])(?: ?- ?6)?")
 _AFTER_A_REST = re.compile(r"recharges after a (?:short or )?(?:long |short )?rest")
@@ -112,7 +112,7 @@ class Spell:
 def _shape_in(text: str) -> Shape | None:
     if targets := _TARGETS.fullmatch(text):
         count = targets[1]
-        return Shape(TARGETS, int(count) if count.isdigit() else _NUMBER_WORDS.index(count) + 1)
+        return Shape(TARGETS, int(count) if count.isdigit() else NUMBER_WORDS.index(count) + 1)
     found = _SHAPE.fullmatch(text)
     if not found or not (found["form"] or found["radius"]):
         return None
