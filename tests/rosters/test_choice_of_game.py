@@ -1,8 +1,10 @@
 """A roster is never rated by the wrong game in silence."""
 
+import json
+
 import pytest
 
-from tests.support import results
+from tests.support import results, run
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files.delimited import delimited_grid
 from xlrules.rosters.rating import rate
@@ -59,3 +61,10 @@ def test_a_close_choice_is_told_with_the_way_to_change_it():
 def test_a_count_of_hit_dice_is_not_the_size_of_the_die():
     die, count = results(roster_of(UNIT | {"HD": "d8"}, UNIT | {"HD": 4}))
     assert (die["problem"], count["unit_hp"]) == (None, None)
+
+
+@pytest.mark.parametrize("heading", ["Number", "Qty", "Soldiers"])
+def test_a_hit_die_means_d20_whatever_the_head_count_is_called(heading, tmp_path):
+    rows = [f"Unit,{heading},HP,Hit Die,AC,Attack,Damage,Speed", "Foot,200,15,d10,16,+4,1d8+2,30"]
+    (path := tmp_path / "units.csv").write_text("\n".join(rows))
+    assert json.loads(run("recalc", path, "--format", "json").stdout)[0]["unit_hp"] == 40

@@ -157,9 +157,17 @@ OLDER_GAMES = {
     "war-machine": (
         {"name": "Guard", "leader_level": 9, "troop_level": 2, "ac": 5},
         {
-            "ac": {"7 (leather)": 7, **dict.fromkeys(["6 (+ shield)", "7 (5 mounted)", "7 (5)"], REFUSED)},
+            "ac": {
+                "7 (leather)": 7,
+                "4 (half plate)": 4,
+                **dict.fromkeys(["6 (+ shield)", "7 (5 mounted)", "7 (5)"], REFUSED),
+                **dict.fromkeys(
+                    ["6 (shield not included)", "6 (five with shield)", "7 (half in plate)"], REFUSED
+                ),
+            },
             "move": {
-                **{"120' (40')": 120, "90 (30)": 90, "100 ft. (33 ft.)": 100},
+                **{"120' (40')": 120, "90 (30)": 90, "100 ft. (33 ft.)": 100, "120’ (40’)": 120},
+                **dict.fromkeys(["40' (per round)", "40' (encounter)", "90' (double when mounted)"], REFUSED),
                 **dict.fromkeys(
                     ["90' (240' mounted)", "40' (120')", "90' (60')", "90' (30' swimming)"], REFUSED
                 ),
@@ -184,6 +192,22 @@ def test_only_a_harmless_bracket_is_passed_over(key, oracle, tmp_path):
         assert _in_python(key, field, field, wanted, unit) == list(wanted.values())
     wanted = {(field, field, cell): value for field in cases for cell, value in cases[field].items()}
     assert _in_a_sheet(key, list(wanted), oracle, tmp_path, unit) == list(wanted.values())
+
+
+@pytest.mark.parametrize(
+    ("field", "wanted"),
+    [
+        (
+            "ac",
+            {"19 (+1 plate)": 19, "15 (Dex +2)": 15, "15 (13 without shield)": 15, "15 (+ shield)": REFUSED},
+        ),
+        ("hp", {"1100 (total)": REFUSED, "40 (unit)": REFUSED, "7 (small)": 7}),
+        ("attack_bonus", {"+5 (two attacks)": REFUSED, "+5 (claw/claw/bite)": REFUSED, "+5 (two-hander)": 5}),
+        ("speed", {"30 ft. (60 ft. mounted)": 30}),
+    ],
+)
+def test_a_bracket_in_words_may_change_a_5e_figure_too(field, wanted):
+    assert _in_python("battlesystem", field, field, wanted) == list(wanted.values())
 
 
 def test_hit_dice_come_from_the_hit_points_bracket_in_both(tmp_path):

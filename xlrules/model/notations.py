@@ -7,6 +7,22 @@ _ARMOURS = (
 )
 # Dice in brackets, as in "11 (2d8+2)", without their digits.
 DICE_FORMS = ("(d)", "(d+)", "(d-)", "(d+d)", "(d+d+)")
+_FIGURES_IN_WORDS = tuple(
+    f"({word} " for word in ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+)
+# Each says that some armour is not in the figure, or that only some of the troops have it.
+_PARTLY_COUNTED = (
+    "not ",
+    "extra",
+    "better",
+    "worse",
+    "half in",
+    "half ha",
+    "half wi",
+    "some ",
+    "most ",
+    "rest ",
+)
 
 AC = Notation(
     prefixes=("ac",),
@@ -14,10 +30,34 @@ AC = Notation(
     remarks=(", ", "; ", " in ", " with ", " while ", *(f" {armour}" for armour in _ARMOURS.split())),
     # 5E gives a second AC for a spell or another shape, and 3rd edition lists its parts before the touch AC.
     stat_block_forms=("magearmo", "barkskin", "whileprone", "form,", "form)", "touch"),
+    other_kinds=(*_PARTLY_COUNTED, *_FIGURES_IN_WORDS),
 )
-HIT_POINTS = Notation(units=("hp", "hit points", "each"), stat_block_forms=(*DICE_FORMS, "(hd)"))
-ATTACK_BONUS = Notation(units=("to hit", "melee", "ranged"), stat_block_forms=DICE_FORMS)
-FEET = Notation(units=("ft.", "ft", "feet", "'"), is_measure=True, stat_block_forms=("(squares)", "(sq)"))
+HIT_POINTS = Notation(
+    units=("hp", "hit points", "each"),
+    stat_block_forms=(*DICE_FORMS, "(hd)"),
+    other_kinds=("total", "unit", "whole", "pool", "combined", "together", "(all", " all"),
+)
+ATTACK_BONUS = Notation(
+    units=("to hit", "melee", "ranged"),
+    stat_block_forms=DICE_FORMS,
+    other_kinds=(
+        "attacks",
+        "twice",
+        "thrice",
+        "times",
+        "double",
+        "multi",
+        "both",
+        "/",
+        *_FIGURES_IN_WORDS[1:4],
+    ),
+)
+FEET = Notation(
+    units=("ft.", "ft", "feet", "'", "’"),
+    is_measure=True,
+    stat_block_forms=("(squares)", "(sq)"),
+    other_kinds=("double", "twice", "triple", "half", "halved", "run"),
+)
 MONTHS = Notation(units=("months", "month"), is_measure=True)
 WEEKS = Notation(units=("weeks", "week"), is_measure=True)
 LEVEL = Notation(prefixes=("level", "lvl"))

@@ -50,7 +50,17 @@ from xlrules.model.campaign import Campaign
 from xlrules.model.log import Log
 from xlrules.model.system import FOR_CARDS, commander_and_side
 
-AC = whole(0, 50, notation=notations.AC)
+# A stat block's first AC is the one in use, and its bracket only says how that is made up, as in "19 (+1 plate)".
+_BREAKDOWNS = ("(+", "+)", ",+", "without")
+AC = whole(
+    0,
+    50,
+    notation=replace(
+        notations.AC,
+        stat_block_forms=(*notations.AC.stat_block_forms, *_BREAKDOWNS),
+        other_kinds=(*notations.AC.other_kinds, "(+ ", "(+s", "(+2 shield)"),
+    ),
+)
 HIT_DICE = Kind(
     "number",
     0.1,
@@ -68,7 +78,7 @@ _WALKING_SPEED = replace(
     prefixes=("walk:", "walk"),
     remarks=(", ", ";", " in ", *_OTHER_SPEEDS),
     instead=_OTHER_SPEEDS,
-    stat_block_forms=(*notations.FEET.stat_block_forms, *_OTHER_SPEEDS, "form"),
+    stat_block_forms=(*notations.FEET.stat_block_forms, *_OTHER_SPEEDS, "form", "mounted"),
 )
 _FROM_BESTIARY = " Leave blank to use the monster's."
 _OR_NONE = " A blank is the monster's, and none is none."

@@ -33,7 +33,11 @@ table.section = "Unit"
 listing = Listing(table.text("name", "What the unit is called.", required=True, aliases=["unit"]))
 commander, side = commander_and_side(table)
 _typed_troops = table.number(
-    "troops", whole(1, MOST_CREATURES), "How many soldiers.", required=True, aliases=["size", "men", "count"]
+    "troops",
+    whole(1, MOST_CREATURES),
+    "How many soldiers.",
+    required=True,
+    aliases=["size", "men", "count", "number", "qty", "soldiers"],
 )
 campaign = Campaign(Log(listing), _typed_troops)
 troops = campaign.strength

@@ -14,7 +14,12 @@ AC = replace(
     notation=notations.AC,
 )
 _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
-_MOVE = replace(notations.FEET, may_add_a_third=True)
+# Its move is a turn's, which is three times that of a round in an encounter.
+_MOVE = replace(
+    notations.FEET,
+    may_add_a_third=True,
+    other_kinds=(*notations.FEET.other_kinds, "round", "encounter", "combat"),
+)
 _NUMBERS = {
     "leader_modifiers": (
         signed(-15, 30),
