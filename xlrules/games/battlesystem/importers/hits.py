@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from xlrules.engine.dice import Dice, parse_dice
 from xlrules.errors import XlrulesError
@@ -20,6 +21,7 @@ from xlrules.games.battlesystem.importers.wording import (
 )
 from xlrules.games.battlesystem.rules.notation import Damage, DamagePart, parse_damage
 
+_ONLY_ROLLS = re.compile(r"(?:(?: plus)? \d+ \([\dd +-]+\) [a-z]+(?: damage)?)+\.?")
 _TAKES = (
     r"(?:(?:the |a )?(?:target|creature) |it )?(?:also )?(?:takes?|suffers)(?: an?)?(?: extra| additional)?"
 )
@@ -76,6 +78,19 @@ class Hit:
 
 def read_hit(name: str, text: str, owner: str) -> Hit:
     """`text` is the plain text that follows "Hit:"."""
+    if _ONLY_ROLLS.fullmatch(text) and (damage := _plain_damage(text)):
+        return Hit(damage)
+    return _read(name, text, owner)
+
+
+@lru_cache(maxsize=4096)
+def _plain_damage(text: str) -> Damage | str | None:
+    """Many monsters share a hit that is only damage, so it is read once. None if it needs any remark."""
+    hit = _read("", text, "")
+    return None if hit.left_out or hit.remarks.notices else hit.damage
+
+
+def _read(name: str, text: str, owner: str) -> Hit:
     reader = _Reader(name, text, owner)
     try:
         return reader.read()

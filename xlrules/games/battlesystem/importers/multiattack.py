@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from xlrules.games.battlesystem.importers.action_names import CHOICE, CODE, action_names
 from xlrules.games.battlesystem.importers.attack_lists import Term, read_list
@@ -216,8 +217,7 @@ class Multiattack:
         if self._owner:  # A name such as "Mr. Dory" would be taken for other words.
             opening = f"{plain(self._owner)} makes"
             text = text.replace(f"the {opening}", opening).replace(opening, "it makes")
-        for wording, usual in _REWORDINGS:
-            text = wording.sub(usual, text)
+        text = _reworded(text)
         if crowd := _EVERY_TARGET.search(text):
             self.remarks.left_out.append("Multiattack (more targets)")
             text = text.replace(crowd[0], "")
@@ -442,6 +442,13 @@ class Multiattack:
             steps = [Step(step.count - count, others), Step(count, others + named)]
         usable = [step for step in steps if step.count and step.choices]
         return replace(routine, steps=(*earlier, *usable)) if usable else routine
+
+
+@lru_cache(maxsize=1024)
+def _reworded(text: str) -> str:
+    for wording, usual in _REWORDINGS:
+        text = wording.sub(usual, text)
+    return text
 
 
 def _limit_in(text: str) -> re.Match[str] | None:
