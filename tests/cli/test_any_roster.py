@@ -87,4 +87,5 @@ def test_a_battles_workbook_has_its_odds_at_any_head_count(tmp_path, key, asked)
     odds = answer("battle", asked[0], "Horde", *asked[1:], "--roster", roster, "--system", key, "-o", output)
     rows = openpyxl.load_workbook(output, read_only=True, data_only=True)["Battle"].values
     line = next(row for row in rows if "Chance to win" in row)
-    assert line[line.index("Chance to win") + 1] == pytest.approx(odds["a_wins"])
+    chances = [cell for cell in line[line.index("Chance to win") + 1 :] if cell is not None]
+    assert chances[0] == pytest.approx(odds["a_wins"])
