@@ -29,7 +29,7 @@ from xlrules.games.mymics.importers import banners, equipment, portions, ranks
 from xlrules.games.war_machine.rules.losses import MOST_FORCES
 from xlrules.games.war_machine.rules.rounds import MORE_PAIRS
 from xlrules.games.war_machine.rules.terms import MOST_MODIFIERS
-from xlrules.model import turn_log
+from xlrules.model import plan, turn_log
 from xlrules.odds import sampling
 from xlrules.rosters import grid, sides
 from xlrules.rosters.files import limits
@@ -336,8 +336,8 @@ def battlesystem():
     top, unit = udfs.BS_RATE(["Name", "Monster", "Damage"], ["Spears", "guard", "1d8"])
     yield f"A d8's fixed damage | {unit[top.index('Round damage')]},"
     yield f"in the order listed, up to {attacks.MOST_MIXED_ATTACKS}"
-    yield f"each blow, up to {turn_log.ROWS}"
-    yield f"up to {WORDS[turn_log.UNITS_SHOWN]} units"
+    yield f"each action, up to {turn_log.ROWS}"
+    yield f"up to {plan.ROOM} units"
 
 
 def d20():
@@ -361,7 +361,7 @@ def d20():
     yield f"simulated to {MARGIN}"
     yield f"at most {averages.MOST_DICE} damage dice with at most {averages.MOST_TOTALS} different totals"
     yield f"up to {turn_log.ROWS} rows"
-    yield f"up to {WORDS[turn_log.UNITS_SHOWN]} units"
+    yield f"up to {plan.ROOM} units"
 
 
 def mail_and_steel():

@@ -3,7 +3,10 @@
 import pytest
 
 from tests.games.edge_cases import Game, battles, functions, roster, rows_of
+from tests.games.pages_support import Pages
+from tests.support import rated
 from xlrules import udfs
+from xlrules.rosters.plan_files import with_plan_rows
 
 UNIT = {"count": 10, "ac": 13, "hp": 10, "hit_dice": 1, "attack_bonus": 3, "damage": "1d8"}
 
@@ -318,6 +321,14 @@ amount              7
 = amount_on_a_save  3            0            1            6            0            0
 """
 
+TRACKER_MORALE = """
+A unit holds on a Wisdom save of 10
+action  morale check
+target  Reds
+d20     10  9
+= left  10  0
+"""
+
 TRACKER_WOUNDS = """
 The tracker's wounds: over a quarter of a figure is one, and two kill
 action  flat damage
@@ -410,9 +421,35 @@ GAME.add(functions(**UNIT), HIT_TABLES)
 GAME.add(roster(**UNIT), EDITION_2024, edition=2024)
 GAME.add(functions(**UNIT), DAMAGE_TYPES)
 GAME.add(functions(**UNIT), WITHOUT_TRAITS, monster_traits=0)
-for blows in (TRACKER_BREAKS, TRACKER_ROUNDS, TRACKER_ATTACKERS, TRACKER_AREAS, TRACKER_TYPES):
+for blows in (
+    TRACKER_BREAKS,
+    TRACKER_ROUNDS,
+    TRACKER_ATTACKERS,
+    TRACKER_AREAS,
+    TRACKER_TYPES,
+    TRACKER_MORALE,
+):
     GAME.add(rows_of("tracker", TRACKED, tracker_setup=[{"method": "3d6", "break_point": 0.5}]), blows)
 GAME.add(rows_of("tracker", TRACKED, tracker_setup=[{"method": "CRT"}]), TRACKER_WOUNDS)
+
+
+def morale_is_due(key, cases, rules):
+    plan = [{"side": "A", "unit": "Horde", "morale": "yes"}, {"side": "B", "unit": "Reds"}]
+    roster = with_plan_rows(rated(key, TRACKED, **rules), plan)
+    for given in cases:
+        page = Pages(roster, tracker=[{"action": "flat", "target": "Horde", **given}])
+        yield lambda label, page=page: page[f"tracker_status.{label}"][0]
+
+
+GAME.add(
+    morale_is_due,
+    """
+A unit with Morale on the plan must check once it is down to half
+amount           499  500  999  1000
+= left           51   50   1    0
+= morale_is_due  0    1    1    0
+""",
+)
 GAME.add(battles(*FIGHTERS), BATTLES)
 for method in ("5e", "3d6", "crt"):
     for enemy in ("Dummies", "3 Dummies, 7 Dummies"):
