@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from xlrules.excel.cells.calling import example_result
 from xlrules.excel.cells.ranges import Range
 from xlrules.excel.lambdas.library import library
-from xlrules.model.functions import SHARED_HELP, CellFunction
+from xlrules.model.functions import SHARED_HELP, CellFunction, PythonFunction
 from xlrules.rosters.grid import Cell
 from xlrules.udfs import GAMES, GROUPS, SAMPLES
 
@@ -60,7 +60,7 @@ def _help_table(helps: Mapping[str, str]) -> str:
 
 def _entry(function: CellFunction, shared_help: Mapping[str, str]) -> Iterator[str]:
     yield f"### {function.name}\n\n`{function.signature}`\n\n{function.help}\n"
-    yield f"Routes: xlwings{' only' if function.name in library().absent else ' and LAMBDA'}.\n"
+    yield f"Routes: {_routes(function)}.\n"
     if own := [each for each in function.parameters if each.help != shared_help.get(each.name)]:
         yield "".join(f"- `{each.name}`: {each.help}\n" for each in own)
     answer, call = example_result(function), f"`={function.example_formula}`"
@@ -69,6 +69,13 @@ def _entry(function: CellFunction, shared_help: Mapping[str, str]) -> Iterator[s
     else:
         rest = f" {len(answer) - 1} rows, starting" * (len(answer) > _MOST_ROWS)
         yield f"{call} gives{rest}:\n\n{_table(answer[:_MOST_ROWS])}"
+
+
+def _routes(function: CellFunction) -> str:
+    if function.name in library().absent:
+        return "xlwings only"
+    in_part = isinstance(function, PythonFunction) and not function.name.startswith("XLRULES_")
+    return "xlwings, and LAMBDA" + (" [with limits](addin.md#hit-tables-and-who-wins)" if in_part else "")
 
 
 def _table(cells: Range) -> str:

@@ -30,6 +30,7 @@ from xlrules.model.roster_layout import RosterLayout
 if TYPE_CHECKING:
     from xlrules.model.cards import Deck
     from xlrules.model.functions import GameFunctions
+    from xlrules.model.roll_tables import RollTables
     from xlrules.odds.attack_reports import Reporter
     from xlrules.odds.methods import Method
     from xlrules.rosters.files.importers import Importer
@@ -165,6 +166,11 @@ class System:
     def attack_report(self) -> "Reporter | None":
         """What `xlrules table` shows, for a game that has hit tables."""
         return cast("Reporter | None", self._part("attack_report", "report"))
+
+    @cached_property
+    def roll_tables(self) -> "RollTables | None":
+        """Its hit tables as rule trees, for the LAMBDAs."""
+        return cast("RollTables | None", self._part("roll_tables", "ROLL_TABLES"))
 
     @cached_property
     def functions(self) -> "GameFunctions":

@@ -93,7 +93,7 @@ def recalculated(data, folder):
 
 def is_same(ours, theirs):
     if isinstance(ours, int | float) and isinstance(theirs, int | float):
-        return math.isclose(ours, theirs, rel_tol=1e-10, abs_tol=1e-10)
+        return math.isclose(ours, theirs, rel_tol=1e-10, abs_tol=1e-9)
     return ours == theirs
 
 

@@ -7,13 +7,14 @@ from zipfile import ZipFile
 
 from tests.excel.lambdas.engines import are_same, by_formulon, by_ironcalc, is_same, python
 from xlrules import udfs
-from xlrules.excel.lambdas.library import library
+from xlrules.excel.lambdas.library import is_sampled, library, with_its_example
 from xlrules.excel.lambdas.vocabulary import spellings
+from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.mymics import functions as mymics
 from xlrules.model.functions import RateFunction, RuleFunction
 
-PRINTED = [function for function in udfs.FUNCTIONS if function.name not in library().absent]
-EXAMPLES = [(function, function.example_values) for function in PRINTED]
+PRINTED = [with_its_example(function) for function in udfs.FUNCTIONS if function.name not in library().absent]
+EXAMPLES = [(function, function.example_values) for function in PRINTED if not is_sampled(function)]
 FAULTS = ["many", -5000, 1e9, "#N/A", "3-4", "*", None]
 HEADERS, HORSE, WATCH = mymics.FORCES.cells
 PARTS = mymics.CONTINGENTS.cells
@@ -89,9 +90,19 @@ def roster_call(dice, function):
     return function, [values.get(parameter.name) for parameter in function.parameters]
 
 
+def match_ups(dice):
+    """Each defender is immune to something, so that attacks may be swapped."""
+    monsters = bestiary.table.rows
+    sides = monsters, [row for row in monsters if row.get("immunities")]
+    return [
+        case(name, *(f"{dice.randint(1, 300)} {dice.choice(side)['name']}" for side in sides))
+        for name in ("BS_HIT_TABLE", "BS_CRT_ODDS")
+    ]
+
+
 def random_calls(seed):
     dice = random.Random(seed)
-    return [
+    return match_ups(random.Random(seed)) + [
         (rule_call if isinstance(function, RuleFunction) else roster_call)(dice, function)
         for function in PRINTED
         if type(function) in (RuleFunction, RateFunction)
@@ -126,6 +137,9 @@ CASES = [
     case("BS_MONSTER", [["guards"], ["guard (2024)"], ["Zombie"], ["hil giant"], ["|"], ["wolves"]]),
     case("BS_MONSTER", "kobold", [["CR", "damage", "colour"]]),
     case("BS_RATE", ["Name", "Count"], [["Adult Red Dragon", 2], ["scouts with longbow", 30], ["Nobody", 1]]),
+    case("BS_CRT_ODDS", [["Name", "AC", "HP", "Attack bonus", "Damage"], ["Mob", 12, 8, 3, "1d6"]], "ogre"),
+    case("BS_KILL_CHANCE", "200 guards", "12 hill giants", [[1, 3, "few"]], "crt", CRT),
+    case("BS_HIT_TABLE", "9 trolls", "nobody"),
     case("XLRULES_RESULT", "chess", "BR", HEADERS, HORSE),
 ]
 
@@ -144,6 +158,9 @@ def disagreements(calls, answers):
     found = []
     for (function, values), theirs in zip(calls, answers, strict=True):
         ours = python(function, values)
+        if "Kills" in ours[0]:  # Python goes on with notes, and rounds to nine places.
+            width = ours[0].index("Kills") + 1
+            ours, theirs = ([row[:width] for row in table] for table in (ours, theirs))
         if [*map(len, ours)] != [*map(len, theirs)]:
             found.append((function.name, ours, theirs))
             continue
@@ -164,7 +181,7 @@ def test_ironcalc_gives_pythons_answers():
 
 
 def test_formulon_gives_pythons_answers_from_the_names_beneath():
-    calls = [*CASES[:1], *CASES[-5:], *random_calls(2)]
+    calls = [*CASES[:1], *CASES[-8:], *random_calls(2)]
     assert disagreements(calls, by_formulon(calls)) == []
 
 
@@ -186,7 +203,11 @@ def test_it_says_what_only_python_can_read():
         "Fix Cavalry": case("MYMICS_BR", HEADERS, [*HORSE[:-1], "1/2"]),
         "today: Give text": case("MYMICS_BR", HEADERS, HORSE, None, None, None, 42064),
         "headers: The figures under Attack": case("BS_RATE", ["Name", "Attack"], ["Guard", "+9"]),
-        "BS_BATTLE needs Python": case("BS_BATTLE", "2 guards", "1 ogre"),
+        "WM_BATTLE needs Python": case("WM_BATTLE", "Ducal Guard", "Wolf Riders"),
+        "method: Give 3d6.": case("BS_BATTLE", "2 guards", "1 ogre"),
+        "side_a: Not all of them may have room": case("BS_BATTLE", "20 guards", "1 ogre", None, "3d6"),
+        "side_b: A LAMBDA cannot count its areas": case("BS_BATTLE", "3 orcs", "2 mages", None, "3d6"),
+        "log: This LAMBDA cannot": case("BS_HIT_TABLE", "2 guards", "1 ogre", None, LOG),
     }
     for start, answer in zip(said, by_ironcalc(list(said.values())), strict=True):
         assert answer[0][0].startswith(start)

@@ -16,7 +16,7 @@ from xlrules.excel.lambdas.names import depth
 from xlrules.excel.workbooks.workbook import functions_template
 from xlrules.games import load_system
 from xlrules.rosters.reading import example_files
-from xlrules.udfs import FUNCTIONS
+from xlrules.udfs import BS_BATTLE, FUNCTIONS
 from xlrules.xlsx.stored_book import StoredBook
 
 
@@ -83,7 +83,7 @@ def test_it_adds_names_and_one_hidden_sheet_and_nothing_else():
     assert len(after) == len(before) + 1 and names(data)["Treasury"] == names(own)["Treasury"]
     assert StoredBook(data).tabs["xlrules data"].get("state") == "hidden"
     assert b"Creative Commons" in after["xl/worksheets/sheet2.xml"]
-    assert len(data) - len(own) <= 120_000
+    assert len(data) - len(own) <= 135_000
 
 
 def test_running_it_again_replaces_the_old_names(tmp_path):
@@ -113,12 +113,18 @@ def test_a_clash_is_refused(own, said):
         embedded(own_workbook(**own), "own.xlsx")
 
 
-def test_the_template_stores_what_its_calls_give(tmp_path):
+def test_the_template_stores_what_its_calls_give_and_its_battle_is_within_its_margin(tmp_path):
     (path := tmp_path / "functions.xlsx").write_bytes(functions_template())
     ours, theirs = stored(path)["Functions"], recalculated(path.read_bytes(), tmp_path)["Functions"]
-    for our_row, their_row in zip(ours, theirs, strict=False):
-        assert are_same([our_row], [their_row[: len(our_row)]])
     assert len(theirs) >= len(ours) > 100
+    top = next(row for row, cells in enumerate(ours) if cells[:2] == ["Side", "Wins"])
+    for row, (our_row, their_row) in enumerate(zip(ours, theirs, strict=False)):
+        assert top <= row <= top + 2 or are_same([our_row], [their_row[: len(our_row)]])
+    exact = BS_BATTLE("132 guards", "12 hill giants", "", "3d6")
+    for side in 1, 2:
+        _, *figures, margin = theirs[top + side][:5]
+        assert margin == 0.031 and figures == pytest.approx(exact[side][1:4], abs=margin)
+    assert theirs[top + 1][5] == "0% were unfinished after 100 rounds."
 
 
 def test_an_army_workbook_calls_them_and_keeps_them_when_it_is_upgraded(tmp_path):

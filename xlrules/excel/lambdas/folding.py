@@ -30,7 +30,7 @@ class Folding:
         self, inputs: Collection[Column], lists: Collection[Table], rules: Mapping[Column, Expression]
     ) -> None:
         self._inputs, self._lists, self._rules = set(inputs), lists, rules
-        self.values = Values(sizes={one.table: 1 for one in inputs if one.table not in lists})
+        self.values = Values(sizes={one.table: 1 for one in inputs})
         self._steps: dict[Column, Operand] = {}
         self._varies: dict[Column, bool] = {}
 

@@ -1,15 +1,18 @@
 """Every cell function as a name, with the helpers and the hidden sheet that they need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from xlrules.engine.formulas import literal
 from xlrules.excel.lambdas.arrays import grid, quoted
 from xlrules.excel.lambdas.cell_by_cell import grid_of, rule_function
 from xlrules.excel.lambdas.data_sheet import DataSheet
+from xlrules.excel.lambdas.duels import who_wins
 from xlrules.excel.lambdas.house_rules import HouseRules
 from xlrules.excel.lambdas.look_ups import look_up
 from xlrules.excel.lambdas.names import Name, Names, first_complaint, let, stored
+from xlrules.excel.lambdas.pairs import Pairs
+from xlrules.excel.lambdas.roll_tables import roll_functions
 from xlrules.excel.lambdas.rosters import Rosters
 from xlrules.excel.lambdas.vocabulary import place_among
 from xlrules.model.functions import CellFunction, LookUpFunction, RateFunction, ResultFunction, RuleFunction
@@ -31,6 +34,20 @@ def needs_xlwings(function: CellFunction) -> str:
     return f"{function.name} needs Python. Use the xlrules add-in, or xlwings Lite."
 
 
+def with_its_example(function: CellFunction) -> CellFunction:
+    """The function with an example that its LAMBDA can answer."""
+    for game in GAMES:
+        if (declared := game.system.roll_tables) and function.name in declared.examples:
+            return replace(function, example=declared.examples[function.name])
+    return function
+
+
+def is_sampled(function: CellFunction) -> bool:
+    """Whether its LAMBDA rolls dice of its own, so that its answer is only near Python's."""
+    declared = (game.system.roll_tables for game in GAMES)
+    return any(one and one.duel.function == function.name for one in declared)
+
+
 @cache
 def library() -> Library:
     printer = _FunctionPrinter()
@@ -49,6 +66,12 @@ class _FunctionPrinter:
         self.data = data = DataSheet(names)
         self._rules = {game.system: HouseRules(names, data, game.system) for game in GAMES}
         self._rosters = {system: Rosters(names, data, rules, system) for system, rules in self._rules.items()}
+        self._by_name = {"XLRULES_RESULT": self._any_result(), "XLRULES_STATUS": literal(XLRULES_STATUS())}
+        for system, rules in self._rules.items():
+            if declared := system.roll_tables:
+                pairs = Pairs(names, data, rules, system, declared)
+                self._by_name |= roll_functions(names, data, rules, pairs, declared)
+                self._by_name[declared.duel.function] = who_wins(names, data, rules, pairs, declared.duel)
 
     def body(self, function: CellFunction) -> str:
         """The function's formula, which reads a grid for each argument. It is "" if only Python can answer."""
@@ -62,9 +85,7 @@ class _FunctionPrinter:
             if isinstance(function, RateFunction):
                 return let(no_parts, rosters.table())
             return let(no_parts, rosters.result(results.index(function.result) + 1))
-        if function.name == "XLRULES_RESULT":
-            return self._any_result()
-        return literal(XLRULES_STATUS()) if function.name == "XLRULES_STATUS" else ""
+        return self._by_name.get(function.name, "")
 
     def _any_result(self) -> str:
         cases = []

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from xlrules.excel.cells.calling import example_result
+from xlrules.excel.lambdas.library import is_sampled, with_its_example
 from xlrules.excel.workbooks.calls import Calls
 from xlrules.model.functions import CellFunction, in_formula
 from xlrules.model.samples import Sample
@@ -15,6 +16,7 @@ from xlrules.xlsx.cells import Area
 from xlrules.xlsx.sheet_writer import SheetWriter
 
 _WIDTHS = [28] + [13] * 16
+_NOT_FOUGHT = "Press Enable Editing"
 _BAND = Style(size=14, bold=True, colour=styles.WHITE, fill=styles.INK, indent=1)
 _FORMULA = Style(colour=styles.SLATE, bold=True, fit="overflow")
 _HEADING = replace(styles.SMALL_HEADING, fill=styles.SLATE)
@@ -39,6 +41,8 @@ def write_examples(sheet: SheetWriter, calls: Calls) -> None:
 
 
 def _write_example(sheet: SheetWriter, calls: Calls, function: CellFunction, row: int) -> int:
+    is_lambda = calls.route == "lambda"
+    function = with_its_example(function) if is_lambda else function
     sheet.put(row, 0, function.signature, styles.SECTION)
     sheet.heights[row] = 28
     sheet.put(row + 1, 0, function.help, Style(colour=styles.MUTED))
@@ -57,6 +61,9 @@ def _write_example(sheet: SheetWriter, calls: Calls, function: CellFunction, row
             for cell, width in zip(answer[0], _WIDTHS, strict=False)
         )
         sheet.heights[row + 3] = styles.height_for(max(lines), _HEADING)
+    if is_lambda and is_sampled(function):  # Python's figures would not be the ones that Excel then shows.
+        for cells in answer[1:]:
+            cells[:] = [_NOT_FOUGHT, *[None] * (len(cells) - 1)]
     calls.spill(sheet, row + 3, 0, calls.to(function.name, *arguments), answer, looks)
     last, body = len(answer[0]) - 1, answer[1:] if has_headings else answer
     longest = max(len(str(cells[-1])) for cells in body)

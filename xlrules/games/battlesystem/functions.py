@@ -105,7 +105,7 @@ def BS_HIT_TABLE(attacker: Argument, defender: Argument, rules: Argument = OMITT
     return _hit_table(finder.unit(attacker), finder.unit(defender), "3d6")
 
 
-_KILLS = Table("kill_chance").number("at_least", WHOLE, "", required=True)
+AT_LEAST = Table("kill_chance").number("at_least", WHOLE, "", required=True)
 
 
 @FUNCTIONS.python("12 hill giants", "200 guards", 15)
@@ -123,7 +123,7 @@ def BS_KILL_CHANCE(
     finder = UnitFinder(SYSTEM, rules)
     one, other = finder.unit(attacker), finder.unit(defender)
     table = hit_table(one, other, method_in(method, Side([one])))
-    return cell_by_cell(table.chance_of, {_KILLS: at_least})
+    return cell_by_cell(table.chance_of, {AT_LEAST: at_least})
 
 
 @FUNCTIONS.python("12 hill giants, 60 cultists", "200 guards")

@@ -134,6 +134,7 @@ class AttacksOn:
         places = [(one.worth >= best, place) for place, one in enumerate(self._others, 1)]
         # The place of the other attack that it uses, or 0 for its routine.
         self.choice = table.step("other_attack_used", when(own >= best, 0, when_first(places, 0)))
+        self.has_unread_entry = any_of(one.is_unread for one in self._others)
         self.cannot_hurt = self.is_blocked & (best <= 0)
         self.attacks = self._attacks(routine)
         taken, dealt = (total(*(one.count * one.static for one in each)) for each in (self.attacks, routine))
@@ -143,7 +144,7 @@ class AttacksOn:
     def check_entries(self, attacker: Column) -> None:
         """A sheet reads fewer ways of writing an attack than Python does, and must not pass one over in silence."""
         self._table.check(
-            any_of(one.is_unread for one in self._others),
+            self.has_unread_entry,
             "It needs another attack here. On Units, write its Other attacks as in 2 x Longbow +4 1d8+2 piercing.",
             attacker,
         )
