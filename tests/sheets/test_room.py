@@ -7,6 +7,7 @@ from tests.support import rated
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.sheets.army import army_book, army_workbook
 from xlrules.sheets.starters import blank_file
+from xlrules.xlsx.stored_book import StoredBook
 
 WHAT_TO_DO = "xlrules build FILE --in-place"
 TYPED = {"leader_level": 4, "troop_level": 1, "ac": 9}
@@ -22,6 +23,17 @@ def test_a_blank_workbook_is_roomy_and_light(key, tmp_path):
     sheets = stored(path)
     for sheet, fewest in [("Workings", 60), *([("Workings, contingents", 250)] if system.parts else [])]:
         assert sum(row["Row in use"] in (0, 1) for row in table_on(sheets, sheet)) >= fewest
+
+
+@pytest.mark.parametrize("key", SYSTEM_KEYS)
+def test_a_blank_workbooks_sample_row_is_rated_and_all_in_sight(key):
+    system = load_system(key)
+    book = StoredBook(blank_file(system, ".xlsx"))
+    sheet = book.sheet(system.roster.title)
+    row, headings = sheet.row(1), {cell.text: column for column, cell in sheet.row(0).items()}
+    typed = [column for column, cell in row.items() if cell.formula is None and not cell.is_blank]
+    assert len(typed) > 2 and not any(sheet.column_settings[column].get("hidden") for column in typed)
+    assert row[headings["Problem"]].text == "" and row[1].text != ""
 
 
 @pytest.mark.parametrize(("filled", "fewest"), [(1, 60), (59, 79), (300, 360)])
