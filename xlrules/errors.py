@@ -9,6 +9,13 @@ _MOST_SUGGESTED = 6
 class XlrulesError(Exception):
     """Bad input. The message is one line that names the cause and, where there is one, the fix."""
 
+    # Where there are several things to change, each is listed under the message on a line of its own.
+    details: Sequence[str] = ()
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return f"Error: {self}", *(f"  {one}" for one in self.details)
+
 
 def quoted(value: object, longest: int = 40) -> str:
     """A user's value, short enough to sit inside a one-line message."""

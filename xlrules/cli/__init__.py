@@ -48,7 +48,8 @@ class _Commands(click.Group):
         except XlrulesError as error:
             from xlrules.cli.terminal import tell
 
-            tell(f"Error: {error}")
+            for line in error.lines:
+                tell(line)
             ctx.exit(2)
 
 

@@ -65,7 +65,8 @@ def recalc(
     if rated and (form != "table" or not saves):
         _print(rated, form, dry_run)
     status = max(map(report, rated), default=0)
-    for message in (*notices, *dict.fromkeys(f"Error: {error}" for error in batch.errors)):
+    errors = dict.fromkeys(error.lines for error in batch.errors)
+    for message in (*notices, *(line for lines in errors for line in lines)):
         tell(message)
     nothing_done = not notices if saves else not rated
     if nothing_done:

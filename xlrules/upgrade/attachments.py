@@ -11,7 +11,8 @@ from xlrules.upgrade.plan import Plan, contains
 from xlrules.upgrade.rewriting import Rewriter
 from xlrules.xlsx import growth
 from xlrules.xlsx.cells import Area, escape, parse_area
-from xlrules.xlsx.package import Element
+from xlrules.xlsx.looks import insert_in_order
+from xlrules.xlsx.package import Element, new_element
 from xlrules.xlsx.stored_book import LINK_ID, StoredBook
 from xlrules.xlsx.stored_sheet import Place
 
@@ -19,6 +20,12 @@ from xlrules.xlsx.stored_sheet import Place
 _VML_OBJECT = re.compile(r"<(\w+):ClientData\b.*?</\1:ClientData>", re.DOTALL)
 _VML_FORMULA = re.compile(r"(<\w+:Fmla(?:Link|Range|Group|Txbx|Pict)>)([^<]+)")
 _VML_FIGURE = r"(<\w+:{}>)([^<]+)"
+_CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}chart"
+# The schema fixes the order of a chart's elements.
+_CHART_ORDER = (
+    *("title", "autoTitleDeleted", "pivotFmts", "view3D", "floor", "sideWall", "backWall", "plotArea"),
+    *("legend", "plotVisOnly", "dispBlanksAs", "showDLblsOverMax", "extLst"),
+)
 
 
 def keep_headings(book: StoredBook, plans: Mapping[str, Plan]) -> None:
@@ -49,6 +56,8 @@ def rewrite_attachments(book: StoredBook, sheet: str, part: str, rewriter: Rewri
         if kind.endswith(("chart+xml", "chartex+xml")):
             for formula in book.tree(one).iter("{*}f"):
                 formula.text = rewriter.formula(formula.text or "", sheet, f"{sheet}, a chart")
+                if rewriter.uses_folded_cells(formula.text, sheet):
+                    _plot_hidden_cells(book.tree(one))
         elif kind.endswith(".table+xml"):
             table = book.tree(one)
             where = f"{sheet}, the table {table.get('displayName')}"
@@ -75,6 +84,14 @@ def rewrite_attachments(book: StoredBook, sheet: str, part: str, rewriter: Rewri
                 return match[1] + escape(rewriter.formula(unescape(match[2]), sheet, f"{sheet}, a control"))
 
             _edit_vml(book, one, lambda text: _VML_FORMULA.sub(followed, text))
+
+
+def _plot_hidden_cells(root: Element) -> None:
+    """The newest kinds of chart, such as the treemap, have no such setting."""
+    for chart in root.iterfind(_CHART):
+        if (setting := chart.find("{*}plotVisOnly")) is None:
+            insert_in_order(chart, setting := new_element(chart, "plotVisOnly"), _CHART_ORDER)
+        setting.set("val", "0")
 
 
 def _rewrite_hyperlinks(book: StoredBook, part: str, sheet: str, rewriter: Rewriter) -> None:
@@ -105,7 +122,7 @@ def move_attachments(book: StoredBook, plan: Plan, frame: Element) -> list[str]:
     for one in book.linked(part, "vmlDrawing"):
         _edit_vml(book, one, lambda text: _VML_OBJECT.sub(lambda match: _moved_vml(match[0], plan), text))
     for root in frame, *map(book.tree, book.linked(part, "drawing")):
-        move_anchors(root, plan.near)
+        move_anchors(root, plan.anchor)
     for table in map(book.tree, book.linked(part, "table")):
         if (added := added_columns(plan)) and growth.adjoins(table, 0, min(added)):
             growth.grow_table(table, list(added.values()), max(added))

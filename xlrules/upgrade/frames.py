@@ -98,6 +98,9 @@ def rewrite_frame(frame: Element, sheet: str, rewriter: Rewriter) -> None:
                 holder.text = " ".join(map(spelt, moved))
     for formula in frame.iterfind(".//{*}sparklineGroup/{*}f"):
         formula.text = rewriter.formula(formula.text, sheet, f"{sheet}, the dates of a sparkline")
+    for group in frame.iter("{*}sparklineGroup"):
+        if any(rewriter.uses_folded_cells(one.text or "", sheet) for one in group.iter("{*}f")):
+            group.set("displayHidden", "1")
     rewrite_links_to_cells(frame, sheet, rewriter)
     for link in frame.iterfind("{*}hyperlinks/*"):
         link.set("ref", rewriter.location(link.get("ref"), sheet))

@@ -28,6 +28,23 @@ class PagePlan(Plan):
         )
         return max(ends, default=None)
 
+    def takes_in_others(self, area: Area, moved: Area, may_stretch: bool) -> bool:
+        """It may gain labels, and further rows of a list that it holds. A search may gain rows among its own."""
+        kept = {target for place, target in self.exceptions.items() if target and contains(area, place)}
+        rows = [row for row, _ in kept]
+        among = range(min(rows) + 1, max(rows)) if may_stretch and rows else range(0)
+        ours = {
+            target: cell.mark
+            for (row, column), cell in self.new.written.page_cells.items()
+            if cell.mark[:1] not in ("", marks.CONSTANT)
+            and contains(moved, target := (self.new_rows(row), self.new_columns(column)))
+        }
+        for (row, column), mark in sorted(ours.items()):
+            if (row - 1, column) in kept and ours.get((row - 1, column)) == mark:
+                kept.add((row, column))
+        theirs = {at for at, (_, cell) in self.own.items() if contains(moved, at) and not cell.is_blank}
+        return any(row not in among for row, _ in (ours.keys() | theirs) - kept)
+
 
 def plan_page(old: Version, new: Version, overruled: Collection[tuple[str, int]]) -> Plan:
     """`overruled` are the inputs that the command line gives other values."""
@@ -71,6 +88,11 @@ def plan_page(old: Version, new: Version, overruled: Collection[tuple[str, int]]
         area for area in old.sheet.merges if area[:2] not in ours_merged or area[:2] in homeless
     ]
     plan.own_columns |= set(resized_columns(old, page.columns))
+    if filled := [row for (row, _), cell in page.ours.items() if cell.mark]:
+        plan.old_corner = max(filled), max(page.columns, default=0)
+        plan.new_bottom = plan.new_rows(
+            max((row for (row, _), cell in new.written.page_cells.items() if cell.mark), default=0)
+        )
     return plan
 
 

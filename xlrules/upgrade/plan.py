@@ -8,7 +8,7 @@ from xlrules.upgrade.record import Record, SheetRecord
 from xlrules.xlsx.cells import MAX_COLUMNS, MAX_ROWS, Area
 from xlrules.xlsx.looks import ASPECTS
 from xlrules.xlsx.stored_book import StoredBook
-from xlrules.xlsx.stored_sheet import Place, StoredCell, StoredSheet, address
+from xlrules.xlsx.stored_sheet import Place, StoredCell, StoredSheet, address, is_true
 
 # In a workbook of format 1, these aspects of a cell followed from the roster, and are not in its record.
 _UNRECORDED = ("fill", "number", "alignment", "border")
@@ -106,6 +106,9 @@ class Plan:
     own_merges: list[Area] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
     keeps_columns: bool = False
+    # The last row and column of our part of the old sheet, and the target row where our part now ends.
+    old_corner: Place | None = None
+    new_bottom: int = 0
 
     def cell(self, place: Place) -> Place | None:
         if place in self.exceptions:
@@ -113,8 +116,25 @@ class Plan:
         return None if place[0] in self.rows.lost or place[1] in self.columns.lost else self.near(place)
 
     def near(self, place: Place) -> Place:
-        """The place for a comment or a picture, which need not have a counterpart."""
+        """The place for a comment or a link, which need not have a counterpart."""
         return self.exceptions.get(place) or (self.rows(place[0]), self.columns(place[1]))
+
+    def anchor(self, place: Place) -> Place:
+        """The place for a chart or a picture. One that lay below our part of the sheet stays below it."""
+        row, column = self.near(place)
+        if self.old_corner and place[0] > self.old_corner[0] and place[1] <= self.old_corner[1]:
+            row = max(row, self.new_bottom + place[0] - self.old_corner[0])
+        return row, column
+
+    @cached_property
+    def folded_away(self) -> set[int]:
+        """The target columns that this release hides, and that were in sight."""
+        assert self.old is not None
+        old, new = (
+            {column for column, one in version.sheet.column_settings.items() if is_true(one.get("hidden"))}
+            for version in (self.old, self.new)
+        )
+        return set(map(self.new_columns, new)) - set(map(self.columns, old | self.own_columns))
 
     @property
     def is_still(self) -> bool:
@@ -161,6 +181,10 @@ class Plan:
             min(area.last_row + down[-1], MAX_ROWS - 1),
             min(area.last_column + shift, MAX_COLUMNS - 1),
         )
+
+    def takes_in_others(self, area: Area, moved: Area, may_stretch: bool) -> bool:
+        """Whether a range, once `moved`, would hold figures or entries that it did not."""
+        return False
 
     def grown_end(self, area: Area) -> int | None:
         """If an old range runs to the end of a list, the row where that list now ends."""

@@ -99,7 +99,7 @@ class Printing:
         is_plain = not formula.functions and not formula.names
         if is_plain and (self._old.written.kind != "roster" or what == "the print titles"):
             return formula.rewritten(lambda one: one._replace(area=self._around(one.area)))
-        return self._rewriter.formula(text, sheet, f"{sheet}, {what}")
+        return self._rewriter.formula(text, sheet, f"{sheet}, {what}", is_read=False)
 
     def _around(self, area: Area) -> Area:
         plan = self._plan

@@ -20,7 +20,7 @@ class Rewriter:
     def __init__(self, plans: Iterable[Plan], dropped: Collection[str], tabs: list[str]) -> None:
         self._plans = {plan.old.sheet.name.lower(): plan for plan in plans if plan.old}
         self._dropped, self._tabs = {name.lower() for name in dropped}, [name.lower() for name in tabs]
-        self._areas: dict[tuple[str, Area, bool], Area] = {}
+        self._areas: dict[tuple[str, Area, bool, bool], Area] = {}
         self.obstacles: list[str] = []
         # The sheets that something could not follow, and the defined names that the formulas use.
         self.in_the_way: set[str] = set()
@@ -29,9 +29,18 @@ class Rewriter:
         self.texts_on: Callable[[str], Iterable[str]] = lambda sheet: ()
 
     def formula(
-        self, text: str, sheet: str, where: str, at: Place | None = None, over: Area | None = None
+        self,
+        text: str,
+        sheet: str,
+        where: str,
+        at: Place | None = None,
+        over: Area | None = None,
+        is_read: bool = True,
     ) -> str:
-        """`sheet` and `at` say where it is. A rule is written for the first of the cells that it is `over`."""
+        """`sheet` and `at` say where it is. A rule is written for the first of the cells that it is `over`.
+
+        A range whose values are read must not take in other cells. A print area may, so it is not `is_read`.
+        """
         try:
             formula = parse_formula(text)
         except ValueError:
@@ -41,7 +50,9 @@ class Rewriter:
         self._check_computed(formula, sheet, where)
         may_stretch = not formula.functions.isdisjoint(_SEARCHES) or over is not None
         references = [reference for reference, _, _ in formula.references]
-        moved = {one: self._moved(one, sheet, where, may_stretch, over) for one in references}
+        moved = {
+            one: self._moved(one, sheet, where, may_stretch, over, is_read and not over) for one in references
+        }
         ends = {one: self._grown_end(one, sheet, at) for one in references}
         # Ranges of one height are often multiplied or matched row by row, so they grow together or not at all.
         heights: dict[int, set[int]] = {}
@@ -68,6 +79,19 @@ class Rewriter:
             )
         return moved
 
+    def uses_folded_cells(self, text: str, sheet: str) -> bool:
+        """Whether a formula, as rewritten, uses a column that this release hides and that was in sight."""
+        try:
+            references = parse_formula(text).references
+        except ValueError:
+            return False
+        return any(
+            one.area.first_column <= column <= one.area.last_column
+            for one, _, _ in references
+            if (plan := self._plans.get((one.sheet or sheet).lower()))
+            for column in plan.folded_away
+        )
+
     def location(self, text: str, sheet: str) -> str:
         """Where a link leads. It need only be near."""
         reference = parse_reference(text)
@@ -87,7 +111,13 @@ class Rewriter:
         return plan.grown_end(area) if plan and _height(area) and not is_running_total else None
 
     def _moved(
-        self, reference: Reference, sheet: str, where: str, may_stretch: bool, over: Area | None
+        self,
+        reference: Reference,
+        sheet: str,
+        where: str,
+        may_stretch: bool,
+        over: Area | None,
+        is_read: bool = False,
     ) -> Area:
         name, area = (reference.sheet or sheet).lower(), reference.area
         spelt = reference._replace(sheet=reference.sheet or sheet)
@@ -105,15 +135,18 @@ class Rewriter:
                 if name == sheet.lower() and _height(over) and not reference.fixed[0]:
                     # The rule also covers blank rows and notes, so its first row speaks for it.
                     return self._area(name, area, True)._replace(first_column=swept.first_column)
-            return self._area(name, area, may_stretch)
+            return self._area(name, area, may_stretch, is_read)
         except CannotMove as reason:
             self.in_the_way.add(name)
             self.obstacles.append(f"{where}: it uses {spelt}, which {reason}.")
             return area
 
-    def _area(self, name: str, area: Area, may_stretch: bool) -> Area:
-        if (key := (name, area, may_stretch)) not in self._areas:
-            self._areas[key] = self._plans[name].area(area, may_stretch)
+    def _area(self, name: str, area: Area, may_stretch: bool, is_read: bool = False) -> Area:
+        if (key := (name, area, may_stretch, is_read)) not in self._areas:
+            moved = self._plans[name].area(area, may_stretch)
+            if is_read and self._plans[name].takes_in_others(area, moved, may_stretch):
+                raise CannotMove("would no longer hold the same cells")
+            self._areas[key] = moved
         return self._areas[key]
 
     def _check_computed(self, formula: Formula, sheet: str, where: str) -> None:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
@@ -60,12 +60,7 @@ class OldRoster:
         self.columns = self._our_columns()
         self._inputs = [column for column in self.columns if self._recorded(column).name]
         self._written = {place for place in self._written if place[1] in self.columns}
-        calculated = (
-            place for place in self._written if place in self._spilled or self._cells[place].formula
-        )
-        # Below the table, one column of formulas goes on, to say that there is no room.
-        rows = Counter(row for row, _ in calculated)
-        self.last_row = max((row for row, formulas in rows.items() if formulas > 1), default=self.top)
+        self.last_row = self._last_row()
         self._filled: defaultdict[int, list[int]] = defaultdict(list)
         for place, cell in self._cells.items():
             if not (cell.is_blank or place in self._written):
@@ -76,6 +71,18 @@ class OldRoster:
         self._overrides: dict[Place, Column] = {}
         self._same: set[Place] = set()
         self._obstacles: list[str] = []
+
+    def _last_row(self) -> int:
+        """Below the table, the Problem column goes on with another formula, to say that there is no room.
+
+        The Log and the Plan have no other column of formulas, so their rows are told by being like the first.
+        """
+        rows: defaultdict[int, list[str]] = defaultdict(list)
+        for row, column in sorted(self._written):
+            if (cell := self._cell(row, column)).formula or (row, column) in self._spilled:
+                rows[row].append(marks.cell_mark(cell, self.old.workings))
+        first = next(iter(rows.values()), None)
+        return max((row for row, found in rows.items() if len(found) > 1 or found == first), default=self.top)
 
     def _recorded(self, column: int) -> RosterColumn:
         return self.old.written.roster_columns[self.columns[column]]
@@ -197,6 +204,7 @@ class OldRoster:
         plan.obstacles += self._obstacles
         self._place_columns(plan, pairs)
         self._place_rows(plan)
+        plan.old_corner, plan.new_bottom = table[2:], plan.last_row
         names = {one.name: index for index, one in enumerate(new.written.roster_columns)}
         ours = set(map(plan.new_columns, range(len(new.written.roster_columns))))
         for place, cell in self._cells.items():

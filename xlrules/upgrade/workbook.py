@@ -89,7 +89,7 @@ def upgrade(
         ]
         merger = _Merger(data, record, fresh, plans, olds)
     if merger.obstacles:
-        raise XlrulesError(_refusal(path, merger.obstacles))
+        raise _refusal(path, merger.obstacles)
     notices = [text for one in rosters.values() for text in one.notices]
     notices += [
         f"You have a sheet named {plan.new.sheet.name}, so ours is {plan.name}. Nothing on yours is read."
@@ -296,8 +296,11 @@ def _holds_own_work(old: Version) -> bool:
     return bool(typed or plan.obstacles or attached or has_sparklines or drawn > len(ours))
 
 
-def _refusal(path: Path, obstacles: list[str]) -> str:
+def _refusal(path: Path, obstacles: list[str]) -> XlrulesError:
     listed = list(dict.fromkeys(obstacles))
     more = [f"and {len(listed) - _MOST_LISTED:,} more."] if len(listed) > _MOST_LISTED else []
-    lines = "".join(f"\n  {text}" for text in [*listed[:_MOST_LISTED], *more])
-    return f"Not all your work in {path} could be kept, so nothing was written. Change these, and try again:{lines}"
+    error = XlrulesError(
+        f"Not all your work in {path} could be kept, so nothing was written. Change these, and try again:"
+    )
+    error.details = [*listed[:_MOST_LISTED], *more]
+    return error
