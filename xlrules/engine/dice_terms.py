@@ -82,13 +82,18 @@ def check_limits(terms: DiceTerms, field: TextColumn) -> None:
     )
 
 
-def with_bonus(dice: TextColumn, flat: Number, bonus: NumberColumn) -> Text:
-    """The typed dice with the bonus from another field added, as in "1d8+2". `flat` is what they add by themselves."""
+def check_bonus(dice: TextColumn, flat: Number, bonus: NumberColumn) -> None:
+    """Refuses a bonus in a field of its own beside dice that have one. `flat` is what they add by themselves."""
     dice.table.check(
         ~bonus.equals(0) & (~dice.given | ~flat.equals(0)),
         f"{bonus.label} goes with dice that have none, such as 1d8. Type those in {dice.label}, or clear it.",
         bonus,
     )
+
+
+def with_bonus(dice: TextColumn, flat: Number, bonus: NumberColumn) -> Text:
+    """The typed dice with the bonus from another field added, as in "1d8+2"."""
+    check_bonus(dice, flat, bonus)
     # The bonus goes before any words that follow the dice, such as their damage type.
     added = trimmed(join(before(dice, " "), words(bonus > 0, "+"), bonus, " ", behind(dice, " ")))
     return words(bonus.equals(0), dice, added)

@@ -60,6 +60,8 @@ class Column(Expression):
     rule: Expression | None = None
     default: float | str = BLANK
     required: bool = False
+    # A required field needs its heading, but with this its cell may be blank. A check must then ask for the figure.
+    may_be_supplied: bool = False
     aliases: Sequence[str] = ()
     listing: Listing | None = None
     # Worked out even on a row that is unused or has a bad entry. Other steps are blank there.
@@ -92,6 +94,10 @@ class Column(Expression):
     @property
     def key(self) -> str:
         return f"{self.table.name}__{self.name}"
+
+    @property
+    def needs_entry(self) -> bool:
+        return self.required and not self.may_be_supplied
 
     def counted(self, heads: float) -> str:
         """The words that follow a number of heads, as in "12 more cavalry"."""

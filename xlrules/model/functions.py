@@ -40,8 +40,12 @@ class Parameter:
     column: Column | None = None
 
 
-# Every function that rates a roster's rows ends with these.
-WAR_PARAMETERS = [Parameter(name, SHARED_HELP[name], optional=True) for name in ("log", "today")]
+def closing_parameters(shared_help: Mapping[str, str]) -> list[Parameter]:
+    """Every function that rates a roster's rows ends with these. It takes `members` if its game has help for them."""
+    names = [name for name in ("log", "today", "members") if name in shared_help]
+    return [Parameter(name, shared_help[name], optional=True) for name in names]
+
+
 # A function that takes any of these rates a roster's rows.
 _ROW_TAKERS = {"rows", "roster", "attacker", "side_a"}
 
@@ -194,11 +198,11 @@ class GameFunctions:
         return self.samples[-1]
 
     def result(self, name: str, result: Column, help: str, *example: Example) -> None:
-        parameters = [*self._roster_parameters(), *WAR_PARAMETERS]
+        parameters = [*self._roster_parameters(), *closing_parameters(self.shared_help)]
         self.records.append(ResultFunction(name, help, parameters, example, self.system, result))
 
     def rate(self, name: str, help: str, *example: Example) -> None:
-        parameters = [*self._roster_parameters(), *WAR_PARAMETERS]
+        parameters = [*self._roster_parameters(), *closing_parameters(self.shared_help)]
         self.records.append(RateFunction(name, help, parameters, example, self.system))
 
     def explain(self, name: str, help: str, *example: Example) -> None:
@@ -211,7 +215,8 @@ class GameFunctions:
         if self.system.parts:  # Contingents may belong to any row, so every row may have to be passed.
             picks_row = "The name of the force to explain, if there are several rows."
             parameters.append(Parameter("force", picks_row, optional=True))
-        self.records.append(ExplainFunction(name, help, [*parameters, *WAR_PARAMETERS], example, self.system))
+        parameters += closing_parameters(self.shared_help)
+        self.records.append(ExplainFunction(name, help, parameters, example, self.system))
 
     def rule(
         self, *example: Example, house_rules: bool = True
@@ -260,8 +265,8 @@ class GameFunctions:
         return declare
 
     def _roster_parameters(self) -> list[Parameter]:
-        optional = ["contingents", "rules"] if self.system.parts else ["rules"]
         helps = self.shared_help
+        optional = ["contingents", "rules"] if self.system.parts and "members" not in helps else ["rules"]
         return [Parameter(name, helps[name], name in optional) for name in ("headers", "rows", *optional)]
 
 
@@ -280,7 +285,7 @@ def python_function(
         for name, each in inspect.signature(body).parameters.items()
     ]
     if any(each.name in _ROW_TAKERS for each in parameters):
-        parameters += WAR_PARAMETERS
+        parameters += closing_parameters(shared_help)
     return PythonFunction(body.__name__, " ".join(summary.split()), parameters, example, body)
 
 

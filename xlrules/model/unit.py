@@ -35,10 +35,15 @@ class Unit:
         return self.system.campaign.settled(self.values)
 
     def at_count(self, count: int | Array) -> Values:
-        """This row alone, worked out again for another head count, or for an array of them."""
+        """This row alone with its parts, worked out again for another head count, or for an array of them."""
         table, values = self.system.roster, self._settled
         own = {column: values.column(column)[self.row] for column in values.supplied if column.table is table}
-        return values.plus(own | {self.system.size: count}, {table: 1})
+        sizes = {table: 1}
+        if link := self.system.part_of:
+            parts, is_own = link.typed.table, values.column(link.row) == self.row + 1
+            own |= {one: values.column(one)[is_own] for one in values.supplied if one.table is parts}
+            sizes[parts] = int(is_own.sum())
+        return values.plus(own | {self.system.size: count}, sizes)
 
 
 def roster_of(units: Sequence[Unit]) -> Values:

@@ -92,7 +92,7 @@ def _purposes(system: System, before: Sequence[Page], after: Sequence[Page]) -> 
     purposes[roster] = "One row each, with the results beside the name. Add more in the spare rows."
     if system.parts:
         purposes[system.parts.title] = (
-            f"Optional: who is in each one, and their kit. They fill in the blanks on {roster}."
+            f"Optional: who is in each one. Their figures fill in the blanks on {roster}."
         )
     purposes[system.log.title] = (
         f"The war so far: one row for each thing that happened. {roster} stays as the campaign began."

@@ -167,7 +167,7 @@ def clean_formula(
         blank = f'AND({blank},NOT(IFERROR(AND(ISNUMBER(FIND("d",{bare})),{_is_dice(bare)}),FALSE)))'
     if leads_its_row(column):
         return value
-    if_blank = f'IF({used}=1,{wrong},"")' if column.required else literal(column.default)
+    if_blank = f'IF({used}=1,{wrong},"")' if column.needs_entry else literal(column.default)
     return f"IF({blank},{if_blank},{value})"
 
 

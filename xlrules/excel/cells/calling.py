@@ -49,9 +49,8 @@ def call(function: CellFunction, *values: Any, from_lite: bool = False) -> Any:
 def _answer(function: CellFunction, by_name: dict[str, Argument]) -> Any:
     if "log" in by_name:
         rules = by_name["rules"]
-        by_name["rules"] = RulesAtWar(
-            rules.name, rules.cells, rules.zeros, by_name.pop("log"), by_name.pop("today")
-        )
+        closing = by_name.pop("log"), by_name.pop("today"), by_name.pop("members", OMITTED)
+        by_name["rules"] = RulesAtWar(rules.name, rules.cells, rules.zeros, *closing)
     if isinstance(function, PythonFunction):
         return function.body(**by_name)
     if isinstance(function, LookUpFunction):

@@ -40,7 +40,7 @@ def in_doubt(column: Column, zeros: Array, values: Values) -> Array:
     rules = [*(step.rule for step in table.columns.values()), *(check.failed for check in table.checks)]
     # Only the rules that read it directly are compared, since two differences could cancel out in a later one.
     readers = [rule for rule in rules if rule is not None and _reads(rule, column)]
-    if column.required or column.kind.is_text or not readers:
+    if column.needs_entry or column.kind.is_text or not readers:
         return zeros
     with_zeros = values.plus({column: np.where(zeros, 0.0, values.column(column))})
     differs = np.zeros_like(zeros)

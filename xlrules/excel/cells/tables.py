@@ -11,7 +11,7 @@ from xlrules.errors import XlrulesError
 from xlrules.excel.cells.lite_zeros import IN_DOUBT, in_doubt
 from xlrules.excel.cells.ranges import OMITTED, Argument, Range
 from xlrules.excel.cells.rules import rules_in
-from xlrules.excel.cells.war import date_in, log_and_today
+from xlrules.excel.cells.war import RulesAtWar, date_in, log_and_today
 from xlrules.model.system import System
 from xlrules.rosters.grid import Cell, Grid, Unreadable
 from xlrules.rosters.locate.headings import Source, source_at
@@ -112,6 +112,8 @@ def rated_table(
     """Rates a range whose first row is its headings. Unless it `is_whole`, the roster has other rows too."""
     log, _ = log_and_today(rules)
     given = {system.roster: table}
+    if parts.blank and isinstance(rules, RulesAtWar):
+        parts = rules.members
     if not parts.blank:
         if system.parts is None:
             raise parts.refusal(f"{system.title} has none. Leave this out.")

@@ -19,10 +19,11 @@ _DAYS = range(10_000, (date.max - _DAY_0).days + 1)
 
 @dataclass(frozen=True)
 class RulesAtWar(Argument):
-    """The `rules` of a call, with its `log` and `today`. They go along to wherever that call's rows are rated."""
+    """The `rules` of a call, with its closing arguments. They go along to wherever that call's rows are rated."""
 
     log: Argument = OMITTED
     today: Argument = OMITTED
+    members: Argument = OMITTED
 
 
 def log_and_today(rules: Argument) -> tuple[Argument, Argument]:

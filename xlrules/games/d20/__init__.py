@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from xlrules.games.d20.rules import house_rules, plan, units
+from xlrules.games.d20.rules import house_rules, members, plan, units
 from xlrules.model.pages import Page
-from xlrules.model.roster_layout import RosterLayout
+from xlrules.model.roster_layout import RosterLayout, Supplier
 from xlrules.model.system import System
 
 
@@ -30,7 +30,11 @@ SYSTEM = System(
     pages=_pages,
     layouts={
         units.listing.table: RosterLayout(
-            ["side", "range"], {"Unit": "Commander and scale", "The average soldier": "More on the soldier"}
+            ["side", "range"],
+            {"Unit": "Commander and scale", "The average soldier": "More on the soldier"},
+            Supplier("members", members.listed > 0, in_doubt=units.may_lack_members),
         ),
+        members.table: RosterLayout(["name", "extra_damage", "initiative", "range"]),
     },
+    part_of=members.unit,
 )

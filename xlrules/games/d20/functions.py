@@ -9,7 +9,13 @@ from xlrules.games.d20.odds import average_damage, modifiers_named
 from xlrules.games.d20.rules import combat, units
 from xlrules.model.functions import GameFunctions, Inputs
 
-FUNCTIONS = GameFunctions(SYSTEM, {"block": "The scale: 50 troops to a block, or 500. Left out, it is 50."})
+FUNCTIONS = GameFunctions(
+    SYSTEM,
+    {
+        "block": "The scale: 50 troops to a block, or 500. Left out, it is 50.",
+        "members": "The table of members, with its heading row. Their averages fill in what a unit leaves blank.",
+    },
+)
 
 UNITS = FUNCTIONS.sample(
     "units",

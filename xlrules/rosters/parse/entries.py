@@ -81,7 +81,7 @@ def check_readings(
         check_range(column.kind, reading)
         blank = reading.blank
         faults = {row: f"{column.label}: {text}" for row, text in reading.faults.items()}
-        if column.required:
+        if column.needs_entry:
             missing = np.flatnonzero(blank & used).tolist()
             faults |= dict.fromkeys(missing, f"{column.label} is needed: {_wanted(column)}")
         checked.supplied[column] = (

@@ -1,45 +1,42 @@
-"""The roster: one row a unit, described by its average soldier.
+"""The roster: one row a unit, described by its average soldier, or by its members.
 
 Source: Fires Under Water's post on mass combat for 3rd-edition D&D.
 """
 
 from dataclasses import dataclass
 
-from xlrules.engine import (
-    BLANK,
-    Amount,
-    Condition,
-    Kind,
-    Listing,
-    Number,
-    NumberColumn,
-    Table,
-    total,
-    when,
-)
-from xlrules.engine.dice_terms import DiceTerms, check_limits, dice_terms, with_bonus
-from xlrules.engine.kinds import DICE, MOST_CREATURES, NUMBER, SIGNED, WHOLE, Notation, signed, whole
-from xlrules.engine.tables import OtherHeading
+from xlrules.engine import BLANK, Amount, Condition, Kind, Number, NumberColumn, TextColumn, total, when
+from xlrules.engine.dice_terms import DiceTerms, with_bonus
+from xlrules.engine.kinds import MOST_CREATURES, NUMBER, SIGNED, WHOLE, signed, whole
+from xlrules.engine.members import check_members
+from xlrules.engine.strays import may_own_a_stray
 from xlrules.games.d20.rules import house_rules as rules
+from xlrules.games.d20.rules import members
+from xlrules.games.d20.rules.soldier import Soldier, checked_terms, count_field
 from xlrules.model import notations
 from xlrules.model.campaign import Campaign
 from xlrules.model.log import Log
 from xlrules.model.system import commander_and_side, overridable
 
-_FEET = whole(0, 5000, notation=notations.FEET)
+table, listing = members.units, members.unit_names
 
-table = Table("units")
-table.section = "Unit"
-listing = Listing(table.text("name", "What the unit is called.", required=True, aliases=["unit"]))
+
+def _filled(
+    field: NumberColumn, from_members: Number, kind: Kind | None = None, rounded: bool = False
+) -> NumberColumn:
+    """The step that rules read in place of a field."""
+    figure = field.otherwise(from_members)
+    return table.step(
+        f"{field.name}_in_use", figure.rounded() if rounded else figure, kind or field.kind, label=field.label
+    )
+
+
 commander, side = commander_and_side(table)
-_typed_troops = table.number(
-    "troops",
-    whole(1, MOST_CREATURES),
-    "How many soldiers.",
-    required=True,
-    aliases=["size", "men", "count", "number", "qty", "soldiers"],
-)
-campaign = Campaign(Log(listing), _typed_troops)
+_typed_troops = count_field(table, "How many soldiers. Blank means all its members.", may_be_supplied=True)
+_faulty = members.totals.of("faulty", when(members.table.problem.given), always=True)
+_doubts = check_members(members.unit, "member", _faulty > 0, may_own_a_stray(members.unit))
+may_lack_members = _doubts.any
+campaign = Campaign(Log(listing), _typed_troops, _filled(_typed_troops, members.listed), may_lack_members)
 troops = campaign.strength
 typed_scale = table.number(
     "scale",
@@ -49,71 +46,39 @@ typed_scale = table.number(
 monster = table.flag("monsters", "Yes for very large monsters, which always use the small scale.")
 
 table.section = "The average soldier"
-hp = table.number(
-    "hp",
-    Kind(lowest=1, highest=10_000, notation=notations.HIT_POINTS),
-    "One soldier's hit points.",
-    required=True,
-    aliases=["hit points"],
-)
-hit_die = table.number(
-    "hit_die",
-    whole(1, 100, notation=Notation(prefixes=("1d", "d"), is_measure=True)),
-    "The sides of its hit die: 10 for a d10.",
-    required=True,
-    other_heading=OtherHeading("hd", shown_by=r"d\d+"),
-)
-_ac = table.number(
-    "ac",
-    Kind(highest=100, notation=notations.AC),
-    "Ascending: 10 is unarmoured.",
-    required=True,
-    aliases=["armour class"],
-    other_heading=OtherHeading("armour"),
-)
-_attack_bonus = table.number(
-    "attack_bonus",
-    Kind(lowest=-20, highest=100, notation=notations.ATTACK_BONUS),
-    "Its bonus to hit.",
-    required=True,
-    aliases=["bab", "to hit"],
-    other_heading=OtherHeading("attack"),
-)
-_typed_damage = table.text("damage", "Its weapon's dice, such as 1d8+2.", DICE, required=True)
-_soldiers_bonus = table.number(
-    "soldier_damage_bonus",
-    signed(-20, 100),
-    "What one soldier adds to those dice, if Damage leaves it out.",
-    other_heading=OtherHeading("damage bonus", unless_bonus_in=_typed_damage),
-)
-extra_damage = table.text(
-    "extra_damage", "Dice for a class ability, used when you say so.", DICE, aliases=["sneak attack"]
-)
-_initiative = table.number(
-    "initiative", Kind(lowest=-20, highest=50), "Its initiative bonus.", aliases=["init"]
-)
-speed = table.number("speed", _FEET, "Feet a round.", required=True, aliases=["move", "movement"])
-range_increment = table.number(
-    "range", _FEET, "Its range increment in feet, if it can shoot.", aliases=["range increment"]
-)
-
+_typed, _each = Soldier(table, averaged=True), members.soldier
+for _field in table.fields:
+    if _field.may_be_supplied:
+        assert isinstance(_field, NumberColumn | TextColumn)
+        table.check(
+            ~_field.given & members.listed.equals(0),
+            f"{_field.label} is needed: type it, or list the unit's soldiers on Members.",
+            _field,
+        )
 table.check(
     ~(typed_scale.equals(0) | typed_scale.equals(rules.small_scale) | typed_scale.equals(rules.large_scale)),
     "Scale must be 50 or 500, or what the house rules put in their place.",
     typed_scale,
 )
-_typed_terms, _extra_terms = dice_terms(_typed_damage), dice_terms(extra_damage)
-check_limits(_typed_terms, _typed_damage)
-check_limits(_extra_terms, extra_damage)
-damage = table.text_step(
-    "damage_in_use", with_bonus(_typed_damage, _typed_terms.flat, _soldiers_bonus), label="Damage"
-)
+
+hp = _filled(_typed.hp, members.average(_each.hp))
 # These are averages, so they may be fractions. The rules use the nearest whole number.
-ac = table.step("ac_in_use", _ac.rounded(), whole(0, 100, notation=notations.AC), label=_ac.label)
-attack_bonus, initiative = (
-    table.step(f"{one.name}_in_use", one.rounded(), SIGNED, label=one.label)
-    for one in (_attack_bonus, _initiative)
+hit_die = _filled(_typed.hit_die, members.average(_each.hit_die), rounded=True)
+ac = _filled(_typed.ac, members.average(_each.ac), whole(0, 100, notation=notations.AC), rounded=True)
+attack_bonus = _filled(_typed.attack_bonus, members.average(_each.attack_bonus), SIGNED, rounded=True)
+initiative = _filled(_typed.initiative, members.average(_each.initiative), SIGNED, rounded=True)
+speed = _filled(_typed.speed, members.average(_each.speed).rounded_down())
+range_increment = _filled(_typed.range, members.average_range().rounded_down())
+_weapon = table.text_step("weapon", _typed.damage.otherwise(members.average_damage()), label="Damage")
+extra_damage = table.text_step(
+    "extra_damage_in_use", _typed.extra_damage.otherwise(members.average_extra_damage()), label="Extra damage"
 )
+_weapon_terms, _extra_terms = (
+    checked_terms(_weapon, _typed.damage),
+    checked_terms(extra_damage, _typed.extra_damage),
+)
+_with_bonus = with_bonus(_typed.damage, _weapon_terms.flat, _typed.damage_bonus)
+damage = table.text_step("damage_in_use", _with_bonus.otherwise(_weapon), label="Damage")
 
 
 def block_size(is_monster: Condition, asked: Number) -> Number:
@@ -190,4 +155,5 @@ def _roll(name: str, terms: DiceTerms, bonus: Amount = 0) -> Roll:
     )
 
 
-weapon_roll, extra_roll = _roll("damage", _typed_terms, _soldiers_bonus), _roll("extra_damage", _extra_terms)
+weapon_roll = _roll("damage", _weapon_terms, _typed.damage_bonus)
+extra_roll = _roll("extra_damage", _extra_terms)
