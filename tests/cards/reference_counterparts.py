@@ -54,6 +54,9 @@ def mail_and_steel(rules):
     orders = rules.rows_of(
         lists.melee_times, lists.hesitation, lists.move, lists.melee_shields, lists.missile_shields
     )
+    against = rules.rows_of(
+        lists.attackers_times, lists.close_attackers_times, lists.shooters_times, lists.missile_difficulty
+    )
     return {
         "line Dice": [rules["target_number"], 10] if rules["tens_double"] else [rules["target_number"]],
         "line Attack": [rules.answer(udfs.MNS_EDGE, 99, 0)],
@@ -61,6 +64,7 @@ def mail_and_steel(rules):
         "line Rout": [rules["rout_difficulty"], 1, rules["rout_loss"]],
         "line After": [10],
         "strip 1 rows": [figure for order in orders for figure in order],
+        "strip 2 rows": [figure for order in against for figure in order],
     }
 
 

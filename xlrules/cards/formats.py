@@ -9,6 +9,8 @@ SIZES = {
     "tarot": (2.75 * INCH, 4.75 * INCH),
     "index": (3 * INCH, 5 * INCH),
 }
+# This is a usual base for large miniatures, and has room for a name.
+COUNTER = (40.0, 40.0)
 PAPERS = {"a4": (210.0, 297.0), "letter": (8.5 * INCH, 11 * INCH)}
 # Printers cannot reach the edge. This is all that Letter leaves above nine poker cards.
 _LEAST_MARGIN = INCH / 4
@@ -25,12 +27,17 @@ class Printing:
     only: Sequence[str] = ()
     reference: bool = False
     colour: bool = True
+    # Pages of counters follow the cards, in a game that has them.
+    counters: bool = False
 
     @property
     def grid(self) -> tuple[int, int]:
         """How many cards go across a page, and down it."""
+        return self.grid_of(SIZES[self.size])
+
+    def grid_of(self, size: tuple[float, float]) -> tuple[int, int]:
         across, down = (
             int(round((page - 2 * _LEAST_MARGIN) / card, 9))
-            for page, card in zip(PAPERS[self.paper], SIZES[self.size], strict=True)
+            for page, card in zip(PAPERS[self.paper], size, strict=True)
         )
         return across, down

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import typst
 
-from xlrules.cards.formats import PAPERS, SIZES, Printing
-from xlrules.cards.printed_text import card_contents
+from xlrules.cards.formats import COUNTER, PAPERS, SIZES, Printing
+from xlrules.cards.printed_text import card_contents, counter_contents
 from xlrules.errors import XlrulesError
 from xlrules.rosters.rating import Roster
 
 TEMPLATE = Path(__file__).with_name("card.typ")
-_PAGES = Path(__file__).with_name("pages.typ")
+# These are joined, since typst can import only from the template's folder.
+_LAYOUT = [Path(__file__).with_name(name) for name in ("pages.typ", "counters.typ")]
 _MOST_NAMED = 10
 
 
@@ -29,6 +30,7 @@ def cards_pdf(roster: Roster, printing: Printing = Printing(), template: Path = 
     """A card for each row that has no problem."""
     if not template.is_file():
         raise XlrulesError(f"There is no template {template}. To start one, use --save-template.")
+    cards = card_contents(roster, printing)
     job = {
         "system": roster.system.title,
         "size": printing.size,
@@ -36,7 +38,10 @@ def cards_pdf(roster: Roster, printing: Printing = Printing(), template: Path = 
         "paper": PAPERS[printing.paper],
         "grid": printing.grid,
         "template": f"/{template.name}",
-        "cards": card_contents(roster, printing),
+        "cards": cards,
+        "counters": counter_contents(roster, printing, cards),
+        "counter": COUNTER,
+        "counter_grid": printing.grid_of(COUNTER),
     }
     text = json.dumps(job, ensure_ascii=False)
     # The bundled fonts are the same everywhere, so the computer's own are read only if they are needed.
@@ -47,7 +52,7 @@ def cards_pdf(roster: Roster, printing: Printing = Printing(), template: Path = 
         missing = _unprintable(missing, fonts)
     try:
         pdf, warnings = typst.compile_with_warnings(  # type: ignore[type-var]
-            _PAGES.read_bytes(),
+            b"".join(file.read_bytes() for file in _LAYOUT),
             root=template.parent,
             font_paths=fonts,
             sys_inputs={"job": text},

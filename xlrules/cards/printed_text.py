@@ -91,6 +91,19 @@ def card_contents(roster: Roster, printing: Printing) -> list[Contents]:
     return cards
 
 
+def counter_contents(roster: Roster, printing: Printing, cards: Sequence[Contents]) -> list[Contents]:
+    """A counter for each unit's card, with its name and colour."""
+    counter, values = roster.system.deck.counter, roster.values
+    if not (counter and printing.counters):
+        return []
+    texts = _worked_out(
+        counter, values, values.size(roster.system.roster), chosen_rows(roster, printing.only)
+    )
+    # A reference card comes last, and has no counter.
+    pairs = zip(texts, cards, strict=False)
+    return [text | {"title": card["title"], "colour": card["colour"]} for text, card in pairs]
+
+
 def side_colours(sides: Iterable[str]) -> Mapping[str, str]:
     """By lower-case name. A side such as "Red Hand" has its own colour, and the rest take turns."""
     names = [name for name in dict.fromkeys(side.lower() for side in sides) if name]

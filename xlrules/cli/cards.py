@@ -83,6 +83,11 @@ def _changed_since(roster: Roster, printing: Printing, since: Date) -> list[str]
 @click.option("--since", metavar="YEAR-MONTH", help="Print only the cards that differ from that date's.")
 @click.option("--reference", is_flag=True, help="Add a quick-reference card for the system.")
 @click.option(
+    "--counters/--no-counters",
+    default=True,
+    help="For d20: end the PDF with square counters that show facing.",
+)
+@click.option(
     "--colour/--no-colour", "--color/--no-color", default=True, help="A colour for each side, or black alone."
 )
 @click.option("--template", type=FILE, metavar="FILE.typ", help="Your own design for the PDF, in typst.")
@@ -106,6 +111,7 @@ def cards(
     only: Sequence[str],
     since: str | None,
     reference: bool,
+    counters: bool,
     colour: bool,
     template: Path | None,
     reader: Reader,
@@ -116,7 +122,7 @@ def cards(
     as_workbook = output.suffix.lower() == ".xlsx"
     if as_workbook and template:
         raise XlrulesError("A template is for a PDF. Leave out --template, or write a .pdf.")
-    printing = Printing(size, paper, players, only, reference, colour)
+    printing = Printing(size, paper, players, only, reference, colour, counters)
     date = None if since is None else read_date(since)
     roster = reader.read(rosters)
     status = report(roster)

@@ -149,6 +149,17 @@ class Card:
 
 
 @dataclass(frozen=True)
+class Counter:
+    """A square marker for a unit on the table, with words along each edge. Everyone sees it, so it has no secrets."""
+
+    front: Wording
+    flank: Wording
+    rear: Wording
+    # Short lines under the unit's name.
+    lines: Sequence[Wording] = ()
+
+
+@dataclass(frozen=True)
 class Deck:
     """`reference` is the quick-reference card, which may read the house rules but not the roster."""
 
@@ -156,6 +167,7 @@ class Deck:
     reference: Card
     # For the army sheet, which has room to say more of each part than a card does.
     parts_in_full: Parts | None = None
+    counter: Counter | None = None
 
     def with_date(self, campaign: Campaign) -> Deck:
         """In a campaign, each unit's card opens with the date that it stands at, and who is missing."""

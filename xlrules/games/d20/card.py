@@ -1,10 +1,10 @@
-"""A unit's card: its figures, the roll that it needs, and how it weakens."""
+"""A unit's card: its figures, the roll that it needs, and how it weakens. Its counter shows facing."""
 
 from xlrules.engine import Text, join, when, words
 from xlrules.games.d20.rules import combat, scales, units
 from xlrules.games.d20.rules import house_rules as rules
 from xlrules.model.card_text import NIL, signed, written
-from xlrules.model.cards import Card, Deck, Entry, Strip, figure, in_steps
+from xlrules.model.cards import Card, Counter, Deck, Entry, Strip, figure, in_steps
 
 _ACS = range(10, 26, 2)
 _FIFTHS = range(5, 0, -1)
@@ -147,4 +147,15 @@ _reference = Card(
     ],
 )
 
-DECK = Deck(_unit, _reference)
+_counter = Counter(
+    "Front",
+    join("Flank ", signed(rules.flank)),
+    join("Rear ", signed(rules.rear)),
+    [
+        join(written(units.troops), words(units.troops.equals(1), " soldier", " troops")),
+        join("Move ", units.move_cm, " cm"),
+        words(units.range_cm.given, join("Range ", units.range_cm, " cm")),
+    ],
+)
+
+DECK = Deck(_unit, _reference, counter=_counter)

@@ -112,16 +112,28 @@ _unit = Card(
 )
 
 
-def _order(nth: int) -> list[Text]:
-    row = lists.orders.row.position_of(nth)
-    name = lists.order_names.names.at(row)
-    cells = [
+def _each_order(cells: Callable[[Number], list[Text]]) -> list[list[Text]]:
+    """A row of a strip for each order. `cells` is given its row in the list of orders."""
+    rows = []
+    for nth in range(1, lists.orders.room + 1):
+        row = lists.orders.row.position_of(nth)
+        name = lists.order_names.names.at(row)
+        rows.append([name, *(words(name.given, cell) for cell in cells(row))])
+    return rows
+
+
+def _in_order(row: Number) -> list[Text]:
+    return [
         join("×", lists.melee_times.at(row)),
         signed(lists.hesitation.at(row)),
         join("×", lists.move.at(row)),
         join("×", lists.melee_shields.at(row), " / ×", lists.missile_shields.at(row)),
     ]
-    return [name, *(words(name.given, cell) for cell in cells)]
+
+
+def _against_order(row: Number) -> list[Text]:
+    multipliers = lists.attackers_times, lists.close_attackers_times, lists.shooters_times
+    return [*(join("×", one.at(row)) for one in multipliers), signed(lists.missile_difficulty.at(row))]
 
 
 _reference = Card(
@@ -167,9 +179,15 @@ _reference = Card(
         Strip(
             "Orders",
             ["", "Melee", "Hesitate", "Move", "Shield"],
-            [_order(row + 1) for row in range(lists.orders.room)],
+            _each_order(_in_order),
             "Shield and cover are in melee / against missiles.",
-        )
+        ),
+        Strip(
+            "Against a unit in that order",
+            ["", "Melee", "If close", "Shot", "Difficulty"],
+            _each_order(_against_order),
+            "Multiply the attacker’s Magnitude. The difficulty is added to shots.",
+        ),
     ],
 )
 
