@@ -43,13 +43,21 @@ def plain_odds(game, a, b):
             for unit in order[0]
             if game.troops(states[unit])
         ]
+        # Those that tie strike as they stood, and each blow lands on what the one before it left.
+        landed = {states: 1}
+        for one, other in attacks:
+            before, landed = landed, Counter()
+            for so_far, chance in before.items():
+                if not game.troops(so_far[other]):
+                    landed[so_far] += chance
+                    continue
+                for result, its_chance in game.attack(states[one], so_far[other]).items():
+                    now = list(so_far)
+                    now[one], now[other] = game.apply(now[one], now[other], result)
+                    landed[tuple(now)] += chance * its_chance
         reached = Counter()
-        for results in product(*(game.attack(states[one], states[other]).items() for one, other in attacks)):
-            now, chance = list(states), 1
-            for (one, other), (result, its_chance) in zip(attacks, results, strict=True):
-                now[one], now[other] = game.apply(now[one], now[other], result)
-                chance *= its_chance
-            for last, later in after(tuple(now), order[1:]).items():
+        for now, chance in landed.items():
+            for last, later in after(now, order[1:]).items():
                 reached[last] += chance * later
         return reached
 

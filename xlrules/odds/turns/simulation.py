@@ -23,9 +23,10 @@ def _round(
         rules.initiative_die, size=states.shape
     )
     seen, last_score, harm_possible = states.copy(), np.full(size, np.nan), np.zeros(size, bool)
-    order = np.argsort(-scores, axis=0)
+    order = np.argsort(-scores, axis=0, kind="stable")
     for actor, score in zip(order, np.take_along_axis(scores, order, axis=0), strict=True):
-        # Units that tie all act on the states as they were before any of them struck.
+        # Units that tie all strike as they stood before any of them struck. As on a tracker, their blows land
+        # one after another, in the order listed.
         seen += (states - seen) * (score != last_score)
         last_score, present = score, seen if all(has_arrived) else np.where(np.c_[has_arrived], seen, 0)
         target, shoots, by_lot = targets(fight, actor, present, phases, random)
@@ -39,7 +40,7 @@ def _round(
             (attacker, struck), (here,) = divmod(pair // 2, count), np.nonzero(pairs == pair)
             phase = phases[attacker >= first_of_b]
             attack = fight.attack(attacker, struck, "volley" if pair % 2 and phase != "idle" else phase)
-            rolled, could_harm = attack(seen[attacker][here], seen[struck][here], random)
+            rolled, could_harm = attack(seen[attacker][here], states[struck][here], random)
             drops = np.minimum(states[struck][here], rolled)
             states[struck][here] -= drops
             dealt[attacker][here] += drops
