@@ -87,7 +87,7 @@ def test_a_unit_that_the_log_destroys_cannot_be_looked_up(function):
         ["Year", "Month", "Force", "Dead"],
         *([1, 1, row[0], row[headings.index("Troops")]] for row in rows),
     ]
-    assert [each.name for each in function.parameters[-2:]] == ["log", "today"]
+    assert [each.name for each in function.parameters if each.name != "members"][-2:] == ["log", "today"]
     assert "nobody left" in getattr(udfs, function.name)(**given, log=log)
     assert as_range(getattr(udfs, function.name)(**given, log=log, today="0-1")) == example_result(function)
 

@@ -41,7 +41,8 @@ def _tables(system, size):
         monster = {"monster": unit.get("monster") or ("" if unit.get("hp") else unit["name"])}
         tables[0].append(unit | {"name": name} | (monster if "monster" in system.roster.columns else {}))
         for rows in parts:
-            tables[1] += [part | {"force": name} for part in rows if part["force"] == unit["name"]]
+            owner = system.part_of.typed.name
+            tables[1] += [part | {owner: name} for part in rows if part[owner] == unit["name"]]
     tables.append([LOG_ROW | {"force": unit["name"]} for unit in tables[0]])
     examples = (units, *parts, [LOG_ROW])
     headings = [list((rows or example)[0]) for rows, example in zip(tables, examples, strict=True)]

@@ -84,7 +84,9 @@ def _row(table, chance):
             "attacks_4",
         )
     }
-    named = [column for column in table.fields if column.name not in ("name", "force", "pay", "race")]
+    named = [
+        column for column in table.fields if column.name not in ("name", "force", "in_unit", "pay", "race")
+    ]
     return {
         column.name: _value(column, chance)
         for column in named
@@ -104,8 +106,8 @@ def random_rows(key, seed, size=40):
         ]:
             del row[name]
         parts += [
-            {"force": row["name"].upper()} | _row(system.parts, chance) | role
-            for role in ({"role": "troops"}, {}, {})
+            {system.part_of.typed.name: row["name"].upper()} | _row(system.parts, chance) | role
+            for role in ({"role": "troops"} if "role" in system.parts.columns else {}, {}, {})
         ]
     return rows, parts
 

@@ -21,7 +21,10 @@ def test_a_blank_workbook_is_roomy_and_light(key, tmp_path):
     system, path = load_system(key), tmp_path / "blank.xlsx"
     assert path.write_bytes(blank_file(system, ".xlsx")) <= 800_000
     sheets = stored(path)
-    for sheet, fewest in [("Workings", 60), *([("Workings, contingents", 250)] if system.parts else [])]:
+    for sheet, fewest in [
+        ("Workings", 60),
+        *([(f"Workings, {system.parts.name}", 250)] if system.parts else []),
+    ]:
         assert sum(row["Row in use"] in (0, 1) for row in table_on(sheets, sheet)) >= fewest
 
 

@@ -18,6 +18,8 @@ class Supplier:
     only_where: Mapping[str, Condition] = field(default_factory=dict)
     # Holds on the rows where part of the source could not be counted, so that no figure from it is shown.
     in_doubt: Condition | None = None
+    # The label of a folded group for its figures. Without one, each stands beside its field.
+    group: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """A tracker's rows, for games in which units strike in turn. Each row starts from what the rows above left."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from xlrules.engine import (
+    BLANK,
     Choice,
     Column,
     Condition,
@@ -86,14 +87,24 @@ class TurnLog:
     `struck` and `watched` are a row's attacker, its target, and the unit on a row of the status table.
     """
 
-    def __init__(self, campaign: Campaign, plan: Plan, actions: dict[str, str], action_help: str) -> None:
+    def __init__(
+        self,
+        campaign: Campaign,
+        plan: Plan,
+        actions: dict[str, str],
+        action_help: str,
+        alone: Mapping[str, str] = {},
+        rows: int = ROWS,
+    ) -> None:
+        """`alone` are further actions, which need no target."""
         self.lineup = lineup = Lineup(campaign, plan)
-        self.table = table = Table("tracker", room=ROWS)
+        self.table = table = Table("tracker", room=rows)
         self.attacker = lineup.pick(
             table, "attacker", "Who acts. Leave blank for the players, or for chance."
         )
         lineup.check_known(self.attacker, self.attacker.typed.given & ~self.attacker.given)
-        self.action = pick_option(table, "action", actions, action_help)
+        self.action = pick_option(table, "action", {**actions, **alone}, action_help)
+        self.is_alone = self.action.row > len(actions)
         self.target = self._pick_target()
         self.attacking = lineup.fighter("attackers_", self.attacker.row)
         self.struck = lineup.fighter("targets_", self.target.row)
@@ -105,9 +116,11 @@ class TurnLog:
         self.watched = lineup.fighter("", self.status.step("unit_row", self.shown.row.at(self.status.row)))
 
     def _pick_target(self) -> Choice:
-        target = self.lineup.pick(self.table, "target", "Who is struck.", required=True)
-        self.lineup.check_known(target, ~target.given)
-        self.table.check(self.attacker.row.equals(target.row), "A unit cannot attack itself.", target.typed)
+        target = self.lineup.pick(self.table, "target", "Who is struck.")
+        self.table.check(~target.typed.given & ~self.is_alone, "Pick the target.", target.typed)
+        self.lineup.check_known(target, target.typed.given & ~target.given)
+        is_itself = target.given & self.attacker.row.equals(target.row)
+        self.table.check(is_itself, "A unit cannot attack itself.", target.typed)
         return target
 
     def _moments(self) -> Number:
@@ -117,7 +130,22 @@ class TurnLog:
             "same_time",
             "Yes if its initiative ties with the row above, so that it strikes before it feels that blow.",
         )
-        return table.step("new_moment", when(~self.same_time)).sum_below(table.row, table.row + 1)
+        self._new_moment = table.step("new_moment", when(~self.same_time))
+        # A tie may depend on the rows above, so this sum must not read those below.
+        above = table.given("moments_above")
+        above.carry(self._new_moment, table.one, table.one)
+        return above + self._new_moment
+
+    def ties_when(self, is_tied: Condition) -> None:
+        """Such a row strikes at the same moment as the one above, though Same time is not set."""
+        self._new_moment.rule = when(~self.same_time & ~is_tied)
+
+    def of_the_target(self, *columns: NumberColumn) -> list[NumberColumn]:
+        """The same figures, but blank on a row that has no target."""
+        return [
+            self.table.like(one, f"shown_{one.name}", when(self.target.given, one, BLANK), label=one.label)
+            for one in columns
+        ]
 
     def start(self, is_hostile: Condition | None = None, only_if: Condition | None = None) -> None:
         """`is_hostile` says which rows make foes of their two units, if not all. Nothing counts unless `only_if`."""
@@ -210,7 +238,7 @@ class TurnLog:
         wrong = table.flag_step("is_wrong", table.problem.given, always=True)
         rows = [
             [At(one, row, [(wrong, "red")] if one is table.columns["remark"] else ()) for one in shown]
-            for row in range(ROWS)
+            for row in range(table.room)
         ]
         return Block("", [one.label for one in shown], rows, spans=layout.rows, is_frozen=True)
 

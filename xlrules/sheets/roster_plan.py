@@ -54,13 +54,16 @@ def roster_plan(system: System, table: Table, typed_in: Sequence[Column] = ()) -
             section = column.section if column.role == "field" else _RESULTS
             groups.setdefault(layout.group_labels.get(section, section), []).append(column)
 
+    figures = figures_beside(system, table)
+    if layout.supplier and layout.supplier.group:
+        groups[layout.supplier.group], figures = list(figures.values()), {}
+
     def with_figures(columns: Iterable[Column]) -> list[Column]:
-        figures = figures_beside(system, table)
         return [one for column in columns for one in (column, figures.get(column)) if one is not None]
 
     in_sight = with_figures(dict.fromkeys(opening))
     # The head count before the log is folded away, so that Strength today is the only one that is worked out in sight.
-    if (at_first := figures_beside(system, table).get(system.campaign.typed)) is not None:
+    if (at_first := figures.get(system.campaign.typed)) is not None:
         in_sight.remove(at_first)
         groups[_RESULTS].append(at_first)
     return RosterPlan(in_sight, [Group(label, with_figures(columns)) for label, columns in groups.items()])

@@ -204,6 +204,44 @@ damage_dice  5
 = morale     -3     0      -2
 """
 
+TRACKER_INITIATIVE = """
+Initiative is d20 + bonus + morale, and equal scores strike at the same time
+attacker         Reds        Blues       Reds   Blues  Reds        Blues       Reds   Blues
+action           initiative  initiative  melee  melee  initiative  initiative  melee  melee
+target           -           -           Blues  Reds   -           -           Blues  Reds
+initiative_roll  10          10          -      -      10          10          -      -
+attack_roll      -           -           12     12     -           -           12     12
+damage_dice      -           -           8      2      -           -           8      2
+= initiative     10          10          0      0      12          8           2      -2
+= round_in_use   1           1           1      1      2           2           2      2
+= damage         -           -           12     6      -           -           11     3
+"""
+
+TRACKER_WITHDRAWAL = """
+A withdrawal needs the AC plus the damage bonus that the enemy has left, and deals no damage
+attacker           Reds      Reds         Reds
+action             withdraw  flat damage  withdraw
+target             Blues
+attack_roll        20        -            20
+amount             -         1            -
+= withdrawal_roll  16        16           15
+= hp_left          40        39           39
+"""
+
+TRACKER_SPELLS = """
+Concentration is against 14 and the bonuses that the foes around have left, and each point short costs 1
+attacker            Reds
+action              spell
+target              Blues
+amount              10
+foe_in_front        Blues  Blues  Blues  Blues   -
+foe_behind          -      -      -      Greens  -
+concentration       -      17     18     15      -
+= concentration_dc  18     18     18     21      -
+= caster_takes      0      1      0      6       0
+= damage            -      0      2      0       2
+"""
+
 # Blues and the Quick deal exactly 1 damage a round, which is one of 10 troops. The Quick and the Archers strike first.
 FIGHTER = {**UNIT, "troops": 10, "hp": 10, "attack_bonus": 20, "damage": "1", "initiative": 0}
 FIGHTERS = [
@@ -256,6 +294,8 @@ GAME.add(functions(), FUNCTIONS)
 GAME.add(page("match_up", UNIT), MATCH_UPS)
 for blows in (TRACKER_LOSSES, TRACKER_HERO, TRACKER_SCALE, TRACKER_TURNS):
     GAME.add(rows_of("tracker", TRACKED), blows)
+for blows in (TRACKER_INITIATIVE, TRACKER_WITHDRAWAL, TRACKER_SPELLS):
+    GAME.add(rows_of("tracker", [*TRACKED, {**UNIT, "name": "Greens"}]), blows)
 GAME.add(battles(*FIGHTERS), BATTLES)
 
 

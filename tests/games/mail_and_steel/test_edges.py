@@ -229,6 +229,44 @@ rout_successes    -     1     1     -     -     -         -
 = troops_left     150   75    10    10    0     1         0
 """
 
+CHARACTERS = [
+    {"name": "Captain", "unit": "Reds", "role": "leader"},
+    {"name": "Mage", "unit": "Reds", "role": "sorcerer", "soak": 1, "health_levels": 3},
+]
+
+SINGLING_OUT = """
+Singling out costs Magnitude in dice, or twice that, and spares the unit
+attacker                   Blues
+target                     Reds
+singles_out                -  Captain  Mage
+defence                    no defence
+attack_successes           3
+damage_successes           0  2        4
+= attack_dice              10  7       4
+= levels_to_the_character  0  2        3
+= health_left              7
+"""
+
+WOUNDED_LEADER = """
+A unit rolls at the worse of its own wound penalty and its leader's, until a deputy takes over
+action                   flat damage
+target                   Reds
+singles_out              Captain  Captain  -  Captain  Captain  -
+amount                   1        3        2  2        1        0
+= targets_wound_penalty  0        0        2  2        4        1
+= health_left            7        7        5  5        5        5
+"""
+
+HESITATION = """
+A failed rout check makes a unit hesitate through its next turn
+attacker              -           Reds  -           Reds        Reds  Reds
+action                rout check  wait  rout check  initiative  wait  wait
+target                Reds        -     Reds        -           -     -
+rout_successes        1           -     0           -           -     -
+initiative_roll       -           -     -           6           -     -
+= attacker_hesitates  0           0     0           0           1     0
+"""
+
 # The Dummies cannot attack and all but never rout, so they go from 150 troops to 75, to 10 and to none.
 FIGHTERS = [
     {**UNIT, "name": "Reds"},
@@ -250,6 +288,8 @@ GAME.add(page("match_up", UNIT), LOSSES)
 GAME.add(page("match_up", UNIT), MATCH_UPS)
 GAME.add(page("match_up", UNIT), STRICT_BOTCHES, botch_loses_bonus=1)
 GAME.add(rows_of("tracker", TRACKED), TRACKER)
+for blows in (SINGLING_OUT, WOUNDED_LEADER, HESITATION):
+    GAME.add(rows_of("tracker", [*TRACKED, {**UNIT, "name": "Blues"}], characters=CHARACTERS), blows)
 GAME.add(battles(*FIGHTERS), BATTLES)
 
 

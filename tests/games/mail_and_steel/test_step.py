@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -14,9 +15,11 @@ from tests.games.pages_support import Pages
 from tests.games.plain_fights import check_odds
 from tests.support import rated
 from xlrules.engine import Table
+from xlrules.games.mail_and_steel import odds
 from xlrules.games.mail_and_steel.rules import combat, units
 from xlrules.games.mail_and_steel.rules.standing import Aftermath, Standing
 from xlrules.odds.sides import Side
+from xlrules.odds.turns.fight import TurnRules
 from xlrules.rosters.sides import read_side
 
 FIGURES = "unit", "magnitude", "wounds", "order"
@@ -96,6 +99,16 @@ def test_the_odds_equal_the_plain_step(break_point, monkeypatch):
     game = PlainMailAndSteel(small | {"charisma": 5}, small | {"name": "B", "drill": 1, "order": "close"})
     sides = (Side(read_side(name, game.roster), break_point=break_point) for name in "AB")
     check_odds(game, *sides, monkeypatch)
+
+
+def test_tied_blows_on_one_unit_land_one_after_another(monkeypatch):
+    """A and C always tie, so the second blow meets a B that the first has wounded or shrunk."""
+    monkeypatch.setattr(PlainMailAndSteel, "die", 1)
+    monkeypatch.setattr(odds, "TurnRules", lambda *rules: replace(TurnRules(*rules), initiative_die=1))
+    small = {"troops": 10, "health_levels": 2, "melee_pool": 2, "parry_pool": 1, "dodge_pool": 0}
+    large = small | {"name": "B", "troops": 150, "health_levels": 1, "melee_pool": 1}
+    game = PlainMailAndSteel(small, small | {"name": "C"}, large)
+    check_odds(game, *(Side(read_side(text, game.roster)) for text in ("A, C", "B")), monkeypatch)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -127,7 +127,7 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
             define("headers", 0, [headings])
             define("rows", 1, rows)
         else:
-            define(table.name, 0, [headings, *rows])
+            define("log" if table is system.log else "contingents", 0, [headings, *rows])
         left += len(headings) + 1
 
     # Any problem with the date goes along with it, so that the functions refuse it too.

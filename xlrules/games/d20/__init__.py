@@ -32,7 +32,7 @@ SYSTEM = System(
         units.listing.table: RosterLayout(
             ["side", "range"],
             {"Unit": "Commander and scale", "The average soldier": "More on the soldier"},
-            Supplier("members", members.listed > 0, in_doubt=units.may_lack_members),
+            Supplier("members", members.listed > 0, in_doubt=units.may_lack_members, group="Averages"),
         ),
         members.table: RosterLayout(["name", "extra_damage", "initiative", "range"]),
     },

@@ -13,7 +13,7 @@ from xlrules.model.system import System
 def _pages() -> list[Page]:
     from xlrules.games.mail_and_steel.pages import layout, match_up, tracker
 
-    return [match_up.page(), tracker.page(), layout.page()]
+    return [match_up.page(), tracker.page(), tracker.characters.page(), layout.page()]
 
 
 SYSTEM = System(

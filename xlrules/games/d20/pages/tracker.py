@@ -13,30 +13,42 @@ from xlrules.engine import (
     largest,
     when,
     words,
+    words_first,
 )
-from xlrules.engine.kinds import SHARE, SIGNED, WHOLE, whole
+from xlrules.engine.kinds import SHARE, SIGNED, WHOLE
 from xlrules.games.d20.pages.attacks import ATTACKS, TOO_MANY_KILLS, TypedAttack
+from xlrules.games.d20.pages.concentration import Concentration
 from xlrules.games.d20.rules import combat, plan, scales, units
 from xlrules.games.d20.rules.standing import Aftermath, Standing
 from xlrules.model.lineup import Fighter
 from xlrules.model.pages import Page
+from xlrules.model.rounds import ACTIONS, ROWS, Rounds
 from xlrules.model.turn_log import Layout, TurnLog
 from xlrules.model.turn_outcome import Losses
 
 log = TurnLog(
     units.campaign,
     plan.plan,
-    ATTACKS | {"spell": "area; area damage", "flat damage": "flat", "hero's kills": "hero; kills; lone hero"},
+    ATTACKS
+    | {
+        "withdraw": "withdrawal; disengage",
+        "spell": "area; area damage",
+        "flat damage": "flat",
+        "hero's kills": "hero; kills; lone hero",
+    },
     "Blank means melee. A spell is scaled down, flat damage is not, and a hero's kills are soldiers.",
+    ACTIONS,
+    ROWS,
 )
 table, attacker, target = log.table, log.attacking.roster_row, log.struck.roster_row
-round_number = table.number(
-    "round", whole(1, 999), "Optional. It lets the sheet catch a caster's unit fighting.", BLANK
-)
+rounds = Rounds(log, die=20)
 attack = TypedAttack(table, attacker, log.action)
 amount = table.number("amount", WHOLE, "A spell's damage as rolled, flat damage, or a hero's kills.", BLANK)
-log.start()
-_spell, _hero = log.action.is_("spell"), log.action.is_("hero's kills")
+concentration = Concentration(log)
+log.start(is_hostile=~log.is_alone)
+_spell, _hero, _withdraws = map(log.action.is_, ("spell", "hero's kills", "withdraw"))
+_fights = table.flag_step("rolls_to_hit", attack.is_attack | _withdraws)
+_takes_amount = table.flag_step("takes_an_amount", ~_fights & ~log.is_alone)
 
 _changes = [
     log.running(name) for name in ("hp_lost", "troops_per_hp_gained", "damage_taken", "killed_by_heroes")
@@ -74,25 +86,34 @@ _target = _standing(table, "targets_", log.struck, _scale, [one.targets for one 
 _bonus = table.step("damage_bonus", _attacker.damage_bonus)
 _troops = table.step("troops_before", _target.troops)
 
-_casting = table.step("casting", when(_spell & round_number.given & (attacker > 0)))
+_casting = table.step("casting", when(_spell & (rounds.number > 0) & (attacker > 0)))
+_charging = table.step("charging", when(log.action.is_("charge") & (rounds.number > 0)))
 # This is one key for the round and the attacker, since rounds stop at 999.
-_turn = table.step("round_and_attacker", round_number.otherwise(0) + 1000 * log.attacker.row)
+_turn = table.step("round_and_attacker", rounds.number + 1000 * log.attacker.row)
 table.check(any_of(scales.differs(own, _scale) for own in _own_scales), scales.TWO_SCALES)
-table.check(attack.is_attack & attacker.equals(0), "Pick the attacker.", log.attacker.typed)
+table.check(_fights & attacker.equals(0), "Pick the attacker.", log.attacker.typed)
 table.check(
     (attacker > 0) & _attacker.destroyed, "The attacker has already been destroyed.", log.attacker.typed
 )
-table.check(_target.destroyed, "The target has already been destroyed.", log.target.typed)
+table.check(log.target.given & _target.destroyed, "The target has already been destroyed.", log.target.typed)
+table.check(_fights & (_casting.sum_where(_turn, _turn) > 0), "A caster's unit does not fight in that round.")
 table.check(
-    attack.is_attack & (_casting.sum_where(_turn, _turn) > 0), "A caster's unit does not fight in that round."
+    _withdraws & (_charging.sum_between(_turn, _turn, log.target.row, log.target.row, log.target.row) > 0),
+    "A unit cannot withdraw in the round that it charged that enemy.",
 )
-table.check(attack.is_attack & amount.given, "An attack takes its dice, not an Amount.", amount)
+table.check(
+    ~_takes_amount & amount.given, "Amount is only for a spell, flat damage or a hero's kills.", amount
+)
 _amount = amount.otherwise(0)
 table.check(_hero & (_amount > _troops), TOO_MANY_KILLS, amount)
+concentration.work_out(_spell, _scale)
 
-_done = table.flag_step("done", (attack.is_attack & attack.rolled) | (~attack.is_attack & amount.given))
+_done = table.flag_step(
+    "done", (attack.is_attack & attack.rolled) | (_takes_amount & amount.given & concentration.is_settled)
+)
 _struck = attack.damage(_bonus, units.ac.at(target), attack.d20.otherwise(0), attack.dice.otherwise(0))
-_other = when(_spell, combat.spell_damage(_amount, _target.full.scale), _amount)
+_cast = when(concentration.is_lost, 0, combat.spell_damage(_amount, _target.full.scale))
+_other = when(_spell, _cast, _amount)
 damage = table.step("damage", when(_done & ~_hero, when(attack.is_attack, _struck, _other), BLANK), WHOLE)
 _kills = table.step("hero_kills", when(_hero, _amount))
 _aftermath = Aftermath(table, _target, damage.otherwise(0), _kills)
@@ -109,15 +130,40 @@ _dealing = table.step("damage_dealt", when(table.sound, _aftermath.harm))
 _attackers_dealt.carry(_dealing, log.attacker.row, log.attacker.row)
 _targets_dealt.carry(_dealing, log.attacker.row, log.target.row)
 
+concentration.follow(table.step("troops_lost", when(table.sound, _troops - troops_left)))
+rounds.play(
+    _attacker.initiative(), log.target.given & _after.destroyed, is_melee=attack.is_attack & ~attack.ranged
+)
+
+_to_withdraw = table.step(
+    "withdrawal_roll",
+    combat.withdrawal_roll(units.attack_bonus.at(attacker), units.ac.at(target), _target.damage_bonus),
+)
+_withdrawal = words_first(
+    [
+        (~attack.d20.given, join("Roll d20: it needs ", _to_withdraw, " to get away.")),
+        (attack.d20.otherwise(0) >= _to_withdraw, "It gets away: step it 5 feet, facing as it likes."),
+    ],
+    join("It is held: it needed ", _to_withdraw, "."),
+)
 _extra = words(attack.ability, join(" and ", units.extra_damage.at(attacker)))
-_prompt = words(
-    attack.is_attack,
-    join("Roll d20, and the dice of ", units.damage.at(attacker), _extra, "."),
-    "Type the Amount.",
+_spell_remark = table.text_step("concentration_remark", concentration.remark)
+remark = rounds.remark(
+    words_first(
+        [
+            (_withdraws, _withdrawal),
+            (_spell_remark.given, _spell_remark),
+            (
+                ~_done & attack.is_attack,
+                join("Roll d20, and the dice of ", units.damage.at(attacker), _extra, "."),
+            ),
+            (~_done, "Type the Amount."),
+            (_after.destroyed, "Destroyed."),
+        ],
+        join("Troops lost: ", _troops - troops_left, "."),
+    )
 )
-_remark = words(
-    _done, words(_after.destroyed, "Destroyed.", join("Troops lost: ", _troops - troops_left, ".")), _prompt
-)
+_left = log.of_the_target(hp_left, troops_left, morale)
 
 status, _unit = log.status, log.watched.roster_row
 _now = _standing(
@@ -126,6 +172,7 @@ _now = _standing(
 status_hp = status.step("hp_left", _now.hp, WHOLE)
 status_troops = status.step("troops_left", _now.troops, WHOLE)
 status_morale = status.step("morale", _now.morale, SIGNED)
+_turn_shown, _next_line = rounds.show(_now.destroyed)
 _STATUS = [
     status_hp,
     status_troops,
@@ -133,31 +180,36 @@ _STATUS = [
     status.step("damage_bonus", _now.damage_bonus, SIGNED),
     status_morale,
     status.step("initiative", _now.initiative(), SIGNED),
+    _turn_shown,
     status.step("ac", units.ac.at(_unit), WHOLE),
     status.step("attack_bonus", units.attack_bonus.at(_unit), SIGNED),
     status.step("scale", _now.full.scale, WHOLE),
 ]
 
 
-remark = log.remark(_remark)
-
-
 def page() -> Page:
-    typed: list[Column | Choice] = [
-        log.attacker,
-        log.action,
-        log.target,
-        attack.d20,
-        attack.dice,
-        amount,
+    picks, rolls = [log.attacker, log.action, log.target], [rounds.roll, attack.d20, attack.dice, amount]
+    rare: list[Column] = [attack.distance, attack.ability, log.same_time, rounds.typed, concentration.roll]
+    columns: list[Column | Choice] = [
+        *picks,
+        *rolls,
         attack.facing,
+        damage,
+        *_left,
+        remark,
+        *rare,
+        *concentration.foes,
     ]
-    rest = [attack.distance, attack.ability, log.same_time, round_number]
-    layout = Layout([21, 12, 21, 8.5, 12, *[8.5] * 17], standings=[*[1] * 10, 3], rows=[*[1] * 15, 7])
+    layout = Layout(
+        [21, 12, 21, *[8.5] * 9, 12.5, *[8.5] * 9, 13, *[16] * 4],
+        standings=[*[1] * 11, 2],
+        rows=[*[1] * 12, 6],
+    )
     return log.page(
-        "One row a blow, in initiative order: type the dice as rolled. The results are the target's.",
+        "Each round, add an initiative row for each unit, and then a row a blow. The results are the target's.",
         layout,
         _STATUS,
         Losses(_now.destroyed, _now.full.troops - status_troops),
-        [*typed, *rest, damage, hp_left, troops_left, morale, remark],
+        columns,
+        [_next_line],
     )

@@ -1,5 +1,7 @@
 """The tracker: one row an attack or other event, with each unit's health and Magnitude."""
 
+from collections.abc import Sequence
+
 from xlrules.engine import (
     BLANK,
     Choice,
@@ -17,13 +19,16 @@ from xlrules.engine import (
 from xlrules.engine.kinds import SIGNED, WHOLE, whole
 from xlrules.games.mail_and_steel.pages import attacks
 from xlrules.games.mail_and_steel.pages.attacks import Exchange, pool, pool_against
+from xlrules.games.mail_and_steel.pages.characters import Characters
 from xlrules.games.mail_and_steel.rules import combat, lists, plan, units
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules.combat import AttackPools, Situation
+from xlrules.games.mail_and_steel.rules.individuals import Individual
 from xlrules.games.mail_and_steel.rules.standing import Aftermath, Standing, start_with
 from xlrules.model.lineup import Fighter
 from xlrules.model.pages import Page
 from xlrules.model.pairs import pick_option
+from xlrules.model.rounds import ACTIONS, ROWS, Rounds
 from xlrules.model.turn_log import Layout, TurnLog
 from xlrules.model.turn_outcome import Losses
 
@@ -33,8 +38,17 @@ log = TurnLog(
     attacks.KINDS
     | {"area damage": "area; spell", "flat damage": "flat", "rout check": "rout", "new order": "order"},
     "Blank means melee. Area damage is soaked and rolled; flat damage is health levels.",
+    ACTIONS,
+    ROWS,
 )
 table, action = log.table, log.action
+rounds, characters = Rounds(log, die=10), Characters(log.lineup)
+singled = choose(
+    table,
+    "singles_out",
+    characters.listing,
+    "Someone on Characters, who takes the damage in place of the unit.",
+)
 attack_roll, defence_roll, damage_roll, rout_roll = (
     attacks.roll_field(table, name, label=f"{name.title()} roll")
     for name in ("attack", "defence", "damage", "rout")
@@ -47,16 +61,15 @@ cover = table.number(
     "cover", whole(0, 10), "What the target's cover adds to the difficulty. Blank means the Plan's.", BLANK
 )
 new_order = choose(table, "new_order", lists.order_names, "The order that the target takes from here on.")
-log.start(is_hostile=~action.is_("new order"))
+log.start(is_hostile=~action.is_("new order") & ~log.is_alone)
 
-_lost, _wounds, _reordered = map(log.running, ("magnitude_lost", "wounds", "order_change"))
+_changes = [log.running(name) for name in ("magnitude_lost", "wounds", "order_change", "leaders_penalty")]
+_lost, _wounds, _reordered, _leader_hurt = _changes
 
 
-def _standing(
-    steps: Table, names: str, fighter: Fighter, lost: Number, wounds: Number, reordered: Number
-) -> Standing:
+def _standing(steps: Table, names: str, fighter: Fighter, sums: Sequence[Number]) -> Standing:
     """A unit after the changes so far. Its order is carried as a change of row in the list of orders."""
-    unit = fighter.roster_row
+    unit, (lost, wounds, reordered, leaders_penalty) = fighter.roster_row, sums
     start = start_with(steps, names.format("first_magnitude"), unit, fighter.count)
     return Standing(
         unit,
@@ -64,21 +77,22 @@ def _standing(
         steps.step(names.format("health_lost"), wounds),
         steps.step(names.format("order"), units.order.row.at(unit) + reordered),
         planned=start,
+        leaders_penalty=leaders_penalty,
     )
 
 
-_attacker = _standing(
-    table, "attackers_{}", log.attacking, _lost.attackers, _wounds.attackers, _reordered.attackers
-)
-_target = _standing(table, "targets_{}", log.struck, _lost.targets, _wounds.targets, _reordered.targets)
+_attacker = _standing(table, "attackers_{}", log.attacking, [one.attackers for one in _changes])
+_target = _standing(table, "targets_{}", log.struck, [one.targets for one in _changes])
+_wounds_above = table.given("characters_wounds")
+_character = Individual(table.step("characters_health", characters.health.at(singled.row)), _wounds_above)
 _is_attack = table.flag_step("is_attack", action.row <= len(attacks.KINDS))
 _area, _flat = action.is_("area damage"), action.is_("flat damage")
 _situation = Situation(
     ranged=action.is_("ranged"),
     cover=cover.otherwise(plan.cover.at(log.struck.plan_row)),
-    aim=table.one,  # The first aim is the unit itself.
+    aim=table.step("aim", when(singled.given, characters.aim.at(singled.row), combat.AT_UNIT)),
     defence=defence.row,
-    own_soak=units.leader_soak.at(_target.unit),
+    own_soak=table.step("own_soak", when(singled.given, characters.soak.at(singled.row), BLANK)),
 )
 attack = AttackPools(table, _attacker, _target, _situation)
 exchange = Exchange(table, attack, attack_roll, defence_roll)
@@ -96,18 +110,30 @@ _dice = damage_dice.otherwise(0)
 _levels = table.step(
     "levels", when(_flat, amount.otherwise(0), combat.levels_dealt(_dice, damage_roll.otherwise(0)))
 )
-aftermath = Aftermath(table, _target, _levels, rout_roll, action.is_("rout check"))
+_to_unit = table.step("levels_to_the_unit", when(singled.given | ~log.target.given, 0, _levels))
+aftermath = Aftermath(table, _target, _to_unit, rout_roll, action.is_("rout check"))
+_wounded = _character.after_taking(_levels)
 
 table.check(_is_attack & ~log.attacker.given, "Pick the attacker.", log.attacker.typed)
 table.check(
     log.attacker.given & _attacker.beaten, "The attacker is already out of the fight.", log.attacker.typed
 )
-table.check(_target.beaten, "The target is already out of the fight.", log.target.typed)
+table.check(log.target.given & _target.beaten, "The target is already out of the fight.", log.target.typed)
 table.check(_is_attack & ~attack.possible, attacks.CANNOT, action.typed)
 table.check(amount.given & ~_area & ~_flat, "Amount is only for area damage and flat damage.", amount)
 table.check(
     new_order.given & ~action.is_("new order"), "Pick the action “new order” to change it.", new_order.typed
 )
+for _wrong, _message in (
+    (~(_is_attack | _area | _flat), "Only an attack or damage can single someone out."),
+    (~characters.table.sound.at(singled.row), "That character has a problem on Characters."),
+    (
+        ~characters.unit.row.at(singled.row).equals(log.target.row),
+        "That character is not in the target's unit.",
+    ),
+    (_character.is_down, "That character is already Incapacitated."),
+):
+    table.check(singled.given & _wrong, _message, singled.typed)
 for _roll, _impossible in {
     "attack": _is_attack & attacks.impossible(attack_roll, attack.dice),
     "defence": _is_attack & attacks.impossible(defence_roll, attack.defence_dice),
@@ -117,15 +143,33 @@ for _roll, _impossible in {
     table.check(_impossible, attacks.too_many(_roll))
 
 _after = aftermath.after
+_magnitude_lost = table.step("magnitude_lost", when(table.sound, _target.magnitude - _after.magnitude))
 _sums = (
-    log.record(_lost, _target.magnitude - _after.magnitude),
+    log.record(_lost, _magnitude_lost),
     log.record(_wounds, _after.wounds - _target.wounds),
     log.record(_reordered, when(new_order.given, new_order.row - _target.order)),
+    log.record(
+        _leader_hurt, when(characters.leads.at(singled.row) > 0, _wounded.penalty - _character.penalty)
+    ),
 )
+_to_character = table.step("levels_to_the_character", when(table.sound, _wounded.wounds - _character.wounds))
+_wounds_above.carry(_to_character, singled.row, singled.row)
+characters.follow(_to_character, singled.row, _magnitude_lost, log.target.row, log.gate)
+rounds.play(_attacker.initiative, log.target.given & _after.beaten, is_melee=action.is_("melee"))
+
+# A unit hesitates while it has begun to do so more often than it has stopped. Its own next turn stops it.
+_begun = log.running("hesitations")
+_attackers_stops, _targets_stops = table.given("attackers_recoveries"), table.given("targets_recoveries")
+_hesitant = table.flag_step("attacker_hesitates", ~rounds.rolls & (_begun.attackers > _attackers_stops))
+_stops = table.step("recovers", when(table.sound & _hesitant))
+_attackers_stops.carry(_stops, log.attacker.row, log.attacker.row)
+_targets_stops.carry(_stops, log.attacker.row, log.target.row)
+_all_begun = log.record(_begun, when(aftermath.hesitates & (_begun.targets <= _targets_stops)))
 
 _defence = words(
     attack.defends, join(words(attack.parries, "; parry ", "; dodge "), pool(attack.defence_dice))
 )
+_name = characters.listing.names.at(singled.row)
 _what_now: list[tuple[Condition, Text | str]] = [
     (_is_attack & ~exchange.rolled, join("Roll attack ", pool(attack.dice), _defence, ".")),
     ((_area | _flat) & ~amount.given, "Type the Amount."),
@@ -136,21 +180,34 @@ _what_now: list[tuple[Condition, Text | str]] = [
         aftermath.checks & ~rout_roll.given,
         join("Roll for rout: ", pool_against(aftermath.rout_dice, aftermath.rout_difficulty), "."),
     ),
+    (singled.given & _wounded.is_down, join(_name, " is Incapacitated.")),
+    (
+        singled.given,
+        join(_name, " has ", _wounded.health_left, " of ", _wounded.health, " health levels left."),
+    ),
     (_after.beaten, "Out of the fight."),
-    (aftermath.routed > 0, join("It routs, and loses ", aftermath.routed, " Magnitude by that.")),
+    (aftermath.routed > 0, join("It hesitates, and loses ", aftermath.routed, " Magnitude to rout.")),
+    (aftermath.hesitates, "It hesitates."),
     (aftermath.falls, "It loses a Magnitude, and holds."),
     (aftermath.checks, "It holds."),
 ]
-_remark = words_first(_what_now, words(_levels > 0, join("Health levels lost: ", _levels, ".")))
-left = attacks.what_is_left(table, _after)
+remark = rounds.remark(
+    words_first(_what_now, words(_levels > 0, join("Health levels lost: ", _levels, "."))),
+    before=words(_hesitant, "It cannot move, as it hesitates. "),
+)
+left = log.of_the_target(*attacks.what_is_left(table, _after))
 
 status = log.status
-_now = _standing(status, "{}_now", log.watched, *_sums)
+_now = _standing(status, "{}_now", log.watched, _sums)
+_turn, _next_line = rounds.show(_now.beaten)
+_is_hesitating = ~_now.beaten & (_all_begun > _stops.sum_where(log.attacker.row, log.watched.row))
 status_left = attacks.what_is_left(status, _now)
 _STATUS = [
     *status_left,
     status.step("wound_penalty", 0 - _now.penalty, SIGNED),
     status.step("initiative", _now.initiative, SIGNED),
+    _turn,
+    status.text_step("state", words(_is_hesitating, "hesitates")),
     status.text_step("order", lists.order_names.names.at(_now.order)),
     status.step(
         "survival_difficulty",
@@ -161,29 +218,20 @@ _STATUS = [
 ]
 
 
-remark = log.remark(_remark)
-
-
 def page() -> Page:
-    typed: list[Column | Choice] = [
-        log.attacker,
-        action,
-        log.target,
-        attack_roll,
-        defence_roll,
-        damage_roll,
-        rout_roll,
-        amount,
-    ]
+    rolls = [rounds.roll, attack_roll, defence_roll, damage_roll, rout_roll, amount]
+    rare: list[Column | Choice] = [singled, defence, cover, new_order, log.same_time, rounds.typed]
+    columns: list[Column | Choice] = [log.attacker, action, log.target, *rolls, *left, remark, *rare]
     layout = Layout(
-        [21, 12, 21, 10, 12, *[10] * 4, 7, 10, 7, 10.5, 8, 8, *[9.5] * 6],
-        standings=[*[1] * 8, 3, *[1] * 5, 2, 2],
-        rows=[*[1] * 15, 6],
+        [21, 12, 21, *[9.5] * 5, *[10.5] * 5, *[9.5] * 6, 10.5, 10.5, 7, 10.5, 7, 7],
+        standings=[*[1] * 10, 2],
+        rows=[*[1] * 12, 6, 2],
     )
     return log.page(
-        "One row an event: type the successes on the dice alone, as What now asks.",
+        "Each round, add an initiative row for each unit, and then a row an event. Type successes on the dice alone.",
         layout,
         _STATUS,
         Losses(_now.beaten, _now.start.troops - status_left[-1]),
-        [*typed, defence, cover, new_order, log.same_time, *left, remark],
+        columns,
+        [_next_line],
     )

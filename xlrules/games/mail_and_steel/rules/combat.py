@@ -16,7 +16,7 @@ BOTCH = -1
 AIMS = {"the unit": "unit", "a leader, hero or relay": "leader; hero; relay", "a sorcerer": "sorcerer"}
 DEFENCES = {"the better": "best; better", "parry": "", "dodge": "", "no defence": "none; no defense"}
 # Places in those two lists, from 1.
-AT_UNIT, AT_SORCERER = 1, 3
+AT_UNIT, AT_HERO, AT_SORCERER = 1, 2, 3
 _BETTER, _PARRY, _NO_DEFENCE = 1, 2, 4
 
 

@@ -37,6 +37,8 @@ class Standing:
     order: Number
     # A plan may give it another start than the roster's.
     planned: Start | None = field(default=None, kw_only=True)
+    # The dice that its leader has lost to wounds of their own, after being singled out.
+    leaders_penalty: Number | None = field(default=None, kw_only=True)
 
     @property
     def start(self) -> Start:
@@ -61,7 +63,8 @@ class Standing:
 
     @property
     def penalty(self) -> Number:
-        return lists.wound_penalty(self.wounds, self.health)
+        own = lists.wound_penalty(self.wounds, self.health)
+        return own if self.leaders_penalty is None else largest(own, self.leaders_penalty)
 
     @property
     def initiative(self) -> Number:
@@ -105,12 +108,19 @@ def rout_pool(valour: Number, drill: Number, magnitude: Amount, hesitation: Amou
     return largest(rules.rout_least_dice, pool) + largest(0, 1 - (rules.rout_difficulty + hesitation))
 
 
+def _short_by(difficulty: Number, rolled: Number) -> Number:
+    return largest(0, difficulty - largest(0, rolled))
+
+
 def rout_loss(difficulty: Number, rolled: Number) -> Number:
-    return rules.rout_loss * largest(0, difficulty - largest(0, rolled))
+    return rules.rout_loss * _short_by(difficulty, rolled)
 
 
 class Aftermath:
-    """What `levels` of damage do to a unit. It checks for rout if they cost it a Magnitude, or if `shaken`."""
+    """What `levels` of damage do to a unit. It checks for rout if they cost it a Magnitude, or if `shaken`.
+
+    It `hesitates` if it fails that check.
+    """
 
     def __init__(
         self,
@@ -131,6 +141,9 @@ class Aftermath:
         self.routed = table.step(
             "lost_to_rout",
             when(self.checks & rout_roll.given, rout_loss(self.rout_difficulty, rout_roll)),
+        )
+        self.hesitates = (
+            self.checks & rout_roll.given & (_short_by(self.rout_difficulty, rout_roll.otherwise(0)) > 0)
         )
         left = table.step(
             "magnitude_after", when(self.checks, largest(0, magnitude - self.routed), magnitude)
