@@ -14,13 +14,13 @@ POINTS_IN_40_MM = 113.39
 
 
 def test_each_unit_has_a_40_mm_square_with_its_edges_marked():
-    roster = rated("d20", [UNIT | {"name": f"Company {number}"} for number in range(25)])
+    roster = rated("d20", [UNIT | {"name": f"Company {number}"} for number in range(31)])
     *_, full, last = pages(cards_pdf(roster, Printing(paper="letter", reference=True, counters=True)).pdf)
     moves = [piece for piece in pieces(full) if piece.text.startswith("Move")]
-    assert len(moves) == 24
+    assert len(moves) == 30
     assert moves[1].x - moves[0].x == pytest.approx(POINTS_IN_40_MM, abs=0.01)
-    assert moves[4].y - moves[0].y == pytest.approx(POINTS_IN_40_MM, abs=0.01)
-    assert squeezed(last.extract_text()).startswith("FRONTFLANK+1FLANK+1REAR+3Company24200troopsMove15cm50mm")
+    assert moves[5].y - moves[0].y == pytest.approx(POINTS_IN_40_MM, abs=0.01)
+    assert squeezed(last.extract_text()).startswith("FRONTFLANK+1FLANK+1REAR+3Company30200troopsMove15cm50mm")
 
 
 @pytest.mark.parametrize(("name", "shown"), [('#panic("x") *b*', '#panic("x")*b*'), ("W" * 100, "WWW…")])

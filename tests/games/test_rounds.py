@@ -145,7 +145,7 @@ def test_the_same_dice_give_the_same_fight_in_the_odds_step_and_the_workbook(key
         spell = {"action": "spell", "amount": 20, "foe_behind": "B", "concentration": 3}
         typed = {"tracker": [*rows, {"attacker": "A", "target": "B"} | spell | {"round": 9}]}
     else:
-        game = mail_and_steel.PlainMailAndSteel(*({"name": name, "troops": 10_000} for name in "ACB"))
+        game = mail_and_steel.PlainMailAndSteel(*({"name": name, "troops": 1_000_000, "health_levels": 12} for name in "ACB"))
         rows, troops = played(game, mail_and_steel_blow)
         wound = {"action": "flat damage", "target": "A", "singles_out": "Captain", "amount": 4}
         typed = {
@@ -153,7 +153,7 @@ def test_the_same_dice_give_the_same_fight_in_the_odds_step_and_the_workbook(key
             "characters": [{"name": "Captain", "unit": "A", "role": "leader"}],
         }
     page = Pages(game.roster, **typed)
-    assert not any(page["tracker.problem"])
+    assert set(page["tracker.problem"]) == {None}
     assert page["tracker.shown_troops_left"][:-1] == troops
     cells = {
         field: one for name, its in typed.items() for field, one in entries(page.tables[name], its).items()

@@ -54,8 +54,12 @@ class Rounds:
             "other_rows_above", table.step("is_other_row", when(~self.rolls)).sum_below(table.row, table.row)
         )
         rolls = table.step("rolls", when(self.rolls))
+
+        def rolls_above(keys: NumberColumn) -> Number:
+            return rolls.sum_between(keys, keys, table.row, 1, table.row - 1)
+
         starts = table.step(
-            "starts_a_round", when(self.rolls & self._above("rolls", rolls, others_above).equals(0))
+            "starts_a_round", when(self.rolls & rolls_above(others_above).equals(0))
         )
         self._counted = table.step("rounds_rolled", starts.sum_below(table.row, table.row + 1))
         # This is 0 where the round is not known.
@@ -64,7 +68,7 @@ class Rounds:
 
         table.check(log.is_alone & ~log.attacker.given, "Pick the unit, under Attacker.", log.attacker.typed)
         table.check(
-            self.rolls & (self._above("own_rolls", rolls, self._turn) > 0),
+            self.rolls & (rolls_above(self._turn) > 0),
             "It has already rolled in this round. To end a round in which nobody strikes, add a wait.",
         )
         table.check(self.roll.given & ~self.rolls, "Pick the action “initiative” to roll it.", self.roll)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from xlrules.engine import Column, Table
-from xlrules.engine.dependencies import columns_behind
+from xlrules.engine.dependencies import carried_loop, columns_behind
 from xlrules.engine.tables import written_order
 from xlrules.model.system import System
 from xlrules.sheets.cleaning import has_bare_text, has_worded_text
@@ -32,8 +32,20 @@ def needed_columns(system: System, shown: Iterable[Column]) -> dict[Table, list[
         mine = {one for one in needed if one.table is table} | (set(shown_whole) - {table.row})
         rest = sorted(mine, key=written_order)
         rest = [one for one in rest if one.role != "field" and one not in status]
+        if table.carried:
+            rest = _around_the_loop(table, rest)
         columns[table] = [*table.fields, *status, *rest] if table.fields else rest
     return columns
+
+
+def _around_the_loop(table: Table, steps: Sequence[Column]) -> list[Column]:
+    """Puts the steps that feed a table's carried sums first, then those of the loop, and then all the others.
+
+    LibreOffice works neighbouring columns out together. If one of them feeds the loop and another reads it, the loop
+    is given cells that are not yet worked out, and shows #VALUE!.
+    """
+    loop, behind = carried_loop(table), columns_behind(table.carried)
+    return sorted(steps, key=lambda step: 1 if step in loop else 0 if step in behind else 2)
 
 
 def gate_of(column: Column) -> Column | None:

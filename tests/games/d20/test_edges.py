@@ -212,7 +212,7 @@ target           -           -           Blues  Reds   -           -           B
 initiative_roll  10          10          -      -      10          10          -      -
 attack_roll      -           -           12     12     -           -           12     12
 damage_dice      -           -           8      2      -           -           8      2
-= initiative     10          10          0      0      12          8           2      -2
+= initiative     10          10          0      0      12          8           2      -3
 = round_in_use   1           1           1      1      2           2           2      2
 = damage         -           -           12     6      -           -           11     3
 """

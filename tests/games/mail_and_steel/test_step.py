@@ -106,7 +106,7 @@ def test_tied_blows_on_one_unit_land_one_after_another(monkeypatch):
     monkeypatch.setattr(PlainMailAndSteel, "die", 1)
     monkeypatch.setattr(odds, "TurnRules", lambda *rules: replace(TurnRules(*rules), initiative_die=1))
     small = {"troops": 10, "health_levels": 2, "melee_pool": 2, "parry_pool": 1, "dodge_pool": 0}
-    large = small | {"name": "B", "troops": 150, "health_levels": 1, "melee_pool": 1}
+    large = small | {"name": "B", "troops": 75, "health_levels": 1, "melee_pool": 1}
     game = PlainMailAndSteel(small, small | {"name": "C"}, large)
     check_odds(game, *(Side(read_side(text, game.roster)) for text in ("A, C", "B")), monkeypatch)
 
