@@ -29,7 +29,7 @@ from xlrules.games.mymics.importers import banners, equipment, portions, ranks
 from xlrules.games.war_machine.rules.losses import MOST_FORCES
 from xlrules.games.war_machine.rules.rounds import MORE_PAIRS
 from xlrules.games.war_machine.rules.terms import MOST_MODIFIERS
-from xlrules.model import plan, turn_log
+from xlrules.model import plan, rounds, turn_log
 from xlrules.odds import sampling
 from xlrules.rosters import grid, sides
 from xlrules.rosters.files import limits
@@ -360,8 +360,17 @@ def d20():
     yield f"Fights {r.hero_rounds:word} ordinary rounds"
     yield f"simulated to {MARGIN}"
     yield f"at most {averages.MOST_DICE} damage dice with at most {averages.MOST_TOTALS} different totals"
-    yield f"up to {turn_log.ROWS} rows"
-    yield f"up to {plan.ROOM} units"
+    yield f"up to {rounds.ROWS} rows, and follows up to {plan.ROOM} units"
+    example = example_roster(load_system("d20"))
+    militia = (
+        example.values.column(example.system.roster.columns[f"{name}_in_use"])[
+            example.row_named("Town Militia")
+        ]
+        for name in ("troops", "hp", "hit_die", "ac", "attack_bonus", "damage", "speed")
+    )
+    yield "{:g} troops with {:g} hp on a d{:g}, AC {:g}, {:+g} to hit, {} damage and speed {:g}".format(
+        *militia
+    )
 
 
 def mail_and_steel():
@@ -384,7 +393,7 @@ def mail_and_steel():
     yield f"at least {r.rout_least_dice:word}, at difficulty {r.rout_difficulty} +"
     yield f"Each success short loses {r.rout_loss} Magnitude"
     yield f"simulated to {MARGIN}"
-    yield f"one row an event, up to {turn_log.ROWS}"
+    yield f"one row an event, up to {rounds.ROWS}"
     yield f"health levels can be at most {mail_and_steel_odds._MOST_STATES}"
 
 

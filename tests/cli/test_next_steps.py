@@ -110,7 +110,8 @@ def test_each_next_step_gives_its_gain_and_one_less_does_not(key, house_rules):
             for entry in entries:
                 name, mine = f"Trial {len(tried)}", rows[row]["name"].upper()
                 tried.append(rows[row] | {"name": name, field: entry})
-                tried_parts += [part | {"force": name} for part in parts if part["force"] == mine]
+                owner = "in_unit" if key == "d20" else "force"
+                tried_parts += [part | {owner: name} for part in parts if part[owner] == mine]
     assert len(claims) >= 12
     again = rated(key, tried, tried_parts, **rules)
     assert all(again.results(again.system.name))

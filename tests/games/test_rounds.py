@@ -145,7 +145,9 @@ def test_the_same_dice_give_the_same_fight_in_the_odds_step_and_the_workbook(key
         spell = {"action": "spell", "amount": 20, "foe_behind": "B", "concentration": 3}
         typed = {"tracker": [*rows, {"attacker": "A", "target": "B"} | spell | {"round": 9}]}
     else:
-        game = mail_and_steel.PlainMailAndSteel(*({"name": name, "troops": 1_000_000, "health_levels": 12} for name in "ACB"))
+        game = mail_and_steel.PlainMailAndSteel(
+            *({"name": name, "troops": 1_000_000, "health_levels": 12} for name in "ACB")
+        )
         rows, troops = played(game, mail_and_steel_blow)
         wound = {"action": "flat damage", "target": "A", "singles_out": "Captain", "amount": 4}
         typed = {

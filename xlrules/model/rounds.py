@@ -58,9 +58,7 @@ class Rounds:
         def rolls_above(keys: NumberColumn) -> Number:
             return rolls.sum_between(keys, keys, table.row, 1, table.row - 1)
 
-        starts = table.step(
-            "starts_a_round", when(self.rolls & rolls_above(others_above).equals(0))
-        )
+        starts = table.step("starts_a_round", when(self.rolls & rolls_above(others_above).equals(0)))
         self._counted = table.step("rounds_rolled", starts.sum_below(table.row, table.row + 1))
         # This is 0 where the round is not known.
         self.number = table.step("round_in_use", self.typed.otherwise(self._counted))
