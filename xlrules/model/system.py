@@ -136,6 +136,11 @@ class System:
     def parts(self) -> Table | None:
         return self.part_of.typed.table if self.part_of else None
 
+    @property
+    def may_miss_parts(self) -> bool:
+        """Whether a force whose parts were not read would still be rated. If not, its blanks are asked for."""
+        return self.parts is not None and not any(field.may_be_supplied for field in self.roster.fields)
+
     def _part(self, module: str, name: str, missing: Any = None) -> Any:
         """A name from a module in the game's folder, or `missing` if the game has no such module."""
         path = f"xlrules.games.{self.folder.name}.{module}"

@@ -2,9 +2,11 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from tests.support import run
+from xlrules import udfs
 from xlrules.games import load_system
 from xlrules.games.d20.rules import units
 from xlrules.rosters.options import Options
@@ -106,9 +108,23 @@ def test_a_battle_from_csv_or_workbook_is_that_of_the_typed_unit(tmp_path, side)
         assert odds(tmp_path / "army.xlsx") == expected
 
 
-def test_cell_functions_take_members_last():
-    from xlrules import udfs
+def test_a_battles_workbook_keeps_the_members_of_a_unit_at_another_strength(tmp_path):
+    units_file, members_file = write(tmp_path, [ORCS, "Mixed,,,,,,,,,,"], MIXED[::2])
+    rosters = "--roster", units_file, "--roster", members_file
+    assert run("battle", "200 Mixed", "Orcs", *rosters, "-o", tmp_path / "fight.xlsx").exit_code == 0
+    assert read(tmp_path / "fight.xlsx").results(units.unit_hp) == [32, 17]
 
+
+def test_a_sheet_of_the_partys_members_is_no_obstacle(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (f"name,{FIGURES}", ORCS):
+        book.active.append(row.split(","))
+    book.create_sheet("Members").append(["Player", "Phone"])
+    book.save(tmp_path / "own.xlsx")
+    assert read(tmp_path / "own.xlsx").results(units.unit_hp) == [17]
+
+
+def test_cell_functions_take_members_last():
     roster = [["name", *FIGURES.split(",")], ORCS.split(","), ["Mixed", *[None] * 10]]
     members = [["in_unit", "name", *FIGURES.split(",")], *(row.split(",") for row in MIXED[::2])]
     assert udfs.D20_RATE(roster[:1], roster[1:], members=members)[2][:3] == [2, 23, 2]

@@ -126,7 +126,7 @@ def _choose(
     # Nothing is written to a sheet of parts, and the ratings depend on it, so a hidden one may serve.
     parts = [one for one in found if one.source.table is one.system.parts]
     kept += _among(parts, named) or [one for one in parts if one.title_says >= 0][:1]
-    _refuse_unread_parts(sheets, found, {one.system.parts for one in kept})
+    _refuse_unread_parts(sheets, found, {one.system.parts for one in kept if one.system.may_miss_parts})
     return [one.grid for one in found if any(one is other for other in kept)] + logs_and_plans
 
 

@@ -31,6 +31,8 @@ def roster_for_battle(
     rows: list[Row] = []
     # For each row of the old roster whose contingents and log rows are kept, its names on the new one.
     heirs: defaultdict[int, list[str]] = defaultdict(list, {at: [names[at]] for at in rest})
+    # The same for those that fight at another strength. They keep their parts only if they cannot do without.
+    resized: defaultdict[int, list[str]] = defaultdict(list)
     for unit, own in zip(fighting, cells, strict=True):
         numbered = (f"{unit.name} {number}" if number > 1 else unit.name for number in count(1))
         name = next(one for one in numbered if one.lower() not in taken)
@@ -44,12 +46,18 @@ def roster_for_battle(
             heirs[unit.row].append(name)
         else:
             row[system.campaign.typed.name] = heads
+            if is_listed and not system.may_miss_parts:
+                resized[unit.row].append(name)
         rows.append(row)
     tables = {system.roster: rows + [known[at] for at in rest]}
     for link in filter(None, [system.part_of, log.force]):
         members = zip(as_rows(entries(roster, link.typed.table)), roster.values.column(link.row), strict=True)
+        owners = [heirs] if link is log.force else [heirs, resized]
         tables[link.typed.table] = [
-            member | {link.typed.name: name} for member, owner in members for name in heirs[int(owner) - 1]
+            member | {link.typed.name: name}
+            for member, owner in members
+            for named in owners
+            for name in named[int(owner) - 1]
         ]
     sources = [source_of_rows(table, its_rows) for table, its_rows in tables.items() if its_rows]
     is_shorter = len(tables[log.table]) < roster.values.size(log.table)
