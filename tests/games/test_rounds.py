@@ -83,6 +83,7 @@ def test_a_row_that_departs_from_the_plan_is_pointed_out_and_counts():
             "caster's unit",
         ),
         ([blow("Reds", "Blues", foe_behind="Late")], "only for a spell"),
+        ([{"action": "spell", "target": "Blues", "foe_in_front": "Nobody"}], "not in this battle"),
         ([{"action": "spell", "target": "Blues", "concentration": 20}], "Pick the foes"),
         (
             [{"action": "spell", "target": "Blues", "foe_at_left": "Late", "foe_behind": "Late"}],

@@ -131,14 +131,15 @@ class TurnLog:
             "Yes if its initiative ties with the row above, so that it strikes before it feels that blow.",
         )
         self._new_moment = table.step("new_moment", when(~self.same_time))
-        # A tie may depend on the rows above, so this sum must not read those below.
-        above = table.given("moments_above")
-        above.carry(self._new_moment, table.one, table.one)
-        return above + self._new_moment
+        return self._new_moment.sum_below(table.row, table.row + 1)
 
     def ties_when(self, is_tied: Condition) -> None:
         """Such a row strikes at the same moment as the one above, though Same time is not set."""
         self._new_moment.rule = when(~self.same_time & ~is_tied)
+        # A tie depends on what the rows above did, so moments must now be counted without reading the rows below.
+        above = self.table.given("moments_above")
+        above.carry(self._new_moment, self.table.one, self.table.one)
+        self._moment.rule = above + self._new_moment
 
     def of_the_target(self, *columns: NumberColumn) -> list[NumberColumn]:
         """The same figures, but blank on a row that has no target."""

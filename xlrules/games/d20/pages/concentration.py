@@ -17,7 +17,15 @@ class Concentration:
     def __init__(self, log: TurnLog) -> None:
         self._log, table = log, log.table
         help = "For a spell: a unit that is attacking the caster's. Its damage bonus adds to the DC."
+        earlier_checks = len(table.checks)
         self.foes = [log.lineup.pick(table, f"foe_{place.replace(' ', '_')}", help) for place in _PLACES]
+        # All of a row's checks share one formula, whose length is limited. So those on the foes become one.
+        faults = [table.checks.pop().failed for _ in table.checks[earlier_checks:]]
+        faults += [foe.typed.given & ~foe.given for foe in self.foes]
+        table.check(
+            table.flag_step("foe_is_unknown", any_of(faults)),
+            "A Foe is not in this battle, or has a problem or a namesake on Units.",
+        )
         self.roll = table.number("concentration", signed(-20, 200), "The caster's d20 plus skill.", BLANK)
         self._troops_lost = [table.given(f"{foe.typed.name}_troops_lost") for foe in self.foes]
         self._is_needed = table.flag_step("under_attack", any_of(foe.given for foe in self.foes))
@@ -27,7 +35,6 @@ class Concentration:
         log, table = self._log, self._log.table
         bonuses = []
         for foe, lost in zip(self.foes, self._troops_lost, strict=True):
-            log.lineup.check_known(foe, foe.typed.given & ~foe.given)
             prefix = f"{foe.typed.name}_"
             unit = log.lineup.fighter(prefix, foe.row)
             full = scales.in_battle(table, prefix, unit.roster_row, battle_scale, unit.count)
