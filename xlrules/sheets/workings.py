@@ -12,9 +12,9 @@ from xlrules.xlsx.book import Book
 from xlrules.xlsx.cells import Area, column_letter
 from xlrules.xlsx.sheet_writer import SheetWriter
 
-# A zip finds repeats only within 32 kB, so a sheet of very wide rows packs badly. Tables of this many rows stay off it.
-# Shorter ones stay together, since each reference to another sheet makes a formula longer.
-_LONG_TABLE = 100
+# A zip finds repeats only within 32 kB, so a sheet of very wide rows packs badly. A table has a sheet to itself if it
+# has very many rows, or several rows and many cells. The rest stay together, to keep their formulas short.
+_LONG_TABLE, _SEVERAL_ROWS, _MANY_CELLS = 100, 7, 1200
 _LONGEST_SHEET_NAME = 31  # Excel's limit
 
 
@@ -70,7 +70,7 @@ def first_given(formulas: Sequence[str]) -> str:
 class Workings:
     """Tables have their headings in row 1, so that their rows match those of the roster sheets.
 
-    A roster table, a long one, or one with a notice has a sheet to itself. The rest lie side by side on `other`.
+    A roster table, a large one, or one with a notice has a sheet to itself. The rest lie side by side on `other`.
     """
 
     def __init__(
@@ -81,10 +81,13 @@ class Workings:
         self.sheets = {table: book.add_sheet(table.title) for table in columns if table.notice}
         self.sheets[system.roster] = self._add_hidden("Workings")
         for table in columns:
-            name = f"Workings, {table.name}"
-            is_long = table in system.roster_tables or max(table.room, len(table.rows)) >= _LONG_TABLE
+            name, rows = f"Workings, {table.name}", max(table.room, len(table.rows))
+            is_large = rows >= _LONG_TABLE or (
+                rows >= _SEVERAL_ROWS and rows * len(columns[table]) >= _MANY_CELLS
+            )
             # A carried sum's formulas are written out in every row, so its table packs best alone too.
-            if table not in self.sheets and (is_long or table.carried) and len(name) <= _LONGEST_SHEET_NAME:
+            is_apart = is_large or table.carried or table in system.roster_tables
+            if is_apart and table not in self.sheets and len(name) <= _LONGEST_SHEET_NAME:
                 self.sheets[table] = self._add_hidden(name)
         self.other = self._add_hidden("Workings, other")
         # The sheet column of each field as it was typed, of that text without its remarks, and of each column's value.

@@ -8,6 +8,7 @@ from xlrules.engine import Column, Table, Values
 from xlrules.engine.dependencies import carried_loop, reads_a_span
 from xlrules.engine.dice import lowered
 from xlrules.engine.formulas import Address, formula, literal
+from xlrules.engine.kinds import NUMBER
 from xlrules.engine.overflow import PastTheEnd
 from xlrules.engine.tables import Span
 from xlrules.rosters.cell_text import tidy
@@ -185,7 +186,10 @@ def _write_column(
         label = f"{column.table.title}: {label}"
     heading = replace(styles.SMALL_HEADING, fill=styles.SLATE if column.role == "field" else styles.INK)
     sheet.put(0, index, label, styles.aligned(heading, is_text))
-    style = styles.aligned(styles.for_result(styles.RESULT, column.kind), is_text)
+    # Cells that look alike pack better, so a hidden sheet's have no format but that of a percentage.
+    style = styles.for_result(styles.RESULT, column.kind if column.kind.form == "share" else NUMBER)
+    if not sheet.hidden:
+        style = styles.aligned(styles.for_result(style, column.kind), is_text)
     # Each NaN is unlike every other, so as blanks they would all be spelled out afresh.
     cells = [value if value == value else "" for value in values]
     sheet.fill(1, index, cells[:1] if later_rule else cells, style, rule)

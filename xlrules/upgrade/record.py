@@ -36,6 +36,9 @@ _END_ROWS = 4
 _SEARCHED_BYTES = 8_000_000
 # This is well within the number of characters that any spreadsheet program allows in a cell.
 _CELL_LENGTH = 8_000
+# A record is under 1 MB of text. The usual dictionary is far larger, and only costs memory.
+_PACKING = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 1 << 20, "pb": 0, "nice_len": 128}]
+_XZ_MARK = b"\xfd7zXZ"
 _SHOWN_CELL = re.compile(r"('[^']+'|\w+)!\$([A-Z]+)(?:\$(\d+))?")
 
 
@@ -126,7 +129,9 @@ class Record:
         return {"sheets": sheets, "names": self.names, "looks": self.looks, "lite_code": self.lite_code}
 
     def text(self) -> str:
-        return b64encode(zlib.compress(json.dumps(self.plain(), separators=(",", ":")).encode())).decode()
+        return b64encode(
+            lzma.compress(json.dumps(self.plain(), separators=(",", ":")).encode(), filters=_PACKING)
+        ).decode()
 
     def rows(self) -> Iterator[Row]:
         """The record's sheet, for an upgrade that has added to it."""
@@ -149,7 +154,10 @@ def stored_record(book: StoredBook) -> Record | None:
     if SHEET not in book.package.sheet_parts:
         return None
     text = "".join(cell.text for cell in book.sheet(SHEET).cells.values())
-    return Record.from_plain(json.loads(zlib.decompress(b64decode(text))), exact=True)
+    packed = b64decode(text)
+    # The first workbooks of format 2 packed it with zlib.
+    unpack = lzma.decompress if packed.startswith(_XZ_MARK) else zlib.decompress
+    return Record.from_plain(json.loads(unpack(packed)), exact=True)
 
 
 def format_1_record(system: str, functions: str) -> Record | None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xlrules.xlsx.cell_styles import CellStyle
@@ -258,14 +258,23 @@ class SheetWriter:
         }
         lists = {
             "sheetViews": [element("sheetView", self._pane, **view)],
-            "cols": [
-                element("col", min=column + 1, max=column + 1, customWidth=1, **settings)
-                for column, settings in sorted(self._column_settings.items())
-            ],
+            "cols": list(self._column_runs()),
             "mergeCells": [f'<mergeCell ref="{area}"/>' for area in sorted(self._merges)],
             "hyperlinks": self._links,
         }
         return elements | {tag: element(tag, "".join(items)) for tag, items in lists.items() if items}
+
+    def _column_runs(self) -> Iterator[str]:
+        """A hidden sheet may have thousands of columns, so there like neighbours share one element."""
+
+        def run_of(item: tuple[int, int]) -> object:
+            place, column = item
+            return (column - place, self._column_settings[column]) if self.hidden else column
+
+        for _, run in groupby(enumerate(sorted(self._column_settings)), run_of):
+            columns = [column for _, column in run]
+            settings = self._column_settings[columns[0]]
+            yield element("col", min=columns[0] + 1, max=columns[-1] + 1, customWidth=1, **settings)
 
     def _rows(self, count: int) -> Iterator[str]:
         # The empty column on the right makes up the rows that have only a height.
