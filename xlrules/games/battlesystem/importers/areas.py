@@ -57,6 +57,9 @@ _NO_OBSTACLE = re.compile(
     r"|\bwhen it (?:lands|leaps|does|hits)|\bif (?:it fails|they fail)|\bwith disadvantage if [^.,)]*"
     r"|\bif (?:underground|indoors|outdoors)"
 )
+_FOR_MANY = re.compile(
+    r"\b(?:each|every|all|any) (?:[a-z]+ ){0,3}(?:creature|target|enem)|\bcreature's space"
+)
 _OFFERS_A_CHOICE = re.compile(
     r"(?:it |he |she |the [a-z]+ )?(?:can )?(?:uses?|chooses?|exhales?) one of the following(?: [a-z]+){0,2}"
 )
@@ -82,6 +85,9 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
         except XlrulesError as error:
             area = None
             remarks.notices.append(f"its {short_name(option.name)} is not counted. {error}")
+        else:
+            if not area and _harms_an_area(option, form):
+                remarks.unused(short_name(option.name), plain(option.text))
         if area:
             read.append((area, own))
         else:
@@ -98,6 +104,11 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
     for _, own in read:
         remarks.add(own)
     return [area for area, _ in read]
+
+
+def _harms_an_area(entry: Entry, form: str) -> bool:
+    text = plain(entry.text)
+    return bool(_FOR_MANY.search(text) and limit_in(entry.name).allows(form) and rolls_in(text))
 
 
 def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | None:

@@ -58,13 +58,6 @@ def _text(element: Any, tag: str) -> str:
 def _block(monster: Any) -> StatBlock:
     sections = _sections(monster)
     name, size = _text(monster, "name"), _text(monster, "size")
-    is_caster = any("spellcasting" in entry.name.lower() for one in sections.values() for entry in one)
-    spells = "" if is_caster else _EDITION_MARK.sub("", _text(monster, "spells"))
-    prose = " ".join(entry.text for one in sections.values() for entry in one).lower()
-    unplaced = [spell for spell in map(str.strip, spells.split(",")) if spell.lower() not in prose]
-    notices = [
-        f"it has no Spellcasting to say how it casts {quoted(', '.join(unplaced))}, so that is left out."
-    ]
     return StatBlock(
         f"line {monster.sourceline}",
         name,
@@ -84,8 +77,8 @@ def _block(monster: Any) -> StatBlock:
         bonus_actions=sections["bonus"],
         reactions=sections["reaction"],
         legendary_actions=sections["legendary"],
+        spell_names=_EDITION_MARK.sub("", _text(monster, "spells")).split(","),
         edition=2024 if _EDITION_MARK.search(name) else None,
-        notices=notices if unplaced else [],
     )
 
 

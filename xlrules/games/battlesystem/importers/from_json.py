@@ -138,6 +138,7 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
         bonus_actions=bonus_actions,
         reactions=reactions,
         legendary_actions=[Entry("", as_text(record.get("legendary_desc"))), *legendary] if legendary else [],
+        spell_names=_line(_field(record, "spells")).split(","),
     )
 
 

@@ -31,13 +31,15 @@ _ADDS = re.compile(
 )
 _OFFERS = re.compile(r"(?:\bor|\bin melee,?) \(?$|^ ?\($")
 _ADVANTAGE = re.compile(
-    r",? if (?:the attack(?: roll)?|it|the [a-z]+) (?:had|has|was made with|is made with) advantage"
+    r",? (?:if|when) (?:the attack(?: roll)?|it(?: hits(?: a (?:target|creature))?(?: with (?:an|this) attack)? and)?"
+    r"|the [a-z]+) (?:had|has|was made with|is made with) advantage"
     r"(?: on the (?:attack )?(?:roll|attack))?\W*$"
 )
 _IF_ADVANTAGE = re.compile(
     r"\. if (?:it|the [a-z]+) ha[sd] advantage on the attack(?: roll)?,?"
     r" (?:it|the attack) deals an (?:extra|additional) "
 )
+_DEALS_EXTRA = re.compile(r"\. (?:it|the [a-z]+) deals an (?:extra|additional) ")
 _HURT_SWARM = re.compile(
     r",? (?:if|when|while) (?!the target)(?:[a-z'-]+ ){1,4}?(?:is bloodied|(?:has|is at|is below) (?:less than )?half"
     r"(?: of)?(?: its| their)?(?: total)?(?: hit points| hp)?(?: or (?:fewer|less))?(?: hit points| hp)?)"
@@ -53,7 +55,8 @@ _FROM_AFAR = re.compile(
 # As in "1d8 slashing, or 2d8 if it is large, plus 1d6 fire". The remark is on the first roll only.
 _PLUS_AFTER_A_REMARK = re.compile(r"[ ,-]*(?:or |\()(?:(?!\band\b|\bdc\b).)*(?:\bplus|\+) ?")
 _IS_MAGICAL = re.compile(
-    r"(?<=\. )this (?:is a magic(?:al)? (?:weapon )?attack|(?:attack|weapon) is magical)(?=\.|$)"
+    r"(?<=\. )(?:this is a magic(?:al)? (?:weapon )?attack|th(?:is|e) (?P<what>[a-z]+) is (?:considered )?magical)"
+    r"(?=\.|$| and | while in [a-z' ]+ hands)"
 )
 _LEADS_TO_A_SAVE = re.compile(
     r"subjected to the following effect|the following(?= saving throw)|against (?:poison|disease)"
@@ -116,7 +119,8 @@ class _Reader:
             stop = sentence_end(self.text, group[-1].end)
             self._read_group(group, previous, min(stop, following[0].start) if following else stop)
             previous = group[-1].end
-        if stated := _IS_MAGICAL.search(self.text):
+        stated = _IS_MAGICAL.search(self.text)
+        if stated and stated["what"] in (None, "attack", "weapon", *self.name.lower().split()):
             self.is_magical = True
             self.passage.use(*stated.span())
         self.hit.left_out += self.passage.left_out(self.name, self.hit.remarks)
@@ -144,8 +148,13 @@ class _Reader:
             self._read_alternative(group, stop)
         elif saved := self._save_against(group):
             self._count(group, saved)
-        elif self.parts and _IF_ADVANTAGE.fullmatch(before):
-            self._count(group, with_advantage=True)
+        elif self.parts and (
+            _IF_ADVANTAGE.fullmatch(before)
+            or (_DEALS_EXTRA.fullmatch(before) and self._use(_ADVANTAGE, group[-1].end, stop))
+        ):
+            # Extra damage with no type of its own is of the weapon's type.
+            typed = [replace(roll, type=roll.type or self.parts[0].type) for roll in group]
+            self._count(typed, with_advantage=True)
             self.passage.use(previous + 1, group[0].start)
         elif _ADDS.search(before) and self._always_follows(group[0].start):
             self._read_added(group, stop)

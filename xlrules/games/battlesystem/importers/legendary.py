@@ -66,8 +66,7 @@ class _Option:
     attacks: Counter[AttackAction]
     cost: int
     once_a_round: bool
-    # Whether it offers something besides attacks, such as a spell.
-    does_more: bool
+    # What it adds to its attacks or offers besides them, such as a spell.
     riders: tuple[str, ...]
 
 
@@ -90,9 +89,7 @@ def read_legendary(entries: list[Entry], fighting: Fighting, owner: str) -> list
             _quote_other_terms(text, "", owner, remarks)
     taken = _most_damage(options, budget)
     remarks.left_out += [option.name for option in options if option not in taken]
-    remarks.left_out += [
-        f"{option.name} ({IN_PART})" for option in taken if option.does_more or option.riders
-    ]
+    remarks.left_out += [f"{option.name} ({IN_PART})" for option in taken if option.riders]
     for option in taken:
         for rider in option.riders:
             remarks.unused(option.name, rider)
@@ -113,7 +110,7 @@ def _quote_other_terms(introduction: str, budget: str, owner: str, remarks: Rema
 
 
 def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
-    text, does_more = plain(entry.text), False
+    text = plain(entry.text)
     bare = _ONCE.sub("", _MOVING.sub(" ", text)).replace("  ", " ").replace(" .", ".").strip()
     riders, bare = tuple(_RIDER.findall(bare)), _RIDER.sub("", bare).strip()
     if own := read_attack(entry, owner):
@@ -124,7 +121,7 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
         others = [short_name(one.name) for one in fighting.other_actions[:MOST_ATTACKS]]
         reader = Multiattack(fighting.attacks, others, owner=owner)
         reader.read(bare)
-        does_more = bool(reader.alongside)
+        riders += tuple(reader.alongside)
         routines = (
             []
             if reader.remarks.left_out or reader.remarks.notices
@@ -138,7 +135,7 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
         return None
     cost = _COST.search(entry.name)
     is_once = bool(_ONCE.search(text))
-    return _Option(short_name(entry.name), attacks, int(cost[1]) if cost else 1, is_once, does_more, riders)
+    return _Option(short_name(entry.name), attacks, int(cost[1]) if cost else 1, is_once, riders)
 
 
 def _attacks(options: list[_Option]) -> Counter[AttackAction]:

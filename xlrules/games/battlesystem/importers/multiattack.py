@@ -33,6 +33,7 @@ _SUBJECT = re.compile(
     r"(?=(?:then |also |either |first )?(?:makes?|takes|can|may|uses)\b|\w+s (?:once|twice)"
     r"|attacks (?:with|once|twice|\w+ times|\w+ different))"
 )
+_ITS_VERB = r"(?:makes|casts|uses|can (?:also |then )?(?:make|cast|use))\b"
 _NOT_IN_A_NAME = word_set("its his her in with on against creature target")
 # Each of these has the same meaning as a wording that the patterns below know.
 _REWORDINGS = tuple(
@@ -70,6 +71,7 @@ _REWORDINGS = tuple(
         r"\bany or all of\b": "any of",
         r"^as an action, ": "",
         r" followed by ": " and ",
+        r"(\battacks (?:twice|\w+ times) with) an? (?=(?:melee|ranged) weapon)": r"\1 ",
     }.items()
 )
 # A condition that a creature can meet for itself before a fight is taken as met.
@@ -169,6 +171,8 @@ class Step:
 
     count: int
     choices: tuple[AttackAction, ...]
+    # Whether these must be melee attacks, so that a weapon cannot be thrown.
+    melee_only: bool = False
 
     @property
     def best(self) -> AttackAction:
@@ -184,7 +188,7 @@ class Routine:
     def in_form(self, form: str) -> "Routine | None":
         """The routine with only the attacks that this form has, or None if the form cannot use it."""
         steps = tuple(
-            Step(step.count, tuple(attack for attack in step.choices if attack.limit.allows(form)))
+            replace(step, choices=tuple(attack for attack in step.choices if attack.limit.allows(form)))
             for step in self.steps
         )
         is_usable = all(step.choices for step in steps) and (not self.forms or form in self.forms)
@@ -217,7 +221,7 @@ class Multiattack:
         if self._owner:  # A name such as "Mr. Dory" would be taken for other words.
             opening = f"{plain(self._owner)} makes"
             text = text.replace(f"the {opening}", opening).replace(opening, "it makes")
-        text = _reworded(text)
+        text = _reworded(self._without_own_name(text))
         if crowd := _EVERY_TARGET.search(text):
             self.remarks.left_out.append("Multiattack (more targets)")
             text = text.replace(crowd[0], "")
@@ -240,6 +244,28 @@ class Multiattack:
                 (self.remarks.unused if is_aside else self.remarks.partly_used)("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (in part)")
             del self.routines[MOST_ROUTINES:]
+
+    def _without_own_name(self, text: str) -> str:
+        """Writes "it" for a monster whose name is in an action's, as Wrath's is in Rod of Wrath."""
+        own = own_words(self._owner)
+        actions = plain(", ".join([*(attack.name for attack in self.attacks), *self.others]))
+        if not any(word[:4] in actions for word in own):
+            return text
+        word = f"(?:{'|'.join(map(re.escape, sorted(own)))})"
+        name = rf"(?:the )?{word}(?:,? {word})*"
+
+        def pronoun(found: re.Match[str]) -> str:
+            is_an_action = f"{found[0].removeprefix('the ')} {found['next']}" in actions
+            if is_an_action or self.names.coded(found[0]) == found[0]:
+                return found[0]
+            return "its" if found[0].endswith("'s") else "it"
+
+        return re.sub(
+            rf"(?:\b{name}'s|(?:^|(?<=\. )){name}(?= (?!attacks)[a-z]+s\b)|\b{name}(?= {_ITS_VERB}))"
+            r"(?= (?P<next>\w+))",
+            pronoun,
+            text,
+        )
 
     def _changes_no_attack(self, sentence: str) -> bool:
         """Whether a sentence that was not understood leaves the attacks as they are, as a teleport does."""
@@ -369,7 +395,9 @@ class Multiattack:
 
     def _steps(self, terms: list[Term]) -> tuple[Step, ...]:
         return tuple(
-            Step(term.count, choices) for term in terms if term.count and (choices := self._choices(term))
+            Step(term.count, choices, "melee" in term.kinds)
+            for term in terms
+            if term.count and (choices := self._choices(term))
         )
 
     def _choices(self, term: Term) -> tuple[AttackAction, ...]:
@@ -440,7 +468,7 @@ class Multiattack:
             steps = [Step(step.count - count * len(each), others), *each]
         else:
             steps = [Step(step.count - count, others), Step(count, others + named)]
-        usable = [step for step in steps if step.count and step.choices]
+        usable = [replace(one, melee_only=step.melee_only) for one in steps if one.count and one.choices]
         return replace(routine, steps=(*earlier, *usable)) if usable else routine
 
 
@@ -474,10 +502,12 @@ def _without_weakest(
             given_up = min(count, step.count)
             counts[place] -= given_up
             count -= given_up
-    return tuple(Step(left, step.choices) for left, step in zip(counts, steps, strict=True) if left)
+    return tuple(replace(step, count=left) for left, step in zip(counts, steps, strict=True) if left)
 
 
 def _all_different(routine: Routine) -> Routine:
     *earlier, step = routine.steps
     ranked = sorted(step.choices, key=lambda attack: (not attack.melee, -attack.static_damage))
-    return replace(routine, steps=(*earlier, *(Step(1, (attack,)) for attack in ranked[: step.count])))
+    return replace(
+        routine, steps=(*earlier, *(Step(1, (attack,), step.melee_only) for attack in ranked[: step.count]))
+    )

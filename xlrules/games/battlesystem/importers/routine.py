@@ -38,6 +38,8 @@ class Fighting:
     # The form of a shapechanger that fights best, or "".
     form: str = ""
     routine: Counter[AttackAction] = field(default_factory=Counter)
+    # The routine's attacks that it makes more often in melee than from afar. `instead` has their throws.
+    kept_in_hand: set[AttackAction] = field(default_factory=set)
     instead: list[Attack] = field(default_factory=list)
     # The attacks of every form, and the actions that make no attack roll.
     attacks: list[AttackAction] = field(default_factory=list)
@@ -191,8 +193,7 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
     remarks = fighting.remarks
     for attack in attacks:
         in_routine = attack in fighting.routine
-        uses = (sum(step.count for step in one.steps if attack in step.choices) for one in routines)
-        made = attack.made(max([1, *uses]))
+        made = attack.made(_most_uses(attack, routines))
         if not in_routine and not (
             made and attack.harms and attack.always_ready and attack.limit.allows(fighting.form)
         ):
@@ -207,5 +208,20 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
         if not attack.always_ready:
             remarks.left_out += with_remarks(attack.name, ["the limit on its use"])
             remarks.notices.append(f"its {attack.name} cannot always be used, but is always counted.")
+        elif made and fighting.routine[attack] > made.count:
+            fighting.kept_in_hand.add(attack)
+            fighting.instead.append(replace(made, name=f"{made.range.title()} {made.name}"))
         elif made and fighting.routine != {attack: made.count}:
             fighting.instead.append(made)
+
+
+def _most_uses(attack: AttackAction, routines: list[Routine]) -> int:
+    """How often it can be made in a turn. One that can be made from afar is counted as it would be there."""
+    is_either = attack.melee and attack.ranged
+    uses = (
+        sum(
+            step.count for step in one.steps if attack in step.choices and not (is_either and step.melee_only)
+        )
+        for one in routines
+    )
+    return max([1, *uses])

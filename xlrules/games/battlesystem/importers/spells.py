@@ -8,7 +8,7 @@ from xlrules.engine.dice import Dice
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.passage import IN_PART
-from xlrules.games.battlesystem.importers.stat_block import Entry
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
     ONCE_A_TURN,
@@ -87,6 +87,27 @@ _DAMAGE_SPELL = re.compile(rf"(?<!delayed blast )\b(?:{'|'.join(_DAMAGE_SPELLS)}
 def is_spellcasting(entry: Entry) -> bool:
     name = entry.name.lower()
     return "spellcasting" in name or bool(_OTHER_NAMES.match(name))
+
+
+def lists_spells(text: str) -> bool:
+    """Whether the prose is that of a Spellcasting, whatever its heading."""
+    return "pellcast" in text and bool(_HEADING.search(plain(text)))
+
+
+def name_unused_spells(block: StatBlock, lists: list[Spellcasting], remarks: Remarks) -> None:
+    """Names each spell in the record's own list that is not counted, an action or quoted already."""
+    if not any(block.spell_names):
+        return
+    used = [spell.name for one in lists for spell in one.known] + [one.name for one in block.actions]
+    letters = re.sub(r"\W", "", " ".join(used + remarks.notices).lower())
+    unused = [
+        name.strip()
+        for name in block.spell_names
+        # A list may have a wizard's name or a bracket that the prose lacks.
+        if re.sub(r"^\s*\w+['’]s |\(.*|\W", "", name.lower()) not in letters
+    ]
+    if unused:
+        remarks.unused("list of spells", ", ".join(unused))
 
 
 def with_lists_joined(traits: list[Entry]) -> list[Entry]:

@@ -48,6 +48,8 @@ class StatBlock:
     # A line for each list of spells, such as "1st level (4 slots): magic missile" or "2/day each: fireball".
     # Spellcasting may as well stay among the traits or actions, if the format keeps it there.
     spellcasting: list[Entry] = field(default_factory=list)
+    # The names of its spells, if the format lists them apart from the prose that says how they are cast.
+    spell_names: list[str] = field(default_factory=list)
     # For the name of an attack, "magical", "silvered" or "adamantine", if the format has a field for that.
     weapon_kinds: dict[str, str] = field(default_factory=dict)
     # 2014 or 2024, if the format says which.

@@ -9,19 +9,28 @@ from xlrules.games.battlesystem.importers.areas import read_options
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.legendary import read_legendary
+from xlrules.games.battlesystem.importers.misfiled import with_misfiled_traits
 from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.spells import (
     is_spellcasting,
+    lists_spells,
+    name_unused_spells,
     read_spells,
     with_lists_joined,
 )
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
-from xlrules.games.battlesystem.importers.traits import is_in_the_attacks, kind_of_weapon, read_trait
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
+from xlrules.games.battlesystem.importers.traits import (
+    is_in_the_attacks,
+    kind_of_weapon,
+    quote_bonus_to_saves,
+    read_trait,
+)
 from xlrules.games.battlesystem.importers.values import first_few
-from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, short_name
+from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, plain, short_name
 from xlrules.games.battlesystem.rules.notation import Area, Spellcasting, Trait, printed
+from xlrules.games.battlesystem.rules.notation.attacks import MELEE
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 from xlrules.games.battlesystem.rules.weapon_names import kind_of
@@ -70,6 +79,7 @@ def _summary(with_notices: int, monsters: int, in_doubt: list[str]) -> list[str]
 
 def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     """The cells under COLUMNS, and notices of anything that was assumed or not understood."""
+    block = with_misfiled_traits(block)
     block = replace(block, traits=with_lists_joined(block.traits))
     block = with_stray_actions(with_named_defences(block))
     fighting = read_actions(block)
@@ -94,16 +104,21 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
         "spells": printed(spells) or None,
         "legendary": printed(legendary) or None,
     }
+    name_unused_spells(block, spells, remarks)
     return cells, list(dict.fromkeys(block.notices + remarks.notices))
 
 
 def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
-    """Quotes prose that has no name to be listed by, and the end of an action that is too long to read."""
+    """Quotes prose that has no name or more than its name suggests, and the end of an action that is too long."""
     sections = {"traits": block.traits, "actions": block.actions, "bonus actions": block.bonus_actions}
     for section, entries in (sections | {"reactions": block.reactions}).items():
         for name, text in entries:
             if not name and text and not ATTACK.search(text):
                 remarks.unused(section, text)
+            elif lists_spells(text) and not is_spellcasting(Entry(name, text)):
+                remarks.unused(short_name(name), plain(text))
+    for trait in block.traits:
+        quote_bonus_to_saves(trait, remarks)
     for name, text in block.actions:
         if len(text) > LONGEST_PROSE:
             remarks.unused(short_name(name), text[LONGEST_PROSE:])
@@ -112,7 +127,8 @@ def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
 def _routine_cells(fighting: Fighting) -> dict[str, Cell]:
     cells: dict[str, Cell] = {"attacks": 0, "attack_bonus": 0, "damage": "0"}
     for suffix, (attack, count) in zip(SUFFIXES, fighting.routine.items(), strict=False):
-        figures = attack.name, count, attack.bonus, str(attack.hit.damage), attack.range
+        reach = MELEE if attack in fighting.kept_in_hand else attack.range
+        figures = attack.name, count, attack.bonus, str(attack.hit.damage), reach
         cells |= {name + suffix: figure for name, figure in zip(_ATTACK_FIELDS, figures, strict=True)}
     return cells | {"other_attacks": printed(fighting.instead) or None}
 

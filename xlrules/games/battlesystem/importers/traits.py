@@ -1,6 +1,7 @@
 """Traits. One that has a rule gets its figures from its prose, and any other is kept by name."""
 
 import re
+from functools import lru_cache
 
 from xlrules.engine.dice import parse_dice
 from xlrules.errors import XlrulesError
@@ -41,6 +42,9 @@ _STOPPED = re.compile(r"if (?!.*\b(?:both|regains)\b).* (?:doesn'?t|does not) fu
 # A trait with a harmless name, such as Keen Edge, must still be named in a battle if its prose has these words.
 _BEARS_ON_A_FIGHT = re.compile(
     r"\d\)? (?:\w+ )?damage|\bDC \d+ \w+ sav|\b[Aa]ttack rolls?\b|\b[Rr]esistan|\+\d (?:bonus )?(?:to )?(?:its )?AC\b"
+)
+_ADDS_TO_SAVES = re.compile(
+    r"\b(?:adds?|bonus(?! action))\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"
 )
 
 _ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
@@ -105,6 +109,20 @@ _WORDINGS = {
         **dict.fromkeys(ruled.MAGICAL_ATTACKS, _MAGIC),
     }.items()
 }
+
+
+@lru_cache(maxsize=4096)
+def is_known(name: str) -> bool:
+    """Whether a trait of this name has a rule, or is taken to be harmless."""
+    trait = Trait(short_name(name))
+    return trait.name in _WORDINGS or trait.has_rule or not trait.can_matter
+
+
+def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
+    """The saves are used as they are printed, which may be without a bonus that a trait gives."""
+    if "sav" in entry.text and not re.search(r"\b(?:included|accounted)\b(?![^.]*\bsav)", entry.text):
+        for sentence in filter(_ADDS_TO_SAVES.search, plain(entry.text).split(". ")):
+            remarks.unused(short_name(entry.name), sentence)
 
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
