@@ -83,7 +83,7 @@ def roster_call(dice, function):
         with (system.folder / "data/example-parts.csv").open(encoding="utf-8-sig") as file:
             top, *parts = csv.reader(file)
         names = {row[0] for row in rows}
-        values["contingents"] = [
+        values[system.parts.name] = [
             top,
             *([cell or None for cell in part] for part in parts if part[0] in names),
         ]
@@ -128,6 +128,10 @@ CASES = [
     parts_with(["Town Watch", "Officers", None, 9, 1, "chain", None, None]),
     parts_with(["Town Watch", "Bows", "troops", "some", 1, None, None, None]),
     case("MYMICS_BR", HEADERS, HORSE[:-1]),
+    case("MYMICS_EQUIPMENT", "average", [[None]]),
+    case("WM_RATE", *udfs.WM_RATE.record.example_values, [[None]], [[None]], [[None]]),
+    case("MYMICS_RATE", HEADERS, WATCH, PARTS, None, LOG, "1015–7"),
+    case("WM_RATE", *udfs.WM_RATE.record.example_values, None, None, "-20/3"),
     case("MYMICS_BR", HEADERS, HORSE, None, None, None, "1015-13"),
     case("MYMICS_LEADERSHIP", 12, 14, 14, None, [["Level divisor", "half"]]),
     case("MYMICS_LEADERSHIP", 12, 14, 14, None, [["Colour", 2]]),

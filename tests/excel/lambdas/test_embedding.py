@@ -75,6 +75,17 @@ def test_each_function_has_the_arguments_of_its_record():
         assert formulas[function.name].startswith(f"_xlfn.LAMBDA({declared}xr_")
 
 
+def test_each_function_reads_every_argument_and_no_unbound_variable():
+    """A new parameter must not be passed over in silence."""
+    helpers = {one.name.rpartition("_")[0]: one.formula for one in library().names}
+    for function in FUNCTIONS:
+        if function.name not in library().absent:
+            grids = re.findall(r"_xlpm\.(\w+)_grid\b", helpers[f"xr_{function.name.lower()}"])
+            taken = {one.name for one in function.parameters} - {"rules"}
+            assert set(grids) - {"contingents"} == taken - {"contingents"}, function.name
+            assert all(grids.count(name) > 1 for name in grids), function.name
+
+
 def test_it_adds_names_and_one_hidden_sheet_and_nothing_else():
     own = own_workbook()
     before, after = parts(own), parts(data := embedded(own, "own.xlsx"))
@@ -83,7 +94,7 @@ def test_it_adds_names_and_one_hidden_sheet_and_nothing_else():
     assert len(after) == len(before) + 1 and names(data)["Treasury"] == names(own)["Treasury"]
     assert StoredBook(data).tabs["xlrules data"].get("state") == "hidden"
     assert b"Creative Commons" in after["xl/worksheets/sheet2.xml"]
-    assert len(data) - len(own) <= 135_000
+    assert len(data) - len(own) <= 140_000
 
 
 def test_running_it_again_replaces_the_old_names(tmp_path):

@@ -9,8 +9,8 @@ UNREADABLE = '" "'
 
 def grid(names: Names, argument: str) -> str:
     """An argument as an array of trimmed text, even if it is one value."""
-    text = 'TRIM(SUBSTITUTE(cell&"","\u00a0"," "))'
-    body = f"MAP(HSTACK(cells),LAMBDA(cell,IF(ISERROR(cell),{UNREADABLE},{text})))"
+    text = 'TRIM(SUBSTITUTE(cell,"\u00a0"," "))'
+    body = f'MAP(HSTACK(cells&""),LAMBDA(cell,IF(ISERROR(cell),{UNREADABLE},{text})))'
     return names.helper("grid", "cells", body)(argument)
 
 

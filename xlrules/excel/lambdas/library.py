@@ -81,10 +81,12 @@ class _FunctionPrinter:
             return rule_function(self.names, self.data, self._rules[function.system], function)
         if isinstance(function, ResultFunction | RateFunction):
             rosters, results = self._rosters[function.system], function.system.roster.results
-            no_parts = [] if function.system.parts else [("contingents_grid", 'HSTACK("")')]
+            taken = {each.name for each in function.parameters}
+            parts = "members_grid" if "members" in taken else 'HSTACK("")'
+            as_parts = [] if "contingents" in taken else [("contingents_grid", parts)]
             if isinstance(function, RateFunction):
-                return let(no_parts, rosters.table())
-            return let(no_parts, rosters.result(results.index(function.result) + 1))
+                return let(as_parts, rosters.table())
+            return let(as_parts, rosters.result(results.index(function.result) + 1))
         return self._by_name.get(function.name, "")
 
     def _any_result(self) -> str:
@@ -109,7 +111,8 @@ class _FunctionPrinter:
         """It only fills in what is left out, and calls a helper that has no optional parameters."""
         names = [each.name for each in function.parameters]
         declared = [f"[{each.name}]" if each.optional else each.name for each in function.parameters]
-        given = [f'IF(ISOMITTED({name}),"",{name})' for name in names]
+        # Each is made text at once, since an empty cell that is passed on may turn into 0.
+        given = [f'IF(ISOMITTED({name}),"",{name}&"")' for name in names]
         grids = [(grid_of(name), grid(self.names, f"{name}_given")) for name in names]
         answer = let(grids, body) if body else literal(needs_xlwings(function))
         parameters = ",".join(f"{name}_given" for name in names) or "unused"

@@ -19,6 +19,12 @@ GRIDS = "headers_grid,rows_grid,contingents_grid,rules,log_grid,today_grid"
 _NO_DATE = (
     'today: Give text such as "1015-3", or two cells: the year and the month. A LAMBDA cannot read a date.'
 )
+# A date's text, as in "1015-3" or "1015/3", and its two parts. The year may be below 0.
+_DATE_PARTS = [
+    ("written", 'SUBSTITUTE(SUBSTITUTE(INDEX(today_grid,1,1),"–","-"),"/","-")'),
+    ("year_text", op.BEFORE_LAST.template.format("written", '"-"')),
+    ("month_text", "MID(written,LEN(year_text)+2,9)"),
+]
 
 
 def roster_reader(names: Names, system: System) -> TableReader:
@@ -59,10 +65,10 @@ class Rosters:
         """One cell with a refusal, or for each row its problem, its message and its results."""
         names, system, calendar = self._names, self._system, self._system.campaign.log.calendar
         readers = {system.roster: ("roster", "headers", roster_reader(names, system))}
-        for table, argument in (system.parts, "contingents"), (system.log, "log"):
+        for table, cells in (system.parts, "contingents_grid"), (system.log, "log_grid"):
             if table:
                 reader = TableReader(names, table, passed_over(table, [table.problem], ()))
-                readers[table] = f"{argument}_grid", argument, reader
+                readers[table] = cells, table.name, reader
         inputs: dict[Frame, list[Column]] = rules.inputs | {table: layout(table) for table in readers}
         inputs[None] = [*inputs[None], *layout(calendar)]
         rate = program(names, data, "rate", inputs, _outputs(system), system.roster, _for_one_force(system))
@@ -91,25 +97,23 @@ class Rosters:
     def _date(self) -> str:
         """The calendar's cleaned row."""
         log, names = self._system.campaign.log, self._names
-        parts: dict[Column, tuple[op.Operation | None, int]] = {
-            log.today_year: (op.BEFORE, 1),
-            log.today_month: (op.BEHIND, 2),
+        from_text: dict[Column, tuple[str, int]] = {
+            log.today_year: ("year_text", 1),
+            log.today_month: ("month_text", 2),
         }
         cells = []
         for field in log.calendar.fields:
-            operation, place = parts.get(field, (None, 0))
-            from_text = operation.template.format("INDEX(today_grid,1,1)", '"-"') if operation else '""'
+            text, place = from_text.get(field, ('""', 0))
             from_cells = cell_or_blank(names, "TOROW(today_grid)", 1, place)
-            cells.append(f"IF(ROWS(today_grid)*COLUMNS(today_grid)=1,{from_text},{from_cells})")
-        return read_row(names, log.calendar, f"HSTACK({','.join(cells)})", "1")
+            cells.append(f"IF(ROWS(today_grid)*COLUMNS(today_grid)=1,{text},{from_cells})")
+        return let(_DATE_PARTS, read_row(names, log.calendar, f"HSTACK({','.join(cells)})", "1"))
 
     def _date_complaint(self, data: DataSheet) -> str:
         calendar = self._system.campaign.log.calendar
         problem = program(self._names, data, "date", {None: layout(calendar)}, [calendar.problem])
-        text, size = "INDEX(today_grid,1,1)", "ROWS(today_grid)*COLUMNS(today_grid)"
-        is_date = (
-            f'AND({op.WITHOUT_DIGITS.template.format(text)}="-",LEFT({text},1)<>"-",RIGHT({text},1)<>"-")'
-        )
+        size, shape = "ROWS(today_grid)*COLUMNS(today_grid)", op.WITHOUT_DIGITS.template.format("written")
+        has_one_dash = f'OR({shape}="-",AND({shape}="--",LEFT(written,1)="-"))'
+        is_date = let(_DATE_PARTS, f'AND({has_one_dash},SUBSTITUTE(year_text,"-","")<>"",month_text<>"")')
         cases = [
             (is_blank("today_grid"), '""'),
             (f"OR({size}>2,AND({size}=1,NOT({is_date})))", literal(_NO_DATE)),
