@@ -180,3 +180,22 @@ def test_wide_text_is_dealt_out_in_pieces_that_fit(oracle, tmp_path):
     assert ems(title) * 7.5 < 186 and max(map(ems, lines)) * 7.5 < 192
     assert banner in "".join(lines) and any(name in cell for cell in cells)
     assert cards == cards_on(stored(path), load_system("mymics")) and status(sheets) == "Print page 1."
+
+
+@each_oracle
+def test_capitals_and_cyrillic_keep_more_of_a_long_name_than_chinese(oracle, tmp_path):
+    names = [
+        "THE MOST WORSHIPFUL COMPANY OF WANDERING HAMMERMEN",
+        "Воевода Всеволод Святославич и его верная дружина",
+        "Воевода " + "東方沼澤守望者" * 5,
+    ]
+    rows = [{"name": name, "side": name, "leader_level": 4, "troop_level": 1, "ac": 9} for name in names]
+    sheets = oracle(path := saved(tmp_path / "army.xlsx", rated("war-machine", rows)))
+    cut = {
+        title: {cell for row in sheets[title] for cell in row if str(cell).endswith("…")}
+        for title in ("Cards", "Summary")
+    }
+    # The masthead holds 46 small letters, which is 28 capitals or 16 Chinese characters. The dots take two.
+    assert {f"{names[0][:26]}…", f"{names[1][:26]}…", f"{names[2][:14]}…"} <= cut["Cards"]
+    assert len(cut["Summary"]) >= 3 and not any(cell in names for row in sheets["Summary"] for cell in row)
+    assert cards_on(sheets, load_system("war-machine")) == cards_on(stored(path), load_system("war-machine"))

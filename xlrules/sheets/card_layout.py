@@ -11,7 +11,8 @@ from xlrules.engine import operations as op
 from xlrules.model.card_text import Wording, listed
 from xlrules.model.cards import Card, Entry, Ledger, Strip, Track
 from xlrules.sheets import styles
-from xlrules.sheets.card_wrapping import as_text, letters_that_fit
+from xlrules.sheets.card_widths import letters_that_fit
+from xlrules.sheets.card_wrapping import as_text
 from xlrules.sheets.styles import Style
 from xlrules.xlsx.cells import Area
 

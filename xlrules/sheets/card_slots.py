@@ -34,10 +34,10 @@ from xlrules.model.cards import MOST_UNGROUPED, Entry, Parts
 from xlrules.model.system import System
 from xlrules.sheets.card_layout import LETTERS_A_LINE, LETTERS_A_PART_LINE, Layout
 from xlrules.sheets.card_views import View
+from xlrules.sheets.card_widths import letters_that_fit
 from xlrules.sheets.card_wrapping import (
     as_text,
     labelled,
-    letters_that_fit,
     lines_taken,
     nth_piece,
     piece_count,

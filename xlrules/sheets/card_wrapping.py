@@ -7,7 +7,7 @@ from xlrules.engine import operations as op
 from xlrules.engine.notation import before
 from xlrules.model.card_text import Wording, listed
 from xlrules.model.cards import Entry
-from xlrules.sheets.card_widths import WIDEST, excess_width
+from xlrules.sheets.card_widths import excess_width
 
 # A piece keeps this share of its room free, so that it can run on to finish its last word. It needs no more letters
 # than the longest usual word.
@@ -35,11 +35,6 @@ def lines_taken(entries: Sequence[Entry], room: int) -> Number:
     texts = ((join(one.label, ": "), as_text(one.text)) for one in entries)
     widths = (when(text.given, label.length + width_of(text)) for label, text in texts)
     return total(*((width / room).rounded_up() for width in widths))
-
-
-def letters_that_fit(text: Text, room: int) -> Number:
-    """How many letters from any part of the text are sure to fit a width, even if all its wide ones are there."""
-    return largest(room / WIDEST, room - excess_width(text)).rounded_down()
 
 
 def _word(letters: Amount) -> Amount:

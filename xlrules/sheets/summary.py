@@ -15,6 +15,7 @@ from xlrules.engine import (
     Kind,
     NumberColumn,
     Table,
+    Text,
     TextColumn,
     join,
     largest,
@@ -27,6 +28,7 @@ from xlrules.model.pages import At, Block, Page
 from xlrules.model.system import System
 from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
+from xlrules.sheets.card_widths import letters_that_fit
 from xlrules.sheets.charts import add_ring, cells_of
 from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, ink, pen, print_on_one_page
 from xlrules.sheets.side_totals import CELL, NAME, NO_SIDE, RULED, STRIPES, SideTotals, draw_table
@@ -41,8 +43,10 @@ _FEWEST_RANKED, _MOST_RANKED, _SPARE_RANKS = 36, 60, 10
 # The grid columns of the table of sides, and of each half of a bar. That half holds so many blocks.
 _SIDES_WIDTH, _BAR_WIDTH, _BLOCKS = 42, 6, 12
 _NUMBER_WIDTH, _TEXT_WIDTH, _NARROWEST_NAME = 5, 8, 12
-# With more letters than this to a grid column, a name would shrink too far to be read.
-_LETTERS_A_COLUMN = 3
+_SIDE_NAME_WIDTH = 15
+# A grid column prints about 8 points wide, and a bold small letter is half its size wide.
+# With more of them than this to a column, a name would print smaller than 7 points.
+_LETTERS_A_COLUMN = 2.2
 _DIFFERENCE = Kind(number_format="+#,##0.0;−#,##0.0;0")
 
 _BAR = replace(CELL, font="Arial", size=7)
@@ -67,9 +71,10 @@ def _label(column: Column) -> str:
     return column.label.removesuffix(" in use")
 
 
-def _shortened(table: Table, name: Column, longest: int) -> TextColumn:
-    assert isinstance(name, TextColumn)
-    return table.text_step("short_name", words(name.length > longest, join(name.first(longest), "…"), name))
+def _shortened(table: Table, name: Text, width: int) -> TextColumn:
+    """A name that is too long for so many grid columns ends in dots."""
+    fit = table.step("name_letters", letters_that_fit(name, int(width * _LETTERS_A_COLUMN))).otherwise(1)
+    return table.text_step("short_name", words(name.length > fit, join(name.first(fit - 1), "…"), name))
 
 
 class Summary:
@@ -122,7 +127,7 @@ class Summary:
         self._side_rows = len(table.rows)
         rating = system.strength.label
         columns = [
-            ("Side", 15, name, NAME),
+            ("Side", _SIDE_NAME_WIDTH, _shortened(table, name, _SIDE_NAME_WIDTH), NAME),
             (system.roster.title, 5, forces, CELL),
             (_label(system.size), 7, heads, CELL),
             (f"{rating}, in all", 7, strength, CELL),
@@ -157,7 +162,7 @@ class Summary:
         while room - sum(widths.values()) < _NARROWEST_NAME:
             del widths[next(one for one in reversed(widths) if one is not system.strength)]
         name_width = room - sum(widths.values())
-        names = _shortened(ranks, ranked(system.name), name_width * _LETTERS_A_COLUMN)
+        names = _shortened(ranks, system.name.at(row), name_width)
         columns: list[tuple[str, int, Column, Style]] = [(system.name.label, name_width, names, NAME)]
         for one, width in widths.items():
             columns.append((_label(one), width, ranked(one), replace(CELL, bold=one is system.strength)))
