@@ -16,7 +16,7 @@ def layout(table: Table) -> list[Column]:
 def cleaned(names: Names, field: Column, cell: str, outer: str = '""', strict: bool = False) -> str:
     """The value of a grid's cell, or UNREADABLE. `outer` is the cell that the field may lie inside.
 
-    A dispensable field's bad entry is a blank, unless the reading is `strict`.
+    A `strict` reading is for an argument: no bad entry is passed over, and nothing else can fill a blank.
     """
     cells: dict[object, str] = {cleaning.TIDY: "tidy", cleaning.OUTER: "outer", cleaning.WORDED: "worded"}
     steps = [("tidy", f"IF(cell={UNREADABLE},cell,{cleaning.tidied(field, 'cell')})")]
@@ -32,7 +32,7 @@ def cleaned(names: Names, field: Column, cell: str, outer: str = '""', strict: b
     value = names.apart(
         cleaning.clean_formula(field, "tidy", bare, "worded", "understood", "1", wrong), "clean"
     )
-    if_blank = UNREADABLE if field.required else literal(field.default)
+    if_blank = UNREADABLE if field.needs_entry or (strict and field.required) else literal(field.default)
     typed = {"cell": cell} | ({} if field.inside is None else {"around": outer})
     body = f'IF({"&".join(typed)}="",{if_blank},{let(steps, value)})'
     return names.helper("read", ",".join(typed), body)(*typed.values())
