@@ -125,3 +125,8 @@ def test_one_row_is_pointed_to_its_own_misspelling():
 def test_a_log_row_for_nobody_is_told_of():
     log = [*LOG, [1015, 5, "Zzz", *[None] * 9]]
     assert all('"Zzz"' in answer for (answer,) in strength(None, log, FORCES))
+
+
+@pytest.mark.parametrize("names", [("Legion II", "Legion 2"), ("1st Legion", "1 Legion")])
+def test_the_same_number_in_another_style_is_not_another_force(names):
+    assert f'"{names[1]}"' in of_two(*names, names[:1])

@@ -162,12 +162,22 @@ OLDER_GAMES = {
                 "4 (half plate)": 4,
                 **dict.fromkeys(["6 (+ shield)", "7 (5 mounted)", "7 (5)"], REFUSED),
                 **dict.fromkeys(
-                    ["6 (shield not included)", "6 (five with shield)", "7 (half in plate)"], REFUSED
+                    [
+                        "6 (shield not included)",
+                        "6 (five with shield)",
+                        "7 (half in plate)",
+                        "6 (w/o shield)",
+                        "7 (front rank plate)",
+                        "10 (ascending)",
+                    ],
+                    REFUSED,
                 ),
             },
             "move": {
                 **{"120' (40')": 120, "90 (30)": 90, "100 ft. (33 ft.)": 100, "120’ (40’)": 120},
-                **dict.fromkeys(["40' (per round)", "40' (encounter)", "90' (double when mounted)"], REFUSED),
+                **dict.fromkeys(
+                    ["40' (per round)", "40' (encounter)", "40' (rd)", "90' (double when mounted)"], REFUSED
+                ),
                 **dict.fromkeys(
                     ["90' (240' mounted)", "40' (120')", "90' (60')", "90' (30' swimming)"], REFUSED
                 ),
@@ -201,8 +211,25 @@ def test_only_a_harmless_bracket_is_passed_over(key, oracle, tmp_path):
             "ac",
             {"19 (+1 plate)": 19, "15 (Dex +2)": 15, "15 (13 without shield)": 15, "15 (+ shield)": REFUSED},
         ),
-        ("hp", {"1100 (total)": REFUSED, "40 (unit)": REFUSED, "7 (small)": 7}),
-        ("attack_bonus", {"+5 (two attacks)": REFUSED, "+5 (claw/claw/bite)": REFUSED, "+5 (two-hander)": 5}),
+        (
+            "hp",
+            {
+                "1100 (total)": REFUSED,
+                "40 (unit)": REFUSED,
+                "110 (per figure)": REFUSED,
+                "7 (per soldier)": 7,
+            },
+        ),
+        (
+            "attack_bonus",
+            {
+                "+5 (two attacks)": REFUSED,
+                "+5 (claw/claw/bite)": REFUSED,
+                "+5 (bite and claws)": REFUSED,
+                "+5 (Extra Attack)": REFUSED,
+                "+5 (two-hander)": 5,
+            },
+        ),
         ("speed", {"30 ft. (60 ft. mounted)": 30}),
     ],
 )

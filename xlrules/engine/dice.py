@@ -45,6 +45,7 @@ CHANGING_WORDS = (
     "plus",
     "minus",
     "twice",
+    "multiattack",
     "double",
     "triple",
     "half",

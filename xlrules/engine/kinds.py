@@ -33,6 +33,9 @@ class Notation:
     stat_block_forms: tuple[str, ...] = ()
     # Words that make it another kind of figure, as in a lethal soak of "9 (bashing)".
     other_kinds: tuple[str, ...] = ()
+    # If there are any, a bracket may hold only these words, or a stat block's form. A sheet can nest about 45.
+    # Put a word before any shorter one that it contains.
+    vocabulary: tuple[str, ...] = ()
     # The classic books follow a move a turn with a third of it, the move a round, as in "120' (40')".
     may_add_a_third: bool = False
     # Entries that mean 0.

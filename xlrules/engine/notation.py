@@ -91,6 +91,8 @@ def _may_change(text: Text, remarks: Text, notation: Notation) -> Condition:
     doubt = any_of(
         [_digitless(remarks).length < remarks.length, *(holds(opened, f"({word}") for word in _ADJUSTMENTS)]
     )
+    if notation.vocabulary:
+        doubt |= without(in_brackets(text), (*notation.vocabulary, " ")).given
     if notation.stat_block_forms:
         shape = _digitless(text).swapped(" ", "")
         doubt &= without(shape, notation.stat_block_forms).equals(shape)

@@ -16,6 +16,8 @@ _NEAR, _LIKE = op.resembling(6), op.resembling(2)
 _SHORTEST_MISSPELLING = 4
 # Half of a shorter name is a letter or two, which wholly different names often share.
 _SHORTEST_RIVAL = 8
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 _NUMBERING = re.compile(r"\d+(?:st|nd|rd|th)?|(?<!\S)(?:[ivx]+|[a-z])(?!\S)")
 
 
@@ -92,15 +94,16 @@ def with_other_owners_unseen(choice: Choice, values: Values) -> Values:
     differs from one only in its numbering, as "Legion II" does from "Legion I".
     """
     columns, typed = choice.typed.table.columns, values.column(choice.typed)
-    numbered = {_unnumbered(name) for name in values.column(choice.listing.names)} - {None}
-    is_sibling = np.array([_unnumbered(name) in numbered for name in typed], bool)
+    own = dict(map(_numbering, values.column(choice.listing.names)))
+    others = map(_numbering, typed)
+    is_sibling = np.array([own.get(words, numbers) != numbers for words, numbers in others], bool)
     values = values.plus({columns["stray"]: np.where(is_sibling, 0.0, values.column(columns["stray"]))})
     return values.plus(
         {columns["unclaimed"]: np.where(typed == "", values.column(columns["unclaimed"]), 0.0)}
     )
 
 
-def _unnumbered(name: str) -> str | None:
-    """The name with a mark in place of its numbering, or None if it has none."""
-    marked, found = _NUMBERING.subn("#", name.lower())
-    return marked if found else None
+def _numbering(name: str) -> tuple[str, list[str]]:
+    """The name with a mark in place of each number or letter, and those as figures where they can be."""
+    found = (one.rstrip("stndrh") if one[0].isdigit() else one for one in _NUMBERING.findall(name.lower()))
+    return _NUMBERING.sub("#", name.lower()), [_ROMAN.get(one, one) for one in found]

@@ -1,5 +1,7 @@
 """How the books of several games write their figures."""
 
+from dataclasses import replace
+
 from xlrules.engine.kinds import Notation
 
 _ARMOURS = (
@@ -23,6 +25,7 @@ _PARTLY_COUNTED = (
     "most ",
     "rest ",
 )
+_MORE_ATTACKS = "attacks,extra,twice,thrice,times,double,dual,flurry,multi,both, and ,&,/"
 
 AC = Notation(
     prefixes=("ac",),
@@ -30,27 +33,37 @@ AC = Notation(
     remarks=(", ", "; ", " in ", " with ", " while ", *(f" {armour}" for armour in _ARMOURS.split())),
     # 5E gives a second AC for a spell or another shape, and 3rd edition lists its parts before the touch AC.
     stat_block_forms=("magearmo", "barkskin", "whileprone", "form,", "form)", "touch"),
-    other_kinds=(*_PARTLY_COUNTED, *_FIGURES_IN_WORDS),
+    other_kinds=(*_PARTLY_COUNTED, *_FIGURES_IN_WORDS, "w/o"),
 )
+_CLASSIC_ARMOURS = (
+    "half plate,half-plate,unarmoured,unarmored,armour,armor,natural,leather,studded,padded,hide,chain,ring,scale,"
+    "breast,splint,banded,plate,shields,shield,mail,brigandine,barding,buckler,shirt,field,full,suit,none,with,and,"
+    "average,descending,dex,&,+,/,-"
+)
+# No stat block stands behind a descending AC, so its bracket may only name the armour.
+DESCENDING_AC = replace(AC, other_kinds=(), vocabulary=(*_CLASSIC_ARMOURS.split(","), ","))
 HIT_POINTS = Notation(
     units=("hp", "hit points", "each"),
     stat_block_forms=(*DICE_FORMS, "(hd)"),
-    other_kinds=("total", "unit", "whole", "pool", "combined", "together", "(all", " all"),
+    vocabulary=(
+        "each",
+        "average",
+        "avg",
+        "maximum",
+        "max",
+        "rolled",
+        "per",
+        "soldier",
+        "creature",
+        "man",
+        "head",
+    ),
 )
 ATTACK_BONUS = Notation(
     units=("to hit", "melee", "ranged"),
     stat_block_forms=DICE_FORMS,
-    other_kinds=(
-        "attacks",
-        "twice",
-        "thrice",
-        "times",
-        "double",
-        "multi",
-        "both",
-        "/",
-        *_FIGURES_IN_WORDS[1:4],
-    ),
+    # A bracket may name the weapon, but not a second attack.
+    other_kinds=(*_MORE_ATTACKS.split(","), *_FIGURES_IN_WORDS[1:4]),
 )
 FEET = Notation(
     units=("ft.", "ft", "feet", "'", "’"),

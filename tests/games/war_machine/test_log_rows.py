@@ -76,7 +76,8 @@ def test_there_are_no_rows_until_the_battle_is_whole(changes, said):
 def test_a_force_whose_halves_win_and_lose_draws_and_has_beaten_only_one_foe():
     page = page_of((100, 50), pairs=[{"force": "A1", "roll": 50}, {"force": "B2; *", "roll": 21}])
     assert [(row["battle"], row["foe"]) for row in rows_of(page)] == [
-        ("draw", "B2; *"),
+        ("defeat", "B2; *"),
+        ("draw", "B1"),
         ("defeat", "A1"),
         ("victory", "A1"),
     ]
@@ -92,6 +93,19 @@ def test_a_force_whose_halves_win_and_lose_draws_and_has_beaten_only_one_foe():
 def test_the_wounded_who_are_back_by_the_battles_date_fight_in_it(month, troops):
     log = [{"year": 1014, "month": 1, "force": "A1", "wounded": 100}]
     assert page_of(date={"year": 1014, "month": month}, log=log)["battle_forces.troops"][0] == troops
+
+
+def test_mercy_is_remembered_of_a_force_that_wins_elsewhere():
+    # A hundred of A1 lose to B1, who spare them, and the rest beat B2.
+    page = page_of(
+        (50, 1),
+        {"troops": 100},
+        {"mercy": "yes"},
+        pairs=[{"force": "A1", "roll": 90}, {"force": "B2; *", "roll": 50}],
+    )
+    assert [row["battle"] for row in rows_of(page) if row["force"] == "A1"] == ["defeat", "victory"]
+    later = page_of((None, None), date={"year": 1014, "month": 9}, log=rows_of(page))
+    assert later["battle_totals.log_points"] == [-20, 10]
 
 
 def test_a_blank_date_is_today():

@@ -58,6 +58,8 @@ class Rated:
                 suspects = rows_that_may_own_a_stray(link, roster.values)
                 for row in suspects:
                     problems[row] = f"{problems[row]} See {stray}"
+                    if len(problems) == 1:
+                        problems[row] = f"If this names another force, pass every row. {stray}"
                 # A call has nowhere else to tell of a row that belongs to nobody.
                 if not suspects and is_blamed(link, roster.values, stray.row):
                     problems = [problem or str(stray) for problem in problems]

@@ -58,7 +58,15 @@ AC = whole(
     notation=replace(
         notations.AC,
         stat_block_forms=(*notations.AC.stat_block_forms, *_BREAKDOWNS),
-        other_kinds=(*notations.AC.other_kinds, "(+ ", "(+s", "(+2 shield)"),
+        other_kinds=(
+            *notations.AC.other_kinds,
+            "(+ ",
+            "(+s",
+            "(+2 shield)",
+            "(+2 with",
+            "(+2)",
+            "descending",
+        ),
     ),
 )
 HIT_DICE = Kind(

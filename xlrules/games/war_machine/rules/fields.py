@@ -11,14 +11,15 @@ from xlrules.model import notations
 
 AC = replace(
     decimal(-20, 10, "AC here is descending, with 9 unarmoured: use 20 minus the 5E AC."),
-    notation=notations.AC,
+    notation=notations.DESCENDING_AC,
 )
 _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
 # Its move is a turn's, which is three times that of a round in an encounter.
 _MOVE = replace(
     notations.FEET,
     may_add_a_third=True,
-    other_kinds=(*notations.FEET.other_kinds, "round", "encounter", "combat"),
+    other_kinds=(),
+    vocabulary=("per turn", "a turn", "on foot", "walking", "mounted", "flying", "encumbered", "average"),
 )
 _NUMBERS = {
     "leader_modifiers": (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from xlrules.engine import Number, NumberColumn, Table, join, when, words, words_first
+from xlrules.engine import Number, NumberColumn, Table, TextColumn, join, when, words, words_first
 from xlrules.engine.kinds import WHOLE
 from xlrules.games.war_machine.rules.rounds import Flank, Rounds, fatigue_level
 
@@ -83,7 +83,7 @@ class Losses:
         self.result = table.text_step("result", result)
 
     def _name_foes(self) -> None:
-        """A victor's foes are those that it beat, and a loser's those that beat it, since the log remembers both."""
+        """Lists the foes that each force beat, and those that beat it, since the log remembers both."""
         table, (a, b) = self.table, self.rounds.flanks
         # A sheet cannot join a list of unknown length, so each force tries every row of this table in turn.
         size = self.rounds.terms.forces.listing.table.row.max() + 1
@@ -91,9 +91,16 @@ class Losses:
             "winner_and_loser", when(a.after.won, a.unit * size + b.unit, b.unit * size + a.unit)
         )
         span = table.step("roster_size", size)
-        pieces = []
-        for row in range(1, MOST_FORCES + 1):
-            other = self.unit.at(row)
-            key = when(self.result.equals("victory"), self.unit * span + other, other * span + self.unit)
-            pieces.append(words((other > 0) & (met.position_of(key) > 0), join("; ", self.name.at(row))))
-        self.foes = table.text_step("foes", join(*pieces).without_first(2))
+
+        def listed(name: str, key: Callable[[Number], Number]) -> TextColumn:
+            others = ((self.unit.at(row), self.name.at(row)) for row in range(1, MOST_FORCES + 1))
+            pieces = (
+                words((unit > 0) & (met.position_of(key(unit)) > 0), join("; ", name))
+                for unit, name in others
+            )
+            return table.text_step(name, join(*pieces).without_first(2))
+
+        beaten = listed("beaten", lambda other: self.unit * span + other)
+        self.beaten_by = listed("beaten_by", lambda other: other * span + self.unit)
+        self.has_lost = table.flag_step("has_lost", self.result.equals("defeat") | self.result.equals("rout"))
+        self.foes = table.text_step("foes", words(self.has_lost, self.beaten_by, beaten))
