@@ -72,6 +72,22 @@ def test_rows_of_one_unit_are_told_apart():
     assert figures(roster, plan.target_row) == [4, 0, 0, 3]
 
 
+@pytest.mark.parametrize("first", [{}, {"rank": "rear"}, {"arrives": 2}])
+def test_reinforcements_change_no_name_or_target_in_any_order(first):
+    early, late, guard = ORCS | first, ORCS | {"arrives": 4}, GUARD | {"target": "orcs"}
+    for rows in ([early, late, guard], [late, early, guard]):
+        roster = planned(*rows)
+        names = figures(roster, roster.system.plan.name)
+        assert not problems(roster)
+        assert (names[rows.index(early)], names[rows.index(late)]) == ("Orc", "Orc (Horde, round 4)")
+        assert figures(roster, roster.system.plan.target_row)[2] == rows.index(early) + 1
+
+
+def test_a_blank_count_is_the_rosters_before_it_is_one_monster():
+    roster = planned(ORCS | {"unit": "wolves", "count": None}, GUARD | {"unit": "trolls"})
+    assert figures(roster, roster.system.plan.count) == [9, 1]
+
+
 @pytest.mark.parametrize(
     ("rows", "row", "says"),
     [
@@ -82,7 +98,7 @@ def test_rows_of_one_unit_are_told_apart():
         ([ORCS, GUARD, GUARD], 2, "cannot be told"),
         ([ORCS, GUARD | {"target": "Town Guard"}], 1, "not a unit of the other side"),
         ([ORCS, GUARD | {"target": "ogres"}], 1, "not a unit of the other side"),
-        ([ORCS, ORCS | {"arrives": 2}, GUARD | {"target": "orcs"}], 2, "several rows"),
+        ([ORCS, ORCS | {"called": "Wing"}, GUARD | {"target": "orcs"}], 2, "several rows"),
         ([ORCS, GUARD | {"rank": "middle"}], 1, "Rank"),
         ([ORCS, GUARD | {"cover": "full"}], 1, "Cover"),
         ([ORCS, GUARD | {"count": 0}], 1, "Count"),

@@ -55,9 +55,10 @@ class Lineup:
         row, last = self.roster.table.row, summary.step("last_row", plan_row.max(), always=True)
         offered = words(self.on_plan, words(row <= last, plan.name.at(row)), self.roster.names)
         self._offered = Listing(self._on_roster.text_step("tracker_name", offered, always=True))
-        # The plan calls its "Orcs" Orc, and either will do, unless two of its rows were typed alike.
+        # The plan calls its "Orcs" Orc, and either will do. Of rows that were typed alike, it means the one that leads.
         typed = Listing(plan.unit)
-        alias = words(typed.namesakes.equals(1), join(";", typed.key(plan.unit), ";"))
+        alike = typed.find(self._on_the_plan, "tracker_typed_alike", plan.unit)
+        alias = words((alike > 0) & plan.leads(alike), join(";", typed.key(plan.unit), ";"))
         self._aliases = self._on_the_plan.text_step("tracker_alias", alias, always=True)
 
     def pick(self, table: Table, name: str, help: str, **more: Any) -> Choice:

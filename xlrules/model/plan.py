@@ -65,7 +65,7 @@ class Plan:
             "count",
             HEADS,
             "How many fight. Blank means all that it has today"
-            + (", or one of a monster." if bestiary else "."),
+            + (", or one of a monster that is not on the roster." if bestiary else "."),
             BLANK,
             aliases=["number", "qty", "size", "troops"],
         )
@@ -103,6 +103,7 @@ class Plan:
             "called", "A name for it in this battle, if its own will not do.", aliases=["label"]
         )
         self._identity = table.step("identity", self._named.identity, always=True)
+        self._entrance = table.step("entrance", 2 * self.arrives + when(self.is_rear), always=True)
         self._check_units()
         self._number_sides()
         self._count_heads()
@@ -119,6 +120,13 @@ class Plan:
 
     def name_of_side(self, side: Number | int) -> Text:
         return self.side_name.at(self.side.position_of(side))
+
+    def leads(self, group: NumberColumn) -> Condition:
+        """Holds on the one row of a group that takes the field before the rest: by arrival, and then front first.
+
+        A name that several rows share means that row, so adding reinforcements never changes what it means.
+        """
+        return self.table.one.sum_between(group, group, self._entrance, 0, self._entrance) <= 1
 
     def look_up(self, name: str, text: Text) -> Named:
         """Adds the steps that find a unit as a battle does: on the roster, with or without an s, or as a monster."""
@@ -183,7 +191,7 @@ class Plan:
         table.caution(is_over, "Its side has more of it here than the roster has today.", self._typed_count)
 
     def _name_rows(self) -> None:
-        """A name that two rows share is followed by the side, and by the rank and arrival unless they are the usual."""
+        """Of rows that share a name, all but the one that leads are marked with their side, rank and arrival."""
         table = self.table
         own: Text = self._roster.names.at(self.roster_row)
         if self._bestiary:
@@ -196,19 +204,17 @@ class Plan:
             words(self.arrives > 1, join(", round ", self.arrives)),
             ")",
         )
+        first = Listing(plain).find(table, "first_plain_name", plain)
         self.name = table.text_step(
-            "name_in_battle", join(plain, words(self._is_shared(Listing(plain)), marks))
+            "name_in_battle", join(plain, words((first > 0) & ~self.leads(first), marks))
         )
         self.listing = Listing(self.name)
+        first = self.listing.find(table, "first_name_in_battle", self.name)
         table.check(
-            self._is_shared(self.listing),
+            (first > 0) & (table.one.sum_where(first, first) > 1),
             "Another row cannot be told from this one. Join them, or give one a name under Called.",
             self.unit,
         )
-
-    def _is_shared(self, listing: Listing) -> Condition:
-        first = listing.find(self.table, f"first_{listing.names.name}", listing.names)
-        return (first > 0) & (self.table.one.sum_where(first, first) > 1)
 
     def _find_targets(self) -> None:
         table, target = self.table, self.target
@@ -223,10 +229,9 @@ class Plan:
             "target_matches",
             when(identity > 0, table.one.sum_between(self._identity, identity, self.side, enemy, enemy)),
         )
-        place = table.step("place", when(table.used, table.row), always=True)
-        by_unit = when(
-            matches.equals(1), place.sum_between(self._identity, identity, self.side, enemy, enemy)
-        )
+        unit_on_side = table.step("unit_on_side", 2 * self._identity + when(self.side > 1), always=True)
+        place = table.step("place", when(table.used & self.leads(unit_on_side), table.row), always=True)
+        by_unit = when(identity > 0, place.sum_between(self._identity, identity, self.side, enemy, enemy))
         self.target_row = table.step("row_of_target", when(on_side(by_name, enemy), by_name, by_unit))
         unfound = target.given & self.target_row.equals(0) & (self.side <= 2)
         table.check(

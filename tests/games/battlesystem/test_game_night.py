@@ -6,6 +6,7 @@ from functools import cache
 from tests.games.pages_support import Pages, entries, page_tables
 from tests.oracles import differences, libreoffice
 from xlrules.games import load_system
+from xlrules.rosters.plan_files import with_plan_rows
 from xlrules.rosters.reading import example_roster
 from xlrules.sheets.army import army_workbook
 
@@ -68,8 +69,10 @@ def roster():
     return example_roster(load_system("battlesystem"))
 
 
-def played(rows):
-    page = Pages(roster(), tracker=rows, tracker_setup=[{"method": "3d6"}], tracker_initiative=INITIATIVE)
+def played(rows, method="3d6", initiative=INITIATIVE, army=None):
+    page = Pages(
+        army or roster(), tracker=rows, tracker_setup=[{"method": method}], tracker_initiative=initiative
+    )
     del page.sizes["tracker_status"]
     return page
 
@@ -109,7 +112,8 @@ def test_it_says_whose_turn_it_is_and_who_must_check_morale():
     assert turn(0) == f"Round 1. Next to act: Rogue, whose target is {DRAGON}."
     # The dragon's initiative is next, but it has yet to arrive.
     assert turn(2) == "Round 1. Next to act: Fighter."
-    assert turn(8).startswith("Round 1. All have acted. Round 2 starts with Rogue")
+    # The Cleric and the ogres were passed over.
+    assert turn(8) == "Round 1. Next to act: Cleric."
     assert [turn(rows).endswith(f"Morale check due: {GUARD}.") for rows in (16, 17, 18, 22, 23)] == [
         *(False, True, False, True, False)
     ]
@@ -133,3 +137,23 @@ def test_the_plans_ranks_and_arrivals_hold():
         )
     ] == [True] * 3
     assert problems[3:] == [None] * 4
+
+
+def test_the_next_to_act_is_the_highest_that_has_not():
+    def turn(*rows):
+        tied = [{"initiative": 12}] * 3
+        return played(rows, initiative=tied)["tracker_turn.turn"][0]
+
+    fighter, rogue, cleric = (act(one, "Orcs", d20=1) for one in ("Fighter", "Rogue", "Cleric"))
+    assert "Next to act: Fighter" in turn(cleric)
+    assert "Next to act: Rogue" in turn(cleric, fighter | {"round": 1})
+    assert "All have acted. Round 2 starts with Fighter" in turn(cleric, fighter, rogue)
+    assert "Round 2. Next to act: Fighter" in turn(cleric, fighter, rogue, rogue | {"round": 2})
+
+
+def test_reinforcements_leave_the_rows_already_played():
+    plan = [{"side": "Town", "unit": GUARD}, {"side": "Raiders", "unit": "Orcs", "count": 300}]
+    late = {"side": "Raiders", "unit": "Orcs", "count": 50, "arrives": 4}
+    rows = [act(None, name, action="flat", amount=150) for name in ("Orc", "Orcs")]
+    rows.append(act(None, "Orc (Raiders, round 4)", round=4, action="flat", amount=150))
+    assert played(rows, army=with_plan_rows(roster(), [*plan, late]))["tracker.left"] == [290, 280, 40]

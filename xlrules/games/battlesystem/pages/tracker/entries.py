@@ -27,7 +27,8 @@ initiatives = [
     initiative.number(
         name,
         signed(-20, 60),
-        "Optional: its initiative, with its modifier. Once any is typed, blows land in turn, not at once.",
+        "Optional: its initiative, with its modifier. Once any is typed, blows land in turn, not at once."
+        " It stays on this line, so type it again if you reorder the units.",
         BLANK,
         label="Init.",
     )

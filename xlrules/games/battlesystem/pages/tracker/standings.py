@@ -23,7 +23,6 @@ _now.only_if = table.only_if
 _acted_on = table.step(
     "acted_on", when(log.attacker.given & ~entries.is_morale & ~entries.is_change, table.row)
 )
-_last_act = _now.step("last_act", _acted_on.max())
 _round = _now.step("round", largest(1, entries.typed_round.max()))
 _arrives = status.step("arrives", plan.arrives.at(_watched.plan_row))
 
@@ -84,7 +83,7 @@ LOSSES = Losses(_fate.given, _unit.count - left - _fled, down=when(_fate.equals(
 
 
 def _whose_turn() -> Text:
-    """The next to act is the one below the last who did. On a tie in initiative, the first listed goes first."""
+    """The next to act is the highest that has not yet acted in this round. On a tie, the first listed goes first."""
     above_0 = 1 - entries.initiatives[0].kind.lowest
     first, second = (
         initiative.step(f"{one.name}_order", when(one.given & initiative.sound, one + above_0))
@@ -92,13 +91,11 @@ def _whose_turn() -> Text:
     )
     typed = when(status.row <= STANDINGS_LINES, first.at(status.row), second.at(status.row - STANDINGS_LINES))
     order = status.step("order", when(typed > 0, typed * (ROOM + 1) - status.row))
-    has_acted = entries.typed_round.at(_last_act) >= entries.typed_round.max()
-    last = _now.step(
-        "last_order", when(has_acted, order.at(_watched.row.position_of(log.attacker.row.at(_last_act))))
+    # Rows above the first Round that is typed belong to round 1.
+    acts = _acted_on.sum_between(
+        log.attacker.row, _watched.row, entries.typed_round, when(_round > 1, _round), _round
     )
-    waiting = status.step(
-        "waiting", when((left > 0) & (_arrives <= _round) & (last.equals(0) | (order < last)), order)
-    )
+    waiting = status.step("waiting", when((left > 0) & (_arrives <= _round) & acts.equals(0), order))
     next_round = status.step("in_next_round", when((left > 0) & (_arrives <= _round + 1), order))
 
     def name_of(keys: NumberColumn, step: str) -> Text:
