@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 
 from tests.plan.support import fought, rows_in, sides_of
+from tests.support import grid
 from xlrules.games import load_system
 from xlrules.odds.methods import fight
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 from xlrules.odds.turns import fight_in_turns
 from xlrules.odds.turns.fight import TurnRules
+from xlrules.rosters.options import Options
+from xlrules.rosters.rating import rate
 from xlrules.rosters.reading import example_roster
 from xlrules.rosters.sides import read_side
 
@@ -112,3 +115,46 @@ def test_a_lot_that_falls_on_a_unit_which_cannot_be_hurt_is_no_stalemate():
         TurnRules([np.arange(6)] * 3, attack), *sides_of(D20, rows), Sampling(0, 500), []
     )
     assert outcome.units[1].destroyed == 1
+
+
+FIRST_BLOWS = rows_in(
+    """side,unit,rank,target,arrives
+    Red,Pikes,,Second, Red,Bows,rear,, Red,Reserve,rear,,
+    Blue,Late,,Bows,2 Blue,First,,, Blue,Second,,,"""
+)
+
+
+def test_a_d20_units_first_blow_follows_the_plan():
+    # With one block, a blow deals 41, less 1 for each point by which the d20 is short of the AC.
+    soldier = {"troops": 50, "hp": 90, "hit_die": 8, "attack_bonus": 0, "damage": "40", "speed": 30, "ac": 1}
+    own = {
+        "Bows": {"range": 50},
+        "Late": {"ac": 21, "range": 50},
+        "First": {"troops": 60},
+        "Second": {"ac": 5},
+    }
+    units = [{"name": row["unit"], "range": ""} | soldier | own.get(row["unit"], {}) for row in FIRST_BLOWS]
+    roster = rate([grid(units)], Options(load_system("d20")))
+
+    def blows(**options):
+        (detail,) = fought(roster, FIRST_BLOWS, trials=100, **options).details
+        return {label: damage and round(damage, 2) for label, _, damage in detail.rows}
+
+    assert blows() == {
+        "Pikes, melee, against Second": 40.5,
+        "Bows, ranged, against First": 20,
+        "Reserve, waiting in the rear": "",
+        "Late, ranged, against Bows": 20,
+        "First, melee, against Pikes": 41,
+        "Second, melee, against Pikes": 41,
+    }
+    assert blows(volleys=1, modifiers=["charge"])["Pikes, melee, against Second"] == 41.5
+
+
+def test_a_mail_and_steel_units_first_blow_is_the_one_against_its_target_alone():
+    mine, target, late = "River League Pikes", "Jade Gate Legion", MAIL.names[-1]
+    rows = [{"side": "Red", "unit": mine}, {"side": "Blue", "unit": target}]
+    reinforced = [rows[0], {"side": "Blue", "unit": late, "called": "A late one", "arrives": 2}, rows[1]]
+    typed = fight(*(Side(read_side(name, MAIL)) for name in (mine, target)), None, Sampling())
+    planned = {label: odds for label, *odds in fought(MAIL, reinforced, trials=100).details[0].rows}
+    assert planned[f"{mine}, melee, against {target}"] == typed.details[0].rows[0][1:]

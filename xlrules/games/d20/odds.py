@@ -21,6 +21,7 @@ from xlrules.odds.sides import Side
 from xlrules.odds.turns import fight_in_turns
 from xlrules.odds.turns.drop_tables import DropTable
 from xlrules.odds.turns.fight import Phase, TurnRules
+from xlrules.odds.turns.first_blows import FIRST_BLOWS_NOTE, Blow, first_blows
 
 # A table of this many damage figures takes 160 MB.
 _MOST_ROLLS = 20_000_000
@@ -97,14 +98,16 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         values.plus({_unit: row, _taken: np.arange(full, -1, -1)}) for row, full in enumerate(full_hp, 1)
     ]
 
+    def situation(attacker: int, phase: Phase) -> set[str]:
+        if phase == "volley":
+            return {"ranged"}
+        return situations[attacker] - (set() if phase == "first" else {"charge"})
+
     def attack(attacker: int, target: int, phase: Phase) -> DropTable | None:
         if phase == "volley" and not values.column(units.range_cm)[attacker] > 0:
             return None
-        situation = situations[attacker] - (set() if phase == "first" else {"charge"})
         bonuses, rows = np.unique(by_hp[attacker].of(_standing.damage_bonus), return_inverse=True)
-        damage, chances = _damage_grid(
-            values, attacker, target, bonuses, {"ranged"} if phase == "volley" else situation
-        )
+        damage, chances = _damage_grid(values, attacker, target, bonuses, situation(attacker, phase))
         by_target = np.zeros(len(troops[target]), int)
         return DropTable(rows, by_target, damage, np.broadcast_to(chances, damage.shape))
 
@@ -128,13 +131,25 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         assumptions.append("Shots from or at the rear are within one range increment.")
     if scale := scales.battle_scale(everyone):
         assumptions.append(f"The battle's scale is {scale:,}, for all but monsters.")
-    rows: list[list[str | float]] = []
-    for row, unit in enumerate(everyone):
-        enemy = len(a.units) if row < len(a.units) else 0
+
+    def average(blow: Blow) -> float | str:
+        if blow.target is None:
+            return ""
+        row = blow.attacker
         bonus = values.column(units.damage_bonus)[row : row + 1]
-        damage, chances = _damage_grid(values, row, enemy, bonus, situations[row])
-        rows.append([unit.name, float(full_hp[row]), float(damage[0] @ chances)])
-    detail = Detail("first_blow", "At the first blow", ["Unit", "Unit HP", "Average damage"], rows, AVERAGE)
+        damage, chances = _damage_grid(values, row, blow.target, bonus, situation(row, blow.phase))
+        return float(damage[0] @ chances)
+
+    if a.orders:
+        blows, note = first_blows(rules, a, b), FIRST_BLOWS_NOTE
+    else:
+        first_of_b, note = len(a.units), ""
+        blows = [
+            Blow(unit.name, row, first_of_b if row < first_of_b else 0) for row, unit in enumerate(everyone)
+        ]
+    rows = [(blow.label, float(full_hp[blow.attacker]), average(blow)) for blow in blows]
+    headings = ["Unit", "Unit HP", "Average damage"]
+    detail = Detail("first_blow", "At the first blow", headings, rows, AVERAGE, note=note)
     return replace(fight_in_turns(rules, a, b, sampling, assumptions), details=[detail])
 
 

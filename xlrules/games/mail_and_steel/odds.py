@@ -26,6 +26,7 @@ from xlrules.odds.sides import Side
 from xlrules.odds.turns import fight_in_turns
 from xlrules.odds.turns.drop_tables import DropTable
 from xlrules.odds.turns.fight import Phase, TurnRules
+from xlrules.odds.turns.first_blows import FIRST_BLOWS_NOTE, Blow, first_blows
 
 # An attack's table has a row for each pair of states, so its cost grows with the square of this.
 _MOST_STATES = 200
@@ -206,18 +207,33 @@ def chance_to_survive(dice: Array, magnitude_lost: Array, values: Values | None 
     return np.asarray((chances * passed).sum(axis=-1))
 
 
-def _details(
-    combatants: _Combatants, everyone: list[Unit], first_of_b: int, covers: list[int]
-) -> list[Detail]:
-    blows: list[list[str | float]] = []
-    for row, unit in enumerate(everyone):
-        enemy = first_of_b if row < first_of_b else 0
-        for ranged in (False, True):
-            if combatants.can(row, ranged):
-                odds = combatants.attack_odds(row, enemy, {_ranged: ranged, _cover: covers[enemy]})
-                blows.append(
-                    [f"{unit.name}, {'ranged' if ranged else 'melee'}", odds.to_hit, odds.to_take_magnitude]
-                )
+def _first_blows(combatants: _Combatants, turns: TurnRules, a: Side, b: Side, covers: list[int]) -> Detail:
+    """Without a plan, each unit is shown with each kind of attack that it has, against the first enemy listed."""
+    if a.orders:
+        blows, note = first_blows(turns, a, b), FIRST_BLOWS_NOTE
+    else:
+        kinds: dict[Phase, str] = {"first": "melee", "volley": "ranged"}
+        first_of_b, note = len(a.units), ""
+        blows = [
+            Blow(f"{unit.name}, {kind}", row, first_of_b if row < first_of_b else 0, phase)
+            for row, unit in enumerate([*a.units, *b.units])
+            for phase, kind in kinds.items()
+            if combatants.can(row, ranged=phase == "volley")
+        ]
+
+    def figures(blow: Blow) -> list[str | float]:
+        if blow.target is None:
+            return [blow.label, "", ""]
+        odds = combatants.attack_odds(
+            blow.attacker, blow.target, {_ranged: blow.phase == "volley", _cover: covers[blow.target]}
+        )
+        return [blow.label, odds.to_hit, odds.to_take_magnitude]
+
+    headings = ["Attack", "To hit", "To take a Magnitude"]
+    return Detail("attacks", "The first blow", headings, list(map(figures, blows)), note=note)
+
+
+def _after_losses(combatants: _Combatants, everyone: list[Unit]) -> list[Detail]:
     losses = np.arange(1, max(1, combatants.magnitude.max()) + 1)
     headings = ["Magnitude lost", *map(str, losses)]
     holds: list[list[str | float]] = [
@@ -241,7 +257,6 @@ def _details(
             ]
         )
     return [
-        Detail("attacks", "The first blow", ["Attack", "To hit", "To take a Magnitude"], blows),
         Detail("rout", "The chance to hold against rout", headings, holds),
         Detail("survival", "The leader's chance to come through unhurt", headings, survivals),
     ]
@@ -281,11 +296,12 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         f"{unit.name} has cover of {cover}." for unit, cover in zip(everyone, covers, strict=True) if cover
     ]
     only_shoot = [unit for unit in range(len(everyone)) if not combatants.can(unit, ranged=False)]
-    outcome = fight_in_turns(
-        TurnRules(troops, attack, initiative, 10, only_shoot), a, b, sampling, assumptions
-    )
+    turns = TurnRules(troops, attack, initiative, 10, only_shoot)
+    outcome = fight_in_turns(turns, a, b, sampling, assumptions)
+    if sampling.rough:
+        return outcome
     return replace(
-        outcome, details=[] if sampling.rough else _details(combatants, everyone, len(a.units), covers)
+        outcome, details=[_first_blows(combatants, turns, a, b, covers), *_after_losses(combatants, everyone)]
     )
 
 

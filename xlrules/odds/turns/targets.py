@@ -40,10 +40,8 @@ def _sheltered(fight: Fight, side: int, states: Array) -> Array:
     return np.asarray(is_rear[:, None] & (states[units][~is_rear] > 0).any(axis=0))
 
 
-def _planned(
-    fight: Fight, side: int, unit: int, states: Array, phase: Phase, random: np.random.Generator
-) -> tuple[Array, Array, Array]:
-    """A unit has only one attack, so it picks its target by lot, in proportion to their troops."""
+def within_reach(fight: Fight, side: int, unit: int, states: Array, phase: Phase) -> tuple[Array, Array]:
+    """Gives the troops of each enemy that a planned unit may attack, with 0 for the rest, and whether it shoots."""
     own, enemy, enemies = fight.sides[side], fight.sides[1 - side], fight.members[1 - side]
     at, out_of_reach = unit - fight.members[side].start, _sheltered(fight, 1 - side, states)
     shoots = _sheltered(fight, side, states)[at] | (phase == "volley" or unit in fight.rules.only_shoot)
@@ -51,6 +49,14 @@ def _planned(
     if named is not None and fight.can_shoot(unit, enemies[named]):
         shoots |= out_of_reach[named] & (troops[named] > 0)
     weights = narrowed(np.where(out_of_reach & ~shoots, 0, troops), preferred_targets(own, at, enemy))
+    return weights, shoots
+
+
+def _planned(
+    fight: Fight, side: int, unit: int, states: Array, phase: Phase, random: np.random.Generator
+) -> tuple[Array, Array, Array]:
+    """A unit has only one attack, so it picks its target by lot, in proportion to their troops."""
+    weights, shoots = within_reach(fight, side, unit, states, phase)
     picked = shares(1, weights, random)
-    target = np.where(picked.any(axis=0), enemies.start + picked.argmax(axis=0), NOBODY)
+    target = np.where(picked.any(axis=0), fight.members[1 - side].start + picked.argmax(axis=0), NOBODY)
     return target, shoots, np.count_nonzero(weights, axis=0) > 1
