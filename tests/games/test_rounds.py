@@ -163,3 +163,40 @@ def test_the_same_dice_give_the_same_fight_in_the_odds_step_and_the_workbook(key
     }
     (path := tmp_path / "fight.xlsx").write_bytes(army_workbook(game.roster, cells))
     assert differences(path, libreoffice) == []
+
+
+@pytest.mark.parametrize("damage", [20, 40])
+@pytest.mark.parametrize("order", [1, -1], ids=["after the blow", "before it"])
+@pytest.mark.parametrize(
+    ("act", "step", "needed"),
+    [
+        ({"action": "spell", "foe_in_front": "Blues", "target": "Late"}, "concentration_dc", 14 + 4),
+        ({"action": "withdraw", "target": "Blues"}, "withdrawal_roll", 16 + 4 - 4),
+    ],
+)
+def test_a_tied_blow_does_not_weaken_the_foe_of_a_caster_or_a_withdrawal(act, step, needed, order, damage):
+    hit = {"attacker": "Reds", "action": "flat damage", "target": "Blues", "amount": damage}
+    page = planned(*rolls(Reds=9, Archers=9), *[hit, {"attacker": "Archers"} | act][::order])
+    assert set(page["tracker.problem"]) == {None}
+    assert page[f"tracker.{step}"][3 if order == 1 else 2] == needed
+
+
+SPELL = {"attacker": "Reds", "action": "spell", "target": "Blues", "amount": 10}
+CHARGE, WITHDRAWAL = blow("Reds", "Blues", action="charge"), {**SPELL, "action": "withdraw", "amount": None}
+
+
+@pytest.mark.parametrize(
+    ("rows", "refused"),
+    [
+        ([CHARGE, SPELL, CHARGE], [False, True, False]),
+        ([SPELL, CHARGE, SPELL], [False, True, False]),
+        ([WITHDRAWAL, CHARGE, WITHDRAWAL], [False, False, True]),
+        ([CHARGE, *rolls(Reds=1), SPELL], [False, False, False]),
+    ],
+)
+def test_of_two_rows_that_clash_only_the_later_is_refused(rows, refused):
+    assert [bool(one) for one in planned(*rolls(Reds=1), *rows)["tracker.problem"][1:]] == refused
+
+
+def test_an_ally_is_not_a_casters_foe():
+    assert "own side" in planned(SPELL | {"foe_behind": "Archers"})["tracker.problem"][0]

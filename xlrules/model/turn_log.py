@@ -177,10 +177,12 @@ class TurnLog:
         changes = self.table.step(f"change_in_{running.name}", when(self.table.sound, change))
         running.targets.carry(changes, self.target.row, self.target.row)
         running.attackers_ever.carry(changes, self.target.row, self.attacker.row)
-        running.attackers_this_moment.carry(
-            changes, self._struck_now, _with_unit(self._moment, self.attacker)
-        )
+        self.carry_this_moment(running.attackers_this_moment, changes, self.attacker)
         return self.status.step(running.name, changes.sum_where(self.target.row, self.watched.row))
+
+    def carry_this_moment(self, given: NumberColumn, changes: NumberColumn, unit: Choice) -> None:
+        """Makes `given` the sum of the changes to the unit from the rows above that strike at this row's moment."""
+        given.carry(changes, self._struck_now, _with_unit(self._moment, unit))
 
     def remark(self, text: Text) -> TextColumn:
         """Adds the column that says what to do next, or else the row's problem."""

@@ -28,17 +28,20 @@ class Concentration:
         )
         self.roll = table.number("concentration", signed(-20, 200), "The caster's d20 plus skill.", BLANK)
         self._troops_lost = [table.given(f"{foe.typed.name}_troops_lost") for foe in self.foes]
+        self._just_lost = [table.given(f"{foe.typed.name}_troops_just_lost") for foe in self.foes]
         self._is_needed = table.flag_step("under_attack", any_of(foe.given for foe in self.foes))
 
     def work_out(self, is_spell: Condition, battle_scale: Number) -> None:
         """Adds the checks, and sets `is_settled` and `is_lost` for the row's spell."""
         log, table = self._log, self._log.table
-        bonuses = []
-        for foe, lost in zip(self.foes, self._troops_lost, strict=True):
+        bonuses, foes_sides, sides = [], [], log.lineup.plan.side
+        for foe, lost, just_lost in zip(self.foes, self._troops_lost, self._just_lost, strict=True):
             prefix = f"{foe.typed.name}_"
             unit = log.lineup.fighter(prefix, foe.row)
+            foes_sides.append(sides.at(unit.plan_row))
             full = scales.in_battle(table, prefix, unit.roster_row, battle_scale, unit.count)
-            troops = table.step(f"{prefix}troops", unit.count - lost)
+            # A foe has not yet felt the blows that tie with the spell.
+            troops = table.step(f"{prefix}troops", unit.count - lost + just_lost)
             bonuses.append(table.step(f"{prefix}bonus", when(troops > 0, combat.damage_bonus(full, troops))))
         pairs = combinations([log.attacker, *self.foes], 2)
         table.check(
@@ -46,6 +49,11 @@ class Concentration:
                 "foe_repeats", any_of(other.given & other.row.equals(one.row) for one, other in pairs)
             ),
             "Name each foe once, and not the caster's own unit.",
+        )
+        own_side = table.step("casters_side", sides.at(log.attacking.plan_row))
+        table.check(
+            table.flag_step("foe_is_an_ally", (own_side > 0) & any_of(map(own_side.equals, foes_sides))),
+            "By the Plan, a Foe is on the caster's own side.",
         )
         table.check(
             (self._is_needed | self.roll.given) & ~is_spell, "Foes and Concentration are only for a spell."
@@ -61,8 +69,9 @@ class Concentration:
 
     def follow(self, troops_lost: NumberColumn) -> None:
         """`troops_lost` is what each row costs its target."""
-        for foe, lost in zip(self.foes, self._troops_lost, strict=True):
+        for foe, lost, just_lost in zip(self.foes, self._troops_lost, self._just_lost, strict=True):
             lost.carry(troops_lost, self._log.target.row, foe.row)
+            self._log.carry_this_moment(just_lost, troops_lost, foe)
 
     @property
     def remark(self) -> Text:

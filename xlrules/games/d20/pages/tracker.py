@@ -20,7 +20,7 @@ from xlrules.games.d20.pages.attacks import ATTACKS, TOO_MANY_KILLS, TypedAttack
 from xlrules.games.d20.pages.concentration import Concentration
 from xlrules.games.d20.rules import combat, plan, scales, units
 from xlrules.games.d20.rules.standing import Aftermath, Standing
-from xlrules.model.lineup import Fighter
+from xlrules.model.lineup import MORE_THAN_ANY_ROSTER, Fighter
 from xlrules.model.pages import Page
 from xlrules.model.rounds import ACTIONS, ROWS, Rounds
 from xlrules.model.turn_log import Layout, TurnLog
@@ -86,19 +86,27 @@ _target = _standing(table, "targets_", log.struck, _scale, [one.targets for one 
 _bonus = table.step("damage_bonus", _attacker.damage_bonus)
 _troops = table.step("troops_before", _target.troops)
 
-_casting = table.step("casting", when(_spell & (rounds.number > 0) & (attacker > 0)))
-_charging = table.step("charging", when(log.action.is_("charge") & (rounds.number > 0)))
+_just_lost = table.given("targets_troops_just_lost")
+# A unit that withdraws meets its enemy as it stood before the blows that tie with the withdrawal.
+_holding = table.step("troops_before_this_moment", _troops + _just_lost)
+
 # This is one key for the round and the attacker, since rounds stop at 999.
 _turn = table.step("round_and_attacker", rounds.number + 1000 * log.attacker.row)
+_turn_and_target = table.step("round_attacker_and_target", _turn * MORE_THAN_ANY_ROSTER + log.target.row)
+_has_cast, _has_fought, _has_charged = (
+    table.given(f"earlier_{name}") for name in ("spells", "fighting", "charges")
+)
 table.check(any_of(scales.differs(own, _scale) for own in _own_scales), scales.TWO_SCALES)
 table.check(_fights & attacker.equals(0), "Pick the attacker.", log.attacker.typed)
 table.check(
     (attacker > 0) & _attacker.destroyed, "The attacker has already been destroyed.", log.attacker.typed
 )
-table.check(log.target.given & _target.destroyed, "The target has already been destroyed.", log.target.typed)
-table.check(_fights & (_casting.sum_where(_turn, _turn) > 0), "A caster's unit does not fight in that round.")
+_is_gone = table.flag_step("target_is_gone", _target.destroyed & ~(_withdraws & (_holding > 0)))
+table.check(log.target.given & _is_gone, "The target has already been destroyed.", log.target.typed)
+table.check(_fights & (_has_cast > 0), "A caster's unit does not fight in that round.")
+table.check(_spell & (_has_fought > 0), "A unit that has fought in this round cannot also cast.")
 table.check(
-    _withdraws & (_charging.sum_between(_turn, _turn, log.target.row, log.target.row, log.target.row) > 0),
+    _withdraws & (_has_charged > 0),
     "A unit cannot withdraw in the round that it charged that enemy.",
 )
 table.check(
@@ -130,14 +138,27 @@ _dealing = table.step("damage_dealt", when(table.sound, _aftermath.harm))
 _attackers_dealt.carry(_dealing, log.attacker.row, log.attacker.row)
 _targets_dealt.carry(_dealing, log.attacker.row, log.target.row)
 
-concentration.follow(table.step("troops_lost", when(table.sound, _troops - troops_left)))
+_in_a_turn = table.flag_step("counts_in_a_turn", table.sound & (rounds.number > 0) & (attacker > 0))
+_has_cast.carry(table.step("casting", when(_in_a_turn & _spell)), _turn, _turn)
+_has_fought.carry(table.step("fighting", when(_in_a_turn & _fights)), _turn, _turn)
+_has_charged.carry(
+    table.step("charging", when(_in_a_turn & log.action.is_("charge"))), _turn_and_target, _turn_and_target
+)
+
+_troops_lost = table.step("troops_lost", when(table.sound, _troops - troops_left))
+log.carry_this_moment(_just_lost, _troops_lost, log.target)
+concentration.follow(_troops_lost)
 rounds.play(
-    _attacker.initiative(), log.target.given & _after.destroyed, is_melee=attack.is_attack & ~attack.ranged
+    _attacker.initiative(),
+    log.target.given & ~_withdraws & _after.destroyed,
+    is_melee=attack.is_attack & ~attack.ranged,
 )
 
 _to_withdraw = table.step(
     "withdrawal_roll",
-    combat.withdrawal_roll(units.attack_bonus.at(attacker), units.ac.at(target), _target.damage_bonus),
+    combat.withdrawal_roll(
+        units.attack_bonus.at(attacker), units.ac.at(target), combat.damage_bonus(_target.full, _holding)
+    ),
 )
 _withdrawal = words_first(
     [
