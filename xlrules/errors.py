@@ -17,6 +17,18 @@ class XlrulesError(Exception):
         return f"Error: {self}", *(f"  {one}" for one in self.details)
 
 
+class SeveralFaults(XlrulesError):
+    """The message holds them all, and a terminal gives each a line."""
+
+    def __init__(self, *faults: str) -> None:
+        super().__init__(" ".join(faults))
+        self._faults = faults
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return tuple(f"Error: {one}" for one in self._faults)
+
+
 def quoted(value: object, longest: int = 40) -> str:
     """A user's value, short enough to sit inside a one-line message."""
     text = " ".join((f"{value:.15g}" if isinstance(value, float) else str(value)).split())

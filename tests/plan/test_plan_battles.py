@@ -106,6 +106,17 @@ def test_balancing_varies_a_row_of_the_plan(folder):
     assert stored(folder / "even.xlsx")["Plan"][3][2] == ours["balanced_count"]
 
 
+def test_balancing_a_plan_varies_the_first_sides_largest_unit(tmp_path):
+    (tmp_path / "plan.csv").write_text("Side,Unit,Count\nUs,knight,1\nUs,guards,5\nThem,orcs,9")
+    assert odds("--plan", tmp_path / "plan.csv", "--balance", "--method", "3d6")["balanced_unit"] == "Guard"
+
+
+def test_each_fault_of_a_plan_has_a_line(tmp_path):
+    (tmp_path / "plan.csv").write_text("Side,Unit,Rank\nUs,guard,middle\nThem,orcc,")
+    first, second = run("battle", "--plan", tmp_path / "plan.csv").stderr.splitlines()
+    assert ("Rank" in first, "orcc" in second) == (True, True)
+
+
 def test_typed_sides_can_spread_their_attacks(folder):
     sides = "30 guards", "10 orcs, 10 hobgoblins"
     ours = odds(*sides, "--targets", "spread", "-o", folder / "typed.xlsx")

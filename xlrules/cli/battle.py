@@ -101,7 +101,10 @@ def _for_each_side(name: str, help: str, **more: Any) -> Callable[[Command], Com
     help="Weeks that its garrison's food lasts. Left out, it stays fed.",
 )
 @click.option(
-    "--balance", "balancing", is_flag=True, help="Find how many of the first unit make an even fight."
+    "--balance",
+    "balancing",
+    is_flag=True,
+    help="Find how many of the first unit make an even fight. On a plan, it is the first side's largest.",
 )
 @click.option("--chance", callback=_share, metavar="SHARE", help="Balance for this chance to win instead.")
 @click.option("--vary", metavar="UNIT", help="Balance by changing this unit instead.")
@@ -153,7 +156,10 @@ def battle(
         a, b = (Side(read_side(text, roster), **own) for text, own in zip(sides, terms, strict=True))
     method, sampling = method_for(a, method), Sampling(seed)
     if balancing or vary or chance is not None:
-        found = balance(a, b, method, sampling, _varied(vary, roster, [*a.units, *b.units]), chance)
+        # The order of a plan's rows means nothing, so its largest unit stands in for the first.
+        usual = min(a.units, key=lambda unit: (-unit.count, unit.name)) if plan else a.units[0]
+        varied = _varied(vary, roster, [*a.units, *b.units]) if vary else usual
+        found = balance(a, b, method, sampling, varied, chance)
         report = Report(found.a, found.b, method, seed, found.outcome, found.unit, chance)
     else:
         report = Report(a, b, method, seed, fight(a, b, method, sampling))
@@ -197,10 +203,8 @@ def _terms(given: Mapping[str, Any], side: str) -> dict[str, Any]:
     }
 
 
-def _varied(name: str | None, roster: Roster, fighting: Sequence[Unit]) -> Unit:
+def _varied(name: str, roster: Roster, fighting: Sequence[Unit]) -> Unit:
     """A plan may give a unit a name of its own, which is looked for first."""
-    if not name:
-        return fighting[0]
     if called := [unit for unit in fighting if name_key(unit.name) == name_key(name)]:
         return called[0]
     wanted = read_unit(name, roster).name

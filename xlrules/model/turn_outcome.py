@@ -184,7 +184,9 @@ class TurnOutcome:
 
         in_view = self._units.step("numbers_typed", self._typed_in).sum()
         named = self._numbers.sum() * 2 - total(*(self._numbers.sum_where(one.row, 0) for one in self._picks))
-        wrong = self._rows.step("faulty", when(self._rows.problem.given), always=True)
+        # A row that has only its Round so far changes nothing, and so holds nothing up.
+        is_begun = any_of([self._numbers > 0, *(one.typed.given for one in self._picks)])
+        wrong = self._rows.step("faulty", when(self._rows.problem.given & is_begun), always=True)
         obstacles: list[tuple[Condition, Text | str]] = [
             (problem.given, problem),
             (wrong.sum() > 0, "Mend or clear the rows above that have a problem."),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlrules.errors import XlrulesError, quoted
+from xlrules.errors import SeveralFaults, XlrulesError, quoted
 from xlrules.model.orders import Orders, PlannedSide
 from xlrules.model.plan import Plan
 from xlrules.model.system import System
@@ -90,7 +90,7 @@ def _refuse_faults(roster: Roster, plan: Plan) -> None:
         for one in problems
     ]
     if misspelt or faults:
-        raise XlrulesError(" ".join([*misspelt, *faults]))
+        raise SeveralFaults(*misspelt, *faults)
 
 
 def _unit(roster: Roster, plan: Plan, row: int) -> Unit:

@@ -27,7 +27,7 @@ FIGHT = [
     (act("Rogue", "Ogres", round=1, d20=12, amount=21), 12, "21 damage"),
     # A fireball covers 50 squares, and so catches 6 ogres. They are left with 10, 31, 31, 45, 45 and 45 hp.
     (fireball("Ogres", 28, 3), 12, "6 caught, and 3 saved (on 16+)"),
-    (act("Fighter", "Orcs", d20=6, amount=16), 299, "Greatsword, 1 of 2. 15 damage"),
+    (act("Fighter", "Orcs", d20=6, amount=16), 299, "Greatsword, 1 of 2. 16 damage. It had 15 hp left"),
     (act("Fighter", "Orcs", d20=5), 299, "2 of 2. A miss"),
     # 40 archers make two shots of 6, and 60% hit, for 288 damage.
     (act("Archers", "Orcs", roll=10), 280, "60% hit, for 288"),
@@ -47,7 +47,7 @@ FIGHT = [
     (act("Fighter", DRAGON, d20=9, bonus=2, advantage="advantage", amount=11), 1, "11 damage"),
     (act("Orcs", GUARD, roll=12), 72, "checks morale"),
     (act(None, GUARD, action="morale check", d20=3), 72, "It holds"),
-    (fireball(DRAGON, 30, 0) | {"round": 4}, 1, "lose 0 hp"),
+    (fireball(DRAGON, 30, 0) | {"round": 4}, 1, "is immune"),
     (act(DRAGON, "Cleric", d20=15, amount=20), 1, "Bite, 1 of 3"),
     (act(DRAGON, "Cleric", d20=7), 1, "Claw, 2 of 3. A miss"),
     (act("Orcs", GUARD, roll=8), 52, "checks morale"),
@@ -157,3 +157,44 @@ def test_reinforcements_leave_the_rows_already_played():
     rows = [act(None, name, action="flat", amount=150) for name in ("Orc", "Orcs")]
     rows.append(act(None, "Orc (Raiders, round 4)", round=4, action="flat", amount=150))
     assert played(rows, army=with_plan_rows(roster(), [*plan, late]))["tracker.left"] == [290, 280, 40]
+
+
+def test_under_half_a_figure_deal_their_share_on_the_crt():
+    def said(creatures):
+        return played([act("Orcs", "Cleric", roll=7, creatures=creatures)], "CRT")["tracker.remark"][0]
+
+    # AC 20 - 5 + 7 is row 22, whose cell is 3 for ten orcs. A greataxe scales it by 9.5 / 4.5.
+    assert said(1) == "0.1 figures on row 22: 0.6 hit dice."
+    assert said(3).startswith("0.3 figures on row 22: 1.9 hit dice.")
+    assert said(8).startswith("1 figure on row 22: 6.3 hit dice.")
+
+
+def test_a_lone_creatures_wound_and_hit_points_are_told_apart_on_the_crt():
+    wound = act("Orcs", "Fighter", roll=7, creatures=10)
+    hurt, little, much = (
+        act(None, "Fighter", action=action, amount=amount)
+        for action, amount in (("flat", 50), ("heal", 16), ("heal", 60))
+    )
+    said = played([wound, little, much, hurt, wound, wound], "CRT")["tracker.remark"]
+    assert said[0].endswith("It has a wound, and a second drops it.")
+    assert [one.strip() for one in said[1:4]] == [
+        *("The wound stays: it needs 17 at once.", "The wound is healed.", "50 damage.")
+    ]
+    assert said[5].endswith("hit dice. Down!")
+    assert played([hurt, wound], "CRT")["tracker_status.on_the_table"][0] == "17 hp, 1 wound"
+
+
+def test_what_now_has_the_words_that_each_row_expects():
+    for remark, (row, _, said) in zip(played(ROWS)["tracker.remark"], FIGHT, strict=True):
+        assert said in remark, row
+
+
+def test_only_a_trait_with_dice_is_named_on_a_hit():
+    plan = [{"side": "Town", "unit": GUARD}, {"side": "Raiders", "unit": "Trolls", "count": 1}]
+    page = played([act("Trolls", GUARD, d20=19)], army=with_plan_rows(roster(), plan))
+    assert page["tracker.remark"][0].endswith("A hit. Roll 1d6+4 piercing.")
+
+
+def test_a_row_with_only_a_round_does_not_hold_up_the_log():
+    page = played([ROWS[0], {"round": 2}, {"attacker": "Rogue"}])
+    assert page["tracker.faulty"] == [0, 0, 1]

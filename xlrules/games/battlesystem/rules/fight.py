@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from xlrules.engine import Amount, Condition, Number, NumberColumn, Table, least, when
 from xlrules.games.battlesystem.rules import house_rules as rules
 from xlrules.games.battlesystem.rules import strikes
-from xlrules.games.battlesystem.rules.scale import figures_for
+from xlrules.games.battlesystem.rules.scale import figures_for, is_under_half_a_figure
 
 WOUNDS_TO_KILL = 2
 
@@ -98,9 +98,14 @@ class UnitAttack:
         roll: Number,
     ) -> None:
         self.shares, self.hit_points = strikes.three_d6_damage(table, attackers, attacks, target.ac, roll)
-        figures = table.step("attacking_figures", figures_for(attackers, attacker.ratio))
+        # Under half a figure deal only their share of its damage, unless the DM made so small a unit one figure.
+        ratio = attacker.ratio.otherwise(0)
+        are_few = is_under_half_a_figure(attackers, ratio) & ~is_under_half_a_figure(attacker.count, ratio)
+        self.figures = table.step(
+            "attacking_figures", when(are_few, attackers.over(ratio), figures_for(attackers, ratio))
+        )
         self.rows, self.hit_dice = strikes.crt_damage(
-            table, figures, attacker.modifier, attacks, target.ac, roll
+            table, self.figures, attacker.modifier, attacks, target.ac, roll
         )
 
 

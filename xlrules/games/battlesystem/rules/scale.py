@@ -5,7 +5,7 @@ Source: The Sage DM, "Using Battlesystem V1 in D&D 5E". The ratio of a unit unde
 
 from dataclasses import dataclass
 
-from xlrules.engine import BLANK, Number, NumberColumn, largest, when, when_first
+from xlrules.engine import BLANK, Condition, Number, NumberColumn, largest, when, when_first
 from xlrules.engine.kinds import SIGNED, WHOLE
 from xlrules.engine.tables import Steps
 from xlrules.games.battlesystem.rules import house_rules as rules
@@ -22,6 +22,10 @@ def figures_for(count: Number, ratio: Number) -> Number:
     return when((count > 0) & (ratio.otherwise(0) > 0), largest(1, (count / ratio).rounded()))
 
 
+def is_under_half_a_figure(count: Number, ratio: Number) -> Condition:
+    return count * 2 < ratio
+
+
 def scale(table: Steps, prefix: str, count: Number, hit_dice: Number, override: Number) -> Scale:
     """`override` is the DM's own ratio, or 0 to use the usual one.
 
@@ -35,7 +39,11 @@ def scale(table: Steps, prefix: str, count: Number, hit_dice: Number, override: 
     )
     ratio = table.step(
         f"{prefix}ratio",
-        when(known, when(override > 0, override, when((count <= 1) | (count * 2 < usual), 1, usual)), BLANK),
+        when(
+            known,
+            when(override > 0, override, when((count <= 1) | is_under_half_a_figure(count, usual), 1, usual)),
+            BLANK,
+        ),
         WHOLE,
         f"10 up to {rules.most_for_ten} hit dice, 5 up to {rules.most_for_five}, then 2;"
         " 1 for a lone creature or under half a figure",

@@ -26,7 +26,9 @@ from xlrules.games.battlesystem.rules.plan import plan
 from xlrules.model.turn_log import Latest
 
 unit, _amount = attacks.targets_profile, entries.amount.otherwise(0)
-_is_pooled = table.flag_step("is_pooled", is_massed | is_flat)
+is_lone = target.count.equals(1)
+# Flat damage on a lone creature comes off its hit points, by either method.
+_is_pooled = table.flag_step("is_pooled", is_massed | (is_flat & ~is_lone))
 
 # An Amount of several types is scaled as its mean is.
 _dice = table.text_step("dice_rolled", readable_dice(attacks.damage))
@@ -45,9 +47,8 @@ _half = table.step(
     "amount_on_a_save",
     when(is_area & ~powers.negates, ((_amount / 2).rounded_down() * multiplier).rounded_down()),
 )
-_is_lone = target.count.equals(1)
 most_caught = table.step(
-    "most_caught", when(is_area, entries.creatures.otherwise(when(_is_lone, 1, powers.catches)))
+    "most_caught", when(is_area, entries.creatures.otherwise(when(is_lone, 1, powers.catches)))
 )
 morale_bonus = entries.bonus.otherwise(0) + when(
     target.plan_row > 0, orders.morale_bonus.at(target.row), units.saves["wis"].at(target.row)
@@ -89,7 +90,7 @@ table.fold_checks("problem_with_units")
 _gone, _hurt, _wound = map(log.running, ("gone", "hurt", "wounded_figure"))
 able = table.step("attackers_standing", attacker.count - _gone.attackers)
 standing = table.step("targets_standing", target.count - _gone.targets)
-_is_down = _is_lone & (_hurt.targets >= unit.hp)
+_is_down = is_lone & (_hurt.targets >= unit.hp)
 table.check(
     log.attacker.given & ~is_change & (able <= 0),
     "The attacker is down, destroyed or has fled.",
@@ -149,7 +150,7 @@ hit_points = table.step(
             (~table.sound | ~done, 0),
             (_regroups, _hurt_regrouped - _hurt.targets),
             (_is_pooled, _pooled),
-            (is_single & attacks.hits, fight.one_hit(_first, whole)),
+            (is_flat | (is_single & attacks.hits), fight.one_hit(_first, whole)),
         ],
         0,
     ),
@@ -168,8 +169,11 @@ left = table.step(
 )
 _lost = standing - left.otherwise(standing)
 killed = table.step("killed", when(done & entries.is_blow, _lost, BLANK), WHOLE)
-_mends = is_healing & (_amount > house_rules.wound_share * unit.ratio * unit.hp)
-_wound_after = when(by_crt & _is_pooled, when(after.has_wounded_figure), when(_mends, 0, _wound.targets))
+was_wounded = _wound.targets > 0
+# Healing mends a wound if it is more than this, which is the damage that it takes to make one.
+wound_in_hit_points = house_rules.wound_share * unit.ratio * unit.hp
+mends = is_healing & (_amount > wound_in_hit_points)
+_wound_after = when(by_crt & _is_pooled, when(after.has_wounded_figure), when(mends, 0, _wound.targets))
 
 all_gone = log.record(_gone, _lost)
 losses = _gone.changes

@@ -1,6 +1,7 @@
 """The Tracker's What now column, which says what to roll and then what happened."""
 
-from xlrules.engine import Number, Text, join, least, words, words_first
+from xlrules.engine import Condition, Number, Text, join, least, words, words_first
+from xlrules.engine import operations as op
 from xlrules.games.battlesystem.pages.tracker import attacks, blows, entries, fighters, powers
 from xlrules.games.battlesystem.pages.tracker.entries import attacker, by_crt, log, table, target
 from xlrules.games.battlesystem.rules import house_rules, morale, units
@@ -17,16 +18,27 @@ def fate_of(count: Number, standing: Number) -> Text:
     return words(standing <= 0, fallen, words(is_broken(count, standing, entries.break_point), "Broken"))
 
 
+def _on_one_creature() -> Text:
+    is_excess = blows.whole > blows.hit_points
+    return join(blows.whole, " damage.", words(is_excess, join(" It had ", blows.hit_points, " hp left.")))
+
+
 def _by_a_unit() -> Text:
     """For a whole unit's attack, or flat damage."""
     made, attack, is_massed = attacks.made, blows.attack, entries.is_massed
     removed = blows.after.figures_lost - blows.before.figures_lost
     on_the_crt = join(
-        words(is_massed, join("Row ", attack.rows[0], ": ")),
+        words(
+            is_massed,
+            join(in_figures((attack.figures * 100).rounded() / 100), " on row ", attack.rows[0], ": "),
+        ),
         (blows.hit_dice * 10).rounded() / 10,
         " hit dice.",
-        words(removed > 0, join(" Remove ", in_figures(removed), ".")),
-        words(blows.after.has_wounded_figure, " A figure is wounded."),
+        words((removed > 0) & ~blows.is_lone, join(" Remove ", in_figures(removed), ".")),
+        words(
+            blows.after.has_wounded_figure,
+            words(blows.is_lone, " It has a wound, and a second drops it.", " A figure is wounded."),
+        ),
     )
     by_3d6 = words(
         is_massed,
@@ -43,7 +55,7 @@ def _by_a_unit() -> Text:
     )
     return join(
         words(is_massed & (made.choice > 0), join("It uses its ", made.attacks[0].name, ". ")),
-        words(blows.done, words(by_crt, on_the_crt, by_3d6), prompt),
+        words(blows.done, words(by_crt & (is_massed | ~blows.is_lone), on_the_crt, by_3d6), prompt),
     )
 
 
@@ -55,12 +67,13 @@ def _by_one_creature() -> Text:
         "Roll d20",
     )
     traits = fighters.text(attacker, units.traits)
+    adds_dice = Condition(op.holds_any(["d4", "d6", "d8", "d10", "d12"]), traits)
     damage = join(
         words(d20.equals(20), "A critical hit! Roll its dice twice: ", "A hit. Roll "),
         attacks.damage,
         powers.more_dice,
         ".",
-        words(attacks.uses_weapon & traits.given, join(" It has ", traits, ".")),
+        words(attacks.uses_weapon & adds_dice, join(" It has ", traits, ".")),
     )
     of_several = attacks.uses_weapon & (attacks.in_routine > 1)
     return join(
@@ -73,7 +86,7 @@ def _by_one_creature() -> Text:
                 (~attacks.hits, "A miss."),
                 (~blows.done, damage),
             ],
-            join(blows.hit_points, " damage."),
+            _on_one_creature(),
         ),
     )
 
@@ -129,9 +142,18 @@ _morale = words(
     words(blows.flees, join("It flees, with ", blows.standing, " left."), "It holds."),
     join("Roll d20: it holds on ", house_rules.morale_dc - blows.morale_bonus, " or more."),
 )
+_wound = words(
+    blows.mends,
+    "The wound is healed. ",
+    join("The wound stays: it needs ", blows.wound_in_hit_points.rounded_down() + 1, " at once. "),
+)
 _healing = words(
     blows.done,
-    join(0 - blows.hit_points, " hp restored.", words(_left > blows.standing, " Back up!")),
+    join(
+        words(blows.was_wounded, _wound),
+        words(~blows.was_wounded | (blows.hit_points < 0), join(0 - blows.hit_points, " hp restored.")),
+        words(_left > blows.standing, " Back up!"),
+    ),
     "Type the Amount, which its hurt creatures share.",
 )
 _changes_any = (
@@ -149,6 +171,10 @@ remark = log.remark(
             (entries.is_morale, _morale),
             (entries.is_healing, _healing),
             (attacks.uses_weapon & attacks.made.cannot_hurt, "The target is immune to all of its attacks."),
+            (
+                entries.is_blow & ~entries.is_massed & blows.multiplier.equals(0),
+                "The target is immune to that damage.",
+            ),
         ],
         table.text_step("report", words(entries.is_blow, _blow)),
     )

@@ -62,7 +62,7 @@ _on_the_crt = words(
     "No hit dice",
     join(
         words(_unit.count.equals(1), join(_hp_left, " hp"), in_figures(when(left > 0, _figures))),
-        words(blows.has_wounded_figure, ", 1 wounded"),
+        words(blows.has_wounded_figure, words(_unit.count.equals(1), ", 1 wound", ", 1 wounded")),
     ),
 )
 _ac = behind_cover(_unit.ac, changes.cover(_watched, _END)) + changes.ac_gained(_watched, _END)
