@@ -119,7 +119,8 @@ def test_the_workbook_holds_both_sides_ready_to_track(tmp_path):
         ("Hill Giant with rock", 2, None, "Rock +8 (3d10+5 bludgeoning)"),
     ]
     assert openpyxl.load_workbook(path).active.title == "Battle odds"
-    assert "Roll 2d6." in str(stored(path)["Tracker"])
+    lines = [[cell for cell in row if cell != ""][:3] for row in stored(path)["Tracker"]]
+    assert ["Guard 2", 12, "1 figure"] in lines  # only the CRT counts in figures
 
 
 @pytest.mark.parametrize("key", ["mymics", "war-machine"])

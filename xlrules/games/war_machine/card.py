@@ -27,7 +27,7 @@ _BONUSES = {
     "Speed": ["for_speed"],
 }
 _types = shares(
-    {"mounted": forces.mounted, "missiles": forces.missiles, "long range": forces.long_missiles},
+    {"mounted": forces.mounted, "missiles": forces.missiles_in_use, "long range": forces.long_missiles},
     Number.rounded_up,
 )
 _powers = shares(

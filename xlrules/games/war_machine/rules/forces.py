@@ -76,7 +76,7 @@ special_monsters, mounted, missiles = map(_number, ("special_monsters", "mounted
 long_missiles = table.number(
     "long_missiles", SHARE, "The share that can shoot 100 feet or more. They count under Missiles too."
 )
-_missiles = table.step("missiles_in_use", largest(missiles, long_missiles), SHARE)
+missiles_in_use = table.step("missiles_in_use", largest(missiles, long_missiles), SHARE)
 table.caution(
     (missiles > 0) & (long_missiles > missiles),
     "Long missiles is above Missiles, which includes them, so the higher share is used for both.",
@@ -132,7 +132,7 @@ _force = rating.Force(
     demihuman=demihuman,
     special_monsters=special_monsters,
     mounted=mounted,
-    missiles=_missiles,
+    missiles=missiles_in_use,
     long_missiles=long_missiles,
     magical=magical,
     spellcasters=spellcasters,
@@ -153,7 +153,7 @@ bfr = rating.basic_force_rating(_force, rules, _step, _result)
 br = rating.battle_rating(_force, rules, bfr, _step, _result)
 troop_class = add_troop_class(table, bfr)
 
-_talents = [_missiles > 0, spellcasters > 0, magical > 0, flying > 0]
+_talents = [missiles_in_use > 0, spellcasters > 0, magical > 0, flying > 0]
 _quick = rating.quick_battle_rating(rules, leader_level, troop_level, _talents, greatest_damage)
 quick_br = table.result(
     _step(
