@@ -200,3 +200,14 @@ def test_of_two_rows_that_clash_only_the_later_is_refused(rows, refused):
 
 def test_an_ally_is_not_a_casters_foe():
     assert "own side" in planned(SPELL | {"foe_behind": "Archers"})["tracker.problem"][0]
+
+
+@pytest.mark.parametrize("key", ["d20", "mail-and-steel"])
+def test_a_new_tracker_opens_with_an_initiative_row_and_no_target(key):
+    (tracker,) = (page for page in load_system(key).pages() if page.follows_plan)
+    opening = {column.name: cells for column, cells in tracker.opening(NAMES).items()}
+    assert opening == {"attacker": ["Reds"], "action": ["initiative"]}
+
+
+def test_a_round_in_which_nobody_has_rolled_is_not_over():
+    assert planned(*rolls(Reds=None))["tracker_turn.next"][0].startswith("To start round 1,")

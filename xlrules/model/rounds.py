@@ -1,5 +1,7 @@
 """A tracker's rounds, for games that roll initiative afresh in each: who is next, who ties, and what the Plan says."""
 
+from collections.abc import Sequence
+
 from xlrules.engine import (
     BLANK,
     Condition,
@@ -128,6 +130,11 @@ class Rounds:
             ]
         return words_first(notices)
 
+    def opening(self, names: Sequence[str]) -> dict[TextColumn, Sequence[str]]:
+        """What a new workbook has typed: the first unit's initiative, which has yet to be rolled."""
+        log = self._log
+        return {log.attacker.typed: names[:1], log.action.typed: ["initiative"]} if len(names) > 1 else {}
+
     def remark(self, on_a_blow: Text, before: Text | str = "") -> TextColumn:
         return self._log.remark(join(self._notice, before, words(self._log.is_alone, self._said, on_a_blow)))
 
@@ -179,7 +186,9 @@ class Rounds:
             ".",
             orders,
         )
+        # A round has not started while its initiative rows still lack their dice.
+        to_start = now + when(now.equals(0) | (self._scores.sum_where(self._counted, now) > 0))
         text = words(
-            best > 0, is_next, join("To start round ", now + 1, ", add an initiative row for each unit.")
+            best > 0, is_next, join("To start round ", to_start, ", add an initiative row for each unit.")
         )
         return Block("", (), [[At(line.text_step("next", text), strong=True)]], spans=[_LINE_SPAN])

@@ -282,3 +282,4 @@ def test_the_last_magnitude_ends_a_unit(troops):
     page = tracker(flat(6), flat(1), answer | {"same_time": "yes"}, answer, second={"troops": troops})
     assert page["tracker.troops_left"] == [troops, 0, 300, None]
     assert page["tracker.remark"][1::2] == ["Out of the fight.", "The attacker is already out of the fight."]
+    assert page["tracker_status.initiative"][1] is None

@@ -1,6 +1,7 @@
 """The tracker: one row an attack, spell or other blow, with what each unit has left."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from xlrules.engine import (
     BLANK,
@@ -226,7 +227,7 @@ def page() -> Page:
         standings=[*[1] * 11, 2],
         rows=[*[1] * 12, 6],
     )
-    return log.page(
+    tracker = log.page(
         "Each round, add an initiative row for each unit, and then a row a blow. The results are the target's.",
         layout,
         _STATUS,
@@ -234,3 +235,4 @@ def page() -> Page:
         columns,
         [_next_line],
     )
+    return replace(tracker, opening=rounds.opening)

@@ -1,6 +1,7 @@
 """The tracker: one row an attack or other event, with each unit's health and Magnitude."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from xlrules.engine import (
     BLANK,
@@ -205,7 +206,7 @@ status_left = attacks.what_is_left(status, _now)
 _STATUS = [
     *status_left,
     status.step("wound_penalty", 0 - _now.penalty, SIGNED),
-    status.step("initiative", _now.initiative, SIGNED),
+    status.step("initiative", when(_now.beaten, BLANK, _now.initiative), SIGNED),
     _turn,
     status.text_step("state", words(_is_hesitating, "hesitates")),
     status.text_step("order", lists.order_names.names.at(_now.order)),
@@ -227,7 +228,7 @@ def page() -> Page:
         standings=[*[1] * 10, 2],
         rows=[*[1] * 12, 6, 2],
     )
-    return log.page(
+    tracker = log.page(
         "Each round, add an initiative row for each unit, and then a row an event. Type successes on the dice alone.",
         layout,
         _STATUS,
@@ -235,3 +236,4 @@ def page() -> Page:
         columns,
         [_next_line],
     )
+    return replace(tracker, opening=rounds.opening)
