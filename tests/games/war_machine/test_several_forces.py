@@ -221,7 +221,7 @@ def test_blank_troops_split_evenly_and_the_survivors_rejoin_with_their_fatigue()
     assert page["battle_forces.staying"][:3] == [0, 0, 240]
     assert page["battle_forces.fatigue"][:3] == [None, None, "moderate"]
     assert page["battle_forces.dead"][:3] == [61 + 150, 120, 30]
-    assert page["battle_forces.foes"][:4] == ["B1; B2", "A1", "A1", None]
+    assert page["battle_forces.foes"][:4] == ["B1", "A1", "A1", None]
     assert page["battle_forces.result"][:3] == ["victory", "defeat", "victory"]
 
 

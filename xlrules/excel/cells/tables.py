@@ -56,10 +56,9 @@ class Rated:
             if first := firsts.get(0):
                 stray = next((one for one in faults if is_blamed(link, roster.values, one.row)), first)
                 suspects = rows_that_may_own_a_stray(link, roster.values)
+                advice = "If it is another force's, pass every row. See" if len(problems) == 1 else "See"
                 for row in suspects:
-                    problems[row] = f"{problems[row]} See {stray}"
-                    if len(problems) == 1:
-                        problems[row] = f"If this names another force, pass every row. {stray}"
+                    problems[row] = f"{problems[row]} {advice} {stray}"
                 # A call has nowhere else to tell of a row that belongs to nobody.
                 if not suspects and is_blamed(link, roster.values, stray.row):
                     problems = [problem or str(stray) for problem in problems]
