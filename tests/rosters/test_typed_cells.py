@@ -230,6 +230,10 @@ def test_only_a_harmless_bracket_is_passed_over(key, oracle, tmp_path):
                 "+5 (two-hander)": 5,
             },
         ),
+        (
+            "damage",
+            dict.fromkeys(["1d8+3 (Extra Attack)", "1d6+1 (dual wield)", "1d6 (sneak attack)"], REFUSED),
+        ),
         ("speed", {"30 ft. (60 ft. mounted)": 30}),
     ],
 )

@@ -232,7 +232,9 @@ def test_a_pasted_crt_replaces_the_reconstruction(oracle, tmp_path):
 
 def test_a_workbook_saved_by_libreoffice_reads_back(army):
     saved = read_roster([oracles.saved_by_libreoffice(army)], Options())
-    assert results(saved) == results(example_roster(load_system("mymics")))
+    expected = results(example_roster(load_system("mymics")))
+    # A live workbook has a log, so it has today's strength and pay among its results too.
+    assert [{name: row[name] for name in expected[0]} for row in results(saved)] == expected
 
 
 def test_a_newer_format_is_refused(army, tmp_path):

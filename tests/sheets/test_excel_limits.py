@@ -102,5 +102,6 @@ def test_start_links_to_each_sheet_that_it_lists():
 def test_a_bar_below_zero_keeps_its_colour(tmp_path):
     run("battle", "20 guards", "10 orcs", "-o", tmp_path / "battle.xlsx")
     with zipfile.ZipFile(tmp_path / "battle.xlsx") as parts:
-        chart = etree.fromstring(parts.read("xl/charts/chart1.xml"))
-    assert chart.find(".//{*}barChart/{*}ser/{*}invertIfNegative").get("val") == "0"
+        charts = [etree.fromstring(parts.read(name)) for name in parts.namelist() if "/charts/chart" in name]
+    bars, *_ = (series for chart in charts for series in chart.iterfind(".//{*}barChart/{*}ser"))
+    assert bars.find("{*}invertIfNegative").get("val") == "0"

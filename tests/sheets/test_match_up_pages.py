@@ -27,7 +27,9 @@ def random_row(roster, table, chance):
         kind = column.kind
         if column.name in ALWAYS or chance.random() < (0.9 if "successes" in column.name else 0.3):
             if column.listing:
-                row[column.name] = chance.choice(roster.values.column(column.listing.names).tolist())
+                row[column.name] = chance.choice(
+                    roster.values.column(column.listing.names).tolist() or [None]
+                )
             else:
                 row[column.name] = chance.randint(int(max(kind.lowest, -1)), int(min(kind.highest, 7)))
     return row
@@ -93,13 +95,13 @@ ASSAULT = {
         {"force": "Wolves", "roll": 5},
     ],
     "battle_siege": [{"weeks": 6, "food_weeks": 4}],
-    "battle_date": [{"year": 1014, "month": 5}],
 }
 
 
 def assault(folder, key, log=()):
     roster = rated(key, WAR, log=log)
     tables = page_tables(roster.system)
+    roster.rules = entries(tables["today"], [{"battle_year": 1014, "battle_month": 5}])
     typed = {
         one: cells for name, rows in ASSAULT.items() for one, cells in entries(tables[name], rows).items()
     }

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.workbook.defined_name import DefinedName
 
@@ -9,21 +10,26 @@ from tests.support import EXAMPLES
 from tests.upgrade.working import last_row, letter, opened, parts, refusal, upgraded
 
 
-def test_ranges_and_formula_columns_grow_with_the_log(format_2):
+@pytest.mark.parametrize("filled_to", [301, 311])
+def test_ranges_and_formula_columns_grow_with_the_log(format_2, filled_to):
     with opened(format_2) as book:
         log, force = book["Log"], book["Forces"]["A2"].value
         for row in range(2, 312):
             for column, entry in zip("ABCF", (1000, 1, force, 0), strict=True):
                 log[f"{column}{row}"] = entry
         log["O1"] = "Loot"
-        for row in range(2, 302):
+        for row in range(2, filled_to + 1):
             log[f"O{row}"] = f"=F{row}*3"
-        book.create_sheet("Diary").append(["=SUM(Log!F2:F301)", "=SUM(Log!F2:F100)"])
+        book.create_sheet("Diary").append(
+            ["=SUM(Log!F2:F301)", "=SUM(Log!F2:F100)", f"=SUM(Log!O2:O{filled_to})"]
+        )
         book.defined_names["Dead"] = DefinedName("Dead", attr_text="Log!$F$2:$F$301")
     book = upgraded(format_2)
     end = max(cell.row for cell in book["Log"]["O"] if cell.value)
     assert end > 311 and book["Log"][f"O{end}"].value == f"=F{end}*3"
-    assert list(book["Diary"].values) == [(f"=SUM('Log'!F2:F{end})", "=SUM(Log!F2:F100)")]
+    assert list(book["Diary"].values) == [
+        (f"=SUM('Log'!F2:F{end})", "=SUM(Log!F2:F100)", f"=SUM('Log'!O2:O{end})")
+    ]
     assert book.defined_names["Dead"].attr_text == f"'Log'!$F$2:$F${end}"
 
 

@@ -83,6 +83,11 @@ class Lineup:
             f"{typed.label} has a problem on {title}.",
             typed,
         )
+        table.check(
+            self.on_plan & self.plan.usurps.at(row),
+            f"{typed.label} names two rows of the Plan. Give the lower one a name under Called.",
+            typed,
+        )
         return Choice(typed, row, self._offered, key, left_out)
 
     def check_known(self, pick: Choice, is_unknown: Condition) -> None:

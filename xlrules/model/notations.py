@@ -25,7 +25,9 @@ _PARTLY_COUNTED = (
     "most ",
     "rest ",
 )
-_MORE_ATTACKS = "attacks,extra,twice,thrice,times,double,dual,flurry,multi,both, and ,&,/"
+_MORE_ATTACKS = (
+    "attacks,extra,twice,thrice,times,double,dual,two-weapon,two weapon,advantage,flurry,multi,both, and ,&,/"
+)
 
 AC = Notation(
     prefixes=("ac",),
@@ -33,7 +35,7 @@ AC = Notation(
     remarks=(", ", "; ", " in ", " with ", " while ", *(f" {armour}" for armour in _ARMOURS.split())),
     # 5E gives a second AC for a spell or another shape, and 3rd edition lists its parts before the touch AC.
     stat_block_forms=("magearmo", "barkskin", "whileprone", "form,", "form)", "touch"),
-    other_kinds=(*_PARTLY_COUNTED, *_FIGURES_IN_WORDS, "w/o"),
+    other_kinds=(*_PARTLY_COUNTED, *_FIGURES_IN_WORDS, "w/o", "(touch)", "(flat-footed)"),
 )
 _CLASSIC_ARMOURS = (
     "half plate,half-plate,unarmoured,unarmored,armour,armor,natural,leather,studded,padded,hide,chain,ring,scale,"

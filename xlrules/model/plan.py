@@ -103,7 +103,9 @@ class Plan:
             "called", "A name for it in this battle, if its own will not do.", aliases=["label"]
         )
         self._identity = table.step("identity", self._named.identity, always=True)
-        self._entrance = table.step("entrance", 2 * self.arrives + when(self.is_rear), always=True)
+        self._entrance = table.step(
+            "entrance", 2 * self.arrives.otherwise(1) + when(self.is_rear), always=True
+        )
         self._check_units()
         self._number_sides()
         self._count_heads()
@@ -208,6 +210,8 @@ class Plan:
         self.name = table.text_step(
             "name_in_battle", join(plain, words((first > 0) & ~self.leads(first), marks))
         )
+        # Holds on a row that has taken the name from one above it, as one that is added in mid-fight may.
+        self.usurps = table.flag_step("usurps", (first > 0) & (first < table.row) & self.name.equals(plain))
         self.listing = Listing(self.name)
         first = self.listing.find(table, "first_name_in_battle", self.name)
         table.check(

@@ -38,7 +38,11 @@ class RosterPlan(Plan):
         if not area.first_row < self.table.last_row <= area.last_row:
             return None
         is_beside = area.first_column > self.table.last_column
-        is_apart = is_beside and (self.has_side_table or area.first_row > self.table.first_row + 1)
+        # A column of formulas that is filled down with the table belongs to it, however far it ran.
+        is_filled_down = any(column == area.first_column for _, column in self.filled)
+        is_apart = is_beside and (
+            (self.has_side_table and not is_filled_down) or area.first_row > self.table.first_row + 1
+        )
         return None if is_apart else self.last_row
 
 

@@ -159,6 +159,21 @@ def test_reinforcements_leave_the_rows_already_played():
     assert played(rows, army=with_plan_rows(roster(), [*plan, late]))["tracker.left"] == [290, 280, 40]
 
 
+def test_a_newcomer_never_takes_over_the_rows_already_played():
+    plan = [
+        {"side": "Town", "unit": GUARD},
+        {"side": "Raiders", "unit": "Orcs", "count": 300, "rank": "rear"},
+    ]
+    newcomer, rows = (
+        {"side": "Raiders", "unit": "Orcs", "count": 50},
+        [act(None, "Orc", action="flat", amount=150)],
+    )
+    page = played(rows, army=with_plan_rows(roster(), [*plan, newcomer]))
+    assert "under Called" in page["tracker.problem"][0]
+    page = played(rows, army=with_plan_rows(roster(), [*plan, newcomer | {"called": "Late Orcs"}]))
+    assert page["tracker.left"] == [290]
+
+
 def test_under_half_a_figure_deal_their_share_on_the_crt():
     def said(creatures):
         return played([act("Orcs", "Cleric", roll=7, creatures=creatures)], "CRT")["tracker.remark"][0]
