@@ -12,6 +12,8 @@ from xlrules.xlsx.cell_styles import CellStyle
 from xlrules.xlsx.sheet_writer import THIS_ROW
 
 RELEASED = sorted(path for folder in ("templates", "workbooks") for path in (ROOT / folder).glob("*.xlsx"))
+# The workbook of LAMBDAs has no roster. Its own tests check it.
+ARMIES = [path for path in RELEASED if path.stem != "functions"]
 
 
 def test_the_reference_pages_and_formula_lists_are_current(tmp_path):
@@ -28,7 +30,7 @@ def test_the_reference_pages_and_formula_lists_are_current(tmp_path):
         assert (tmp_path / path.relative_to(ROOT)).exists(), f"Nothing rebuilds {path.name}"
 
 
-@pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", ARMIES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_released_workbook_opens_and_shows_todays_ratings(path):
     roster = read_roster([path], Options())
     system = roster.system
