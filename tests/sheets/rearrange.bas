@@ -13,7 +13,7 @@ Sub Rearrange(folder As String)
 
     parts.Rows.insertByIndex(3, 1)
     Entry("contingents__force", 3).String = "Alpha"
-    Entry("contingents__count", 3).Value = 500
+    Entry("contingents__count", 3).Value = 550
     Entry("contingents__level", 3).Value = 4
     forces.Rows.insertByIndex(1, 1)
     Save(folder, "inserted")

@@ -21,7 +21,7 @@ PARTS = [
         ("Gamma", 700, 1, "leather"),
     ]
 ]
-INSERTED = {"force": "Alpha", "count": 500, "level": 4}
+INSERTED = {"force": "Alpha", "count": 550, "level": 4}
 AFTER_DELETING = [*PARTS[:5], INSERTED]
 AFTER_CUTTING = [*PARTS[:3], PARTS[3] | {"armour": None}, PARTS[4], INSERTED | {"armour": "plate"}]
 

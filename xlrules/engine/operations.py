@@ -366,6 +366,7 @@ def holds_any(parts: Sequence[str]) -> Operation:
     """Whether a text holds any of these parts, which have no quotation marks or braces."""
     listed = ",".join(f'"{part}"' for part in parts)
     return Operation(
-        "(SUMPRODUCT(--ISNUMBER(FIND({{" + listed + "}},{0})))>0)",
+        # Removing a part shortens the text. FIND would be plainer, but ironcalc tries only the first of a list.
+        "(SUMPRODUCT(LEN(SUBSTITUTE({0},{{" + listed + '}},"")))<' + str(len(parts)) + "*LEN({0}))",
         _each(lambda text: any(part in text for part in parts), bool),
     )
