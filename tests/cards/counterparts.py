@@ -7,6 +7,7 @@ import math
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 
 import pytest
 
@@ -261,7 +262,7 @@ def _creatures_left(unit):
     if count == 1:
         a_box, boxes = _boxes(hp)
         tracker = unit.struck(*[a_box] * boxes, tracker_setup=[{"method": "3d6"}])
-        return a_box, [hp - hurt for hurt in tracker["tracker.hurt_after"]]
+        return a_box, [hp - hurt for hurt in accumulate(tracker["tracker.change_in_hurt"])]
     by_figure = count > _BOXES and unit["ratio"]
     method, pieces, ratio = ("CRT", unit["figures"], unit["ratio"]) if by_figure else ("3d6", count, 1)
     a_box, boxes = _boxes(pieces)

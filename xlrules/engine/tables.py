@@ -263,9 +263,8 @@ class Table(Steps):
         self.section = ""  # the heading for the columns that are added next
         self.only_if: Condition | None = None
         self.grows_with: Table | None = None  # it has one more row for each row of that table
-        self.owner: Column | None = (
-            None  # the field that names the row of another table that each row belongs to
-        )
+        # The field that names the row of another table that each row belongs to.
+        self.owner: Column | None = None
         self.columns = {}
         self.checks: list[Check] = []
         # The step that `fold_checks` last made, and how many checks it stands for.

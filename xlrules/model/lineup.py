@@ -84,7 +84,7 @@ class Lineup:
             typed,
         )
         table.check(
-            self.on_plan & self.plan.usurps.at(row),
+            self.plan.usurps.at(when(self.on_plan, row)),
             f"{typed.label} names two rows of the Plan. Give the lower one a name under Called.",
             typed,
         )

@@ -1,6 +1,6 @@
 """Checks for a contingent that would be counted as troops, but may be a total of others, or officers or heroes."""
 
-from xlrules.engine import Text, any_of, when
+from xlrules.engine import Table, Text, any_of, when
 from xlrules.engine import operations as op
 from xlrules.engine.notation import before, holds, is_among
 from xlrules.games.mymics.rules import contingents as parts
@@ -35,24 +35,25 @@ def add_checks() -> None:
 
     kit = (role, parts.armour, parts.weapon, parts.second_weapon, parts.missile, parts.mount)
     has_kit = any_of(one.typed.given for one in kit)
-    named, equipped, undescribed = (
-        table.step(f"{which}_heads", when(condition, count)).sum_where(force.row, force.row)
+    heads_that_are = [
+        table.step(f"{which}_heads", when(condition, count))
         for which, condition in (
             ("named", name.given),
             ("equipped", has_kit),
             ("undescribed", ~name.given & ~has_kit),
         )
-    )
+    ]
+    named, equipped, undescribed = (one.sum_where(force.row, force.row) for one in heads_that_are)
     rows, heads, troops = (one.sum_where(force.row, force.row) for one in (table.one, count, parts.troops))
     adds_up = (rows > 2) & (
         (count * 2).equals(heads) | (parts.troops * 2).equals(troops) & (parts.troops > 0)
     )
     less_described = when(name.given, when(equipped > 0), when(~has_kit | (named > 0))) > 0
     outnumbers = ~name.given & ~has_kit & (named > 0) & (undescribed >= named * _NEARLY_ALL)
-    # A sheet makes these searches only for a row that lacks a name or kit.
-    by_figures = (
-        when(force.given & ~(name.given & has_kit), when((adds_up & less_described) | outnumbers)) > 0
-    )
+    # A sheet makes these searches only for a row with no kit, or with no name where other rows have one.
+    all_named = Table("named_contingents", rows=[{}]).step("heads", heads_that_are[0].sum(), always=True)
+    is_bare = ~has_kit | (~name.given & (all_named > 0))
+    by_figures = when(force.given & is_bare, when((adds_up & less_described) | outnumbers)) > 0
     table.check(
         holds(key, "total;") | is_among(key, tuple(f"{word};" for word in _TOTALS)) | by_figures,
         "This row may be a total of others. If it is, delete it. If not, give it its own name and role.",
