@@ -1,0 +1,109 @@
+"""The checks that withhold a unit's results."""
+
+from xlrules.engine import Condition, Text, any_of, words
+from xlrules.engine import operations as op
+from xlrules.engine.dice_terms import check_limits
+from xlrules.engine.notation import holds
+from xlrules.games.battlesystem.rules import bestiary
+from xlrules.games.battlesystem.rules.units import fields
+from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
+from xlrules.games.battlesystem.rules.units.fields import listing, ratio_override, table
+from xlrules.games.battlesystem.rules.units.from_monster import is_monster, own_ac, own_bonus
+from xlrules.games.battlesystem.rules.units.weapons_in_use import typed_kind
+from xlrules.games.battlesystem.rules.weapon_names import kind_named
+
+# Words in an attack's name that speak of several, as in "two claws". A two-handed sword is excepted.
+_SEVERAL = ("multiattack", "two ", "three ", "twice", "x2", "x3", "×")
+
+
+def _has_digits(name: Text) -> Condition:
+    return ~Text(op.WITHOUT_DIGITS, name).equals(name)
+
+
+def add_checks() -> None:
+    _check_own_figures()
+    _check_attacks()
+    _check_several_attacks()
+    _check_other_entries()
+
+
+def _check_own_figures() -> None:
+    table.check(
+        ~is_monster & ~own_ac.given & ~fields.hp.given,
+        "Name is not a monster in the bestiary, so type its AC, HP and attack.",
+        listing.names,
+        bestiary.listing,
+    )
+    for needed, is_given in (
+        (fields.ac, own_ac.given),
+        (fields.hp, fields.hp.given),
+        (fields.first_attack.bonus, own_bonus.given),
+        (fields.first_attack.dice, fields.first_attack.dice.given),
+    ):
+        table.check(
+            ~is_monster & ~is_given,
+            f"{needed.label} is needed, as this is not a monster in the bestiary.",
+            needed,
+        )
+
+
+def _check_attacks() -> None:
+    for attack, typed in zip(attacks[1:], fields.further_attacks, strict=True):
+        table.check(
+            (attack.count > 0) & ~attack.dice.given,
+            f"{typed.dice.label} is needed for that attack.",
+            typed.dice,
+        )
+    for attack, typed in zip(attacks, [fields.first_attack, *fields.further_attacks], strict=True):
+        check_limits(attack.terms, typed.dice)
+        named, label = typed.name, typed.name.label
+        if typed is fields.first_attack:
+            named, label = first_name, "Weapons or Attack"
+        table.check(
+            is_monster & ~(typed.bonus.given & typed.dice.given) & _has_digits(named),
+            f"{label} is only a name, so its figures would not count."
+            f" Type them in {typed.bonus.label} and {typed.dice.label}.",
+            typed.name,
+        )
+
+
+def _check_several_attacks() -> None:
+    first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
+    names_several = table.flag_step(
+        "attack_names_several",
+        (_has_digits(first_key.first(1)) | any_of(holds(first_key, word) for word in _SEVERAL))
+        & ~holds(first_key, "hand")
+        | holds(Text(op.NAME_KEY, fields.traits), "multiattack"),
+    )
+    table.check(
+        ~is_monster
+        & ~fields.first_attack.count.given
+        & ~fields.further_attacks[0].dice.given
+        & names_several,
+        "Attacks is needed, as Attack or Traits speaks of more than one.",
+        fields.first_attack.count,
+    )
+
+
+def _check_other_entries() -> None:
+    but_for_silver = table.text_step(
+        "weapons_but_for_silver",
+        words(
+            typed_kind.equals("silvered"), kind_named(Text(op.NAME_KEY, fields.weapons).swapped("silver", ""))
+        ),
+    )
+    table.check(
+        but_for_silver.given,
+        "Weapons can be of only one metal. Keep the one that this fight needs.",
+        fields.weapons,
+    )
+    table.check(
+        fields.thac0.given & ~fields.first_attack.bonus.given & (fields.ac.otherwise(10) < 10),
+        "Beside a THAC0, an AC under 10 may be ascending or descending. Type the descending one in Descending AC.",
+        fields.ac,
+    )
+    table.check(
+        ~any_of(ratio_override.otherwise(1).equals(each) for each in (1, 2, 5, 10)),
+        "Ratio override must be 1, 2, 5 or 10.",
+        ratio_override,
+    )
