@@ -162,6 +162,21 @@ def test_a_log_goes_with_a_frame():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_log_outlasts_joining_frames_or_its_loss_is_refused(tmp_path):
+    army = xlrules.read_roster(*WAR, today="1014-3")
+    notes = pd.DataFrame({"name": army["name"], "banner": "red"})
+    newcomer = army.drop(columns="read_with").head(1).assign(name="Newcomers")
+    newcomer.attrs = {}
+    for joined in army.merge(notes), notes.merge(army), pd.concat([army, newcomer]):
+        assert xlrules.recalculate(joined).set_index("name").loc["Old Guard", "strength_today"] == 560
+    with pytest.raises(XlrulesError, match="several calls of read_roster"):
+        xlrules.recalculate(pd.concat([army, xlrules.read_roster(*WAR)]))
+    army.to_csv(tmp_path / "saved.csv", index=False)
+    with pytest.raises(XlrulesError, match="no longer carries"):
+        xlrules.recalculate(pd.read_csv(tmp_path / "saved.csv"))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_battle_from_python_takes_a_log():
     log = pd.read_csv(WAR[1])
     for given in {"roster": WAR[0], "log": log}, {"roster": xlrules.read_roster(*WAR)}:

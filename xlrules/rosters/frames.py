@@ -27,6 +27,7 @@ from xlrules.rosters.rating import Roster, rate_sources
 
 File = str | PathLike[str]
 _PLAIN = (str, float, int, bool, type(None))
+_READ_WITH = "read_with"
 
 
 @dataclass(eq=False)
@@ -43,6 +44,48 @@ class _Context:
         return self  # pandas copies `attrs` at every step
 
 
+class _Mark(str):
+    """A cell that names a context and carries it, because `merge` and `concat` drop a frame's `attrs`."""
+
+    context: _Context
+
+
+def _attach(frame: pd.DataFrame, context: _Context) -> None:
+    frame.attrs["xlrules"] = context
+    held = {
+        "contingents": context.parts is not None,
+        "log": context.log is not None,
+        "house rules": bool(context.named),
+    }
+    if any(held.values()):
+        mark = _Mark(", ".join(name for name, is_held in held.items() if is_held))
+        mark.context = context
+        frame[_READ_WITH] = pd.Series([mark] * len(frame), dtype=object)
+
+
+def _holds_marks(label: object) -> bool:
+    """`merge` adds a suffix to a label that both frames have."""
+    return str(label).startswith(_READ_WITH)
+
+
+def _context_of(frame: pd.DataFrame) -> _Context:
+    marked = frame.loc[:, list(map(_holds_marks, frame.columns))]
+    cells = [cell for cell in marked.to_numpy().ravel() if isinstance(cell, str)]
+    contexts = {cell.context for cell in cells if isinstance(cell, _Mark)}
+    if len(contexts) > 1:
+        raise XlrulesError(
+            "These rows come from several calls of read_roster, each with its own log, contingents or house"
+            " rules. Recalculate each frame before you join them."
+        )
+    context = contexts.pop() if contexts else frame.attrs.get("xlrules")
+    if context is None and cells:
+        raise XlrulesError(
+            f"These forces were read with more ({quoted(cells[0])}), which this frame no longer carries. Read the"
+            f" file again with read_roster, or drop the column {_READ_WITH} to rate them without it."
+        )
+    return context or _Context(None, None, {})
+
+
 def read_roster(
     path: File,
     *more: File,
@@ -54,8 +97,8 @@ def read_roster(
 ) -> pd.DataFrame:
     """One row for each force or unit, with fields under their own names and shares as fractions.
 
-    Contingents, a log, `today` and a live workbook's house rules go along with the frame to `recalculate`.
-    The frame itself holds the forces as the campaign began.
+    Contingents, a log, `today` and a live workbook's house rules go along with the frame to `recalculate`,
+    and a last column, `read_with`, then names them. The frame itself holds the forces as the campaign began.
     """
     options = Options(
         _system(system),
@@ -72,7 +115,7 @@ def read_roster(
         _frame(roster, table) if table and roster.sources_of(table) else None
         for table in (roster.system.parts, roster.system.log)
     )
-    frame.attrs["xlrules"] = _Context(roster.system.key, parts, roster.named, log, today)
+    _attach(frame, _Context(roster.system.key, parts, roster.named, log, today))
     return frame
 
 
@@ -85,7 +128,7 @@ def rate_frame(
     today: str | None = None,
 ) -> Roster:
     """Rates a frame, with any contingents and log. The frame becomes the roster's first source."""
-    known = frame.attrs.get("xlrules") or _Context(None, None, {})
+    known = _context_of(frame)
     contingents = known.parts if contingents is None else contingents
     parts = [] if contingents is None else [_grid(contingents, "contingents")]
     chosen, sources = recognise([_grid(frame, "frame"), *parts], _system(system or known.system))
@@ -166,8 +209,11 @@ def _grid(frame: pd.DataFrame, name: str) -> Grid:
     rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     cells = [[cell if type(cell) in _PLAIN else _plain(cell) for cell in row] for row in rows]
     origins = ["the headings", *(f"index {label}" for label in frame.index)]
-    return Grid(name, "", [list(map(str, frame.columns)), *cells], origins=origins, fractions_expected=True)
+    headings: list[Cell] = ["" if _holds_marks(label) else str(label) for label in frame.columns]
+    return Grid(name, "", [headings, *cells], origins=origins, fractions_expected=True)
 
 
 def _plain(cell: Any) -> Any:
+    if isinstance(cell, _Mark):
+        return None
     return cell.item() if isinstance(cell, np.generic) else cell if isinstance(cell, date) else str(cell)

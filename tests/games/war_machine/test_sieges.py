@@ -124,3 +124,19 @@ def test_the_first_round_shows_the_garrison_as_hunger_left_it(tmp_path):
         "800 Levy against 81 Guard"
         in run("battle", "Reavers, Levy", "Guard", "--roster", path, *siege).stdout
     )
+
+
+def test_a_split_garrison_starves_as_a_whole():
+    # Three hungry weeks leave 200 × 0.9³ = 145.8, so 145 fight and 55 have starved.
+    besiegers, weeks = [(90, 900), (85, 800)], {"siege_weeks": 3, "food_weeks": 0}
+    page = Pages(
+        roster_of(besiegers, [(80, 200)]),
+        battle=[{"force": "A1", "roll": 50}, {"force": "B1", "roll": 50} | picks("stronghold")],
+        battle_pairs=[{"force": "A2", "roll": 50}, {"force": "B1", "roll": 50}],
+        battle_siege=[{"weeks": 3, "food_weeks": 0}],
+    )
+    assert (page["battle_totals.troops"][1], page["battle_pairs.fighting"][1]) == (72, 73)
+    assert page["battle_weeks.garrison_starved"][0] == 55
+    assert page["battle_pairs.remark"][1].endswith("; 27 of the dead starved")
+    pairs = siege(besiegers=besiegers, **weeks).details[0].rows
+    assert sorted(pair.split(" against ")[1] for pair, _ in pairs) == ["72 B1", "73 B1"]

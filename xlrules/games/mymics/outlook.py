@@ -79,7 +79,7 @@ def _may_be_veterans(_: Table, row: Number, name: Text) -> Text:
         join("By ", date_text(_first_anniversary), ", ", name, " will have"),
         join("As of ", date_text(log.today), ", ", name, " has"),
     )
-    share = SHARE.shown((today.veterans.at(row) * 100).rounded() / 100)
+    share = SHARE.shown((today.veterans.at(row) * 100).rounded_down() / 100)
     return join(
         served, " fought and served 12 months. Its veterans stand at ", share, " until you log a ruling."
     )

@@ -49,13 +49,15 @@ def _no_battle(sides: Sides) -> Outcome:
     return Outcome(0, 0, 1, 0, 0, a_left, b_left, rounds, units, assumptions=said)
 
 
-def _first_pairs(field: Field) -> list[tuple[list[int], list[int], float]]:
+def _first_pairs(field: Field, after_hunger: bool = False) -> list[tuple[list[int], list[int], float]]:
     """Each pair of the first round: each side's force and its troops, and side A's lead."""
-    pairs = field.pair_off(field.muster())
+    armies = field.muster()
+    pairs = field.pair_off(armies)
+    troops = field.fed(armies, pairs.parts) if after_hunger else [one.troops for one in pairs.parts]
     return [
         (
             [int(one.force[0, pair]) for one in pairs.parts],
-            [int(one.troops[0, pair]) for one in pairs.parts],
+            [int(one[0, pair]) for one in troops],
             float(pairs.leads[0, pair]),
         )
         for pair in np.flatnonzero(pairs.engaged[0])
@@ -64,10 +66,8 @@ def _first_pairs(field: Field) -> list[tuple[list[int], list[int], float]]:
 
 def _first_round(field: Field, sides: Sides) -> Detail:
     rows: list[list[str | float]] = []
-    for forces, troops, lead in _first_pairs(field):
-        a, b = (
-            replace(sides[side].units[forces[side]], count=field.fed(side, troops[side])) for side in (0, 1)
-        )
+    for forces, troops, lead in _first_pairs(field, after_hunger=True):
+        a, b = (replace(sides[side].units[forces[side]], count=troops[side]) for side in (0, 1))
         rows.append([f"{a} against {b}", float(chance_to_win(lead, 0))])
     return Detail("pairs", "The first round", ["Pair", "Side A wins"], rows)
 

@@ -40,9 +40,12 @@ class _Steps:
             [table.given(letter + name) for letter in LETTERS]
             for name in ("unit", "br", "rank", "fliers", "mustered", "fresh", "weariness", "routs")
         )
+        self.earlier = [table.given(f"{letter}in_earlier_parts") for letter in LETTERS]
         self.troops, parts, wear = [], [], []
         for at, letter in enumerate(LETTERS):
-            fed = terms.fed(at + 1, self.mustered[at], when(self.fresh[at] > 0, terms.weeks))
+            fed = terms.fed(
+                at + 1, self.mustered[at], when(self.fresh[at] > 0, terms.weeks), self.earlier[at]
+            )
             self.troops.append(table.step(f"{letter}troops", fed))
             columns = self.unit, self.br, self.rank, self.fliers, self.mustered, self.troops
             parts.append(Part(at + 1, *(column[at] for column in columns)))
@@ -79,6 +82,8 @@ class Parts(NamedTuple):
     force: Array
     # It is 0 where there is no such part.
     troops: Array
+    # The troops in the same force's earlier parts.
+    earlier: Array
 
 
 class Pairs(NamedTuple):
@@ -144,14 +149,14 @@ class Field:
         force = (ends[:, None, :-1] <= slots[:, None]).sum(axis=2)
         sizes = {_whole: _pick(on_field, force), _pieces: _pick(pieces, force)}
         even = Values(sizes | {_before: slots - _pick(ends - pieces, force)})
-        troops = even.of(clash.even_part(_whole, _pieces, _before))
-        return Parts(force, np.where(slots < ends[:, -1:], troops, 0))
+        troops = np.where(slots < ends[:, -1:], even.of(clash.even_part(_whole, _pieces, _before)), 0)
+        in_earlier_forces = _pick(on_field.cumsum(axis=1) - on_field, force)
+        return Parts(force, troops, troops.cumsum(axis=1) - troops - in_earlier_forces)
 
-    def fed(self, side: int, troops: int) -> int:
-        """How many of a part are left to fight its first round, after any hunger. Side A is 0."""
-        steps = self._steps
-        part = self._values.plus({steps.mustered[side]: troops, steps.fresh[side]: 1})
-        return int(part[steps.troops[side]].item())
+    def fed(self, armies: list[Army], parts: list[Parts]) -> list[Array]:
+        """How many of each part are left to fight, after any hunger."""
+        values = self._facing(armies, parts)
+        return [values[troops] for troops in self._steps.troops]
 
     def _facing(
         self, armies: list[Army], parts: list[Parts], axes: tuple[tuple[int, ...], ...] = ((), ())
@@ -161,6 +166,7 @@ class Field:
         for at, (army, part, axis) in enumerate(zip(armies, parts, axes, strict=True)):
             own = {
                 steps.mustered[at]: part.troops,
+                steps.earlier[at]: part.earlier,
                 steps.fresh[at]: _pick(army.fresh, part.force),
                 steps.fatigue[at]: _pick(army.fatigue, part.force),
                 steps.routs[at]: army.routs.sum(axis=1, keepdims=True),
@@ -193,7 +199,7 @@ class Field:
             a_picks[:, pair], b_picks[:, pair] = a, b
             a_waits[courses, a] = b_waits[courses, b] = -np.inf
         paired = [
-            Parts(_pick(one.force, picks), np.where(engaged, _pick(one.troops, picks), 0))
+            Parts(_pick(one.force, picks), engaged * _pick(one.troops, picks), _pick(one.earlier, picks))
             for one, picks in zip(parts, (a_picks, b_picks), strict=True)
         ]
         return Pairs(paired, np.where(engaged, leads[courses[:, None], a_picks, b_picks], 0))
@@ -220,10 +226,8 @@ class Field:
 
     def _survivors(self, at: int, army: Army) -> Array:
         steps = self._steps
-        fed = self._values.plus({steps.mustered[at]: army.on_field, steps.fresh[at]: army.fresh})[
-            steps.troops[at]
-        ]
-        return np.asarray(fed + army.withdrawn)
+        whole = {steps.mustered[at]: army.on_field, steps.fresh[at]: army.fresh, steps.earlier[at]: 0}
+        return np.asarray(self._values.plus(whole)[steps.troops[at]] + army.withdrawn)
 
     def fight(self, dice: Dice) -> Endings:
         """Every round ends the battle or takes a force off the larger side, so this cannot go on for ever."""
@@ -232,7 +236,7 @@ class Field:
         while len(chances):
             pairs = self.pair_off(armies)
             source, margins, odds = dice(pairs.leads, pairs.engaged)
-            parts = [Parts(one.force[source], one.troops[source]) for one in pairs.parts]
+            parts = [Parts(*(figures[source] for figures in one)) for one in pairs.parts]
             armies, chances = (
                 self._after([one.take(source) for one in armies], parts, margins),
                 chances[source] * odds,

@@ -126,7 +126,10 @@ def _siege_block(battle: Battle) -> Block:
         ["Besiegers' points", At(battle.besiegers_points)],
         ["Garrison starved", At(battle.garrison_starved)],
     ]
-    note = 'Pick the modifier "stronghold" for the defenders. A sally is an ordinary battle, without it.'
+    note = (
+        'Pick the modifier "stronghold" for the defenders. A sally is an ordinary battle, without it.'
+        " The starved count among the dead."
+    )
     return Block("A siege", (), rows, note, [2], problems=[terms.siege], centred=True)
 
 

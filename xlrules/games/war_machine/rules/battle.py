@@ -158,7 +158,8 @@ class Battle:
             "chance", clash.chance_to_win(when(a_defends, 0 - lead, lead)), FINE_SHARE, label="Besiegers win"
         )
         self.besiegers_points = table.step("besiegers_points", self.siege_points.sum(), SIGNED)
-        self.garrison_starved = table.step("garrison_starved", self.starved.sum(), WHOLE)
+        a, b = self.rounds.flanks
+        self.garrison_starved = table.step("garrison_starved", a.starved.sum() + b.starved.sum(), WHOLE)
         self.is_this_week = table.flag_step("is_this_week", self.week.equals(terms.weeks))
 
     def _roll(self) -> None:

@@ -103,7 +103,9 @@ class Flank:
         )
         self._split()
         hungry_for = when(self._is_fresh, terms.weeks)
-        self.troops = self.step("troops", terms.fed(side, self.mustered, hungry_for))
+        above = self.opening.sum_between(self.unit, self.unit, table.row, 1, table.row - 1)
+        self.troops = self.step("troops", terms.fed(side, self.mustered, hungry_for, above))
+        self.starved = self.step("starved", self.mustered - self.troops)
         self.part = terms.part(side, self.unit, self.mustered, self.troops)
         wear = terms.wear(side, fatigue_level(self._tired.so_far), self._routs.so_far > 0)
         self.further_points = self.step("further_points", other_points + wear)
@@ -236,7 +238,7 @@ class Rounds:
             table.step("dead", own(lambda flank: flank.after.dead, is_settled), WHOLE),
             table.step("wounded", own(lambda flank: flank.after.wounded, is_settled), WHOLE),
         ]
-        a_fate, b_fate = (self.table.text_step(f"{one.letter}fate", _fate(one.after)) for one in self.flanks)
+        a_fate, b_fate = (self.table.text_step(f"{one.letter}fate", _fate(one)) for one in self.flanks)
         fate = words(is_settled, words(lines.is_a, a_fate.at(pair), b_fate.at(pair)))
         problem = self.table.problem.at(pair)
         self.is_wrong = table.flag_step("is_wrong", table.problem.given | problem.given, always=True)
@@ -250,7 +252,8 @@ class Rounds:
         self.remark = table.text_step("remark", words(table.used, said), always=True, label="What happens")
 
 
-def _fate(after: Aftermath) -> Text:
+def _fate(flank: Flank) -> Text:
+    after = flank.after
     tired = after.fatigue.given & ~after.fatigue.equals("none") & ~after.routed
     return join(
         ": ",
@@ -259,4 +262,5 @@ def _fate(after: Aftermath) -> Text:
         after.troops_left.grouped(),
         " left",
         words(tired, join("; ", after.fatigue, " fatigue")),
+        words(flank.starved > 0, join("; ", flank.starved.grouped(), " of the dead starved")),
     )

@@ -250,9 +250,14 @@ class Terms:
         hungry_weeks = largest(0, weeks - self.food_weeks.otherwise(weeks))
         return when(self.in_stronghold.at(side), (1 - self.rules.hunger).to_the(hungry_weeks), 1)
 
-    def fed(self, side: Amount, mustered: Number, weeks: Number) -> Number:
-        """The troops who live through it. One always does, since 0 would mean that there is no head count."""
-        return largest(least(1, mustered), (mustered * self.share_fed(side, weeks)).rounded_down())
+    def fed(self, side: Amount, mustered: Number, weeks: Number, in_earlier_parts: Amount = 0) -> Number:
+        """The troops who live through it. One always does, since 0 would mean that there is no head count.
+
+        A split force is rounded as a whole, so each part takes what it adds to the parts before it.
+        """
+        share = self.share_fed(side, weeks)
+        before = (share * in_earlier_parts).rounded_down()
+        return largest(least(1, mustered), (share * (mustered + in_earlier_parts)).rounded_down() - before)
 
     def numbers_points(self, own: Part, foe: Part) -> Number:
         mine, theirs = (
