@@ -1,51 +1,100 @@
-"""Rosters drawn from a seed, saved as a DM's would be: `python -m benchmarks.inputs COUNT SEED FILE`
+"""Inputs drawn from a seed, saved as a DM's would be: `python -m benchmarks.inputs COUNT SEED FILE`
 
-A FILE whose name starts with "log" gets a log of COUNT rows instead.
+The start of FILE's name says what it holds: a system's key, "log", or one of `prose.WRITERS`. Any other is MyMiCS.
 """
 
 import csv
 import random
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import xlsxwriter
 
+from benchmarks import prose
+
 Rows = list[list[str | float]]
 _SHARES = """veterans replacements enchanted_weapons enchanted_armour special_troops nine_hd inherent_magic
 low_casters high_casters healers flying cavalry heavy_cavalry large_mounts short_missiles medium_missiles
-long_missiles set_weapons heavy_infantry move_12 mobile_missiles move_24""".split()  # noqa: SIM905
-_WHOLE = {
-    "troops": (100, 5000),
-    "officers": (0, 150),
-    "leader_level": (1, 30),
-    "tactics": (3, 18),
-    "leadership": (3, 18),
-    "officer_level": (1, 9),
-    "troop_level": (1, 4),
-    "months_trained": (0, 12),
-    "months_with_leader": (0, 12),
-    "months_on_duty": (0, 12),
-    "months_prior": (0, 48),
-    "ac": (0, 9),
-    "artillery": (0, 40),
+long_missiles set_weapons heavy_infantry move_12 mobile_missiles move_24 mounted missiles magical""".split()  # noqa: SIM905
+_SHARE = [percent / 100 for percent in range(34)]
+_YES_NO, _SIDES = ("yes", "no"), ("North", "South")
+_DAMAGE = [f"{dice}d{sides}+{plus}" for dice in (1, 2) for sides in (4, 6, 8, 10, 12) for plus in range(1, 6)]
+# What each system's fields are drawn from.
+_FIELDS: dict[str, dict[str, Sequence[str | float]]] = {
+    "mymics": {
+        "troops": range(100, 5001),
+        "officers": range(151),
+        "leader_level": range(1, 31),
+        **dict.fromkeys(("tactics", "leadership"), range(3, 19)),
+        "officer_level": range(1, 10),
+        "troop_level": range(1, 5),
+        **dict.fromkeys(("months_trained", "months_with_leader", "months_on_duty"), range(13)),
+        "months_prior": range(49),
+        "ac": range(10),
+        "artillery": range(41),
+        "weapon_quality": ("poor", "average", "superior"),
+        **dict.fromkeys(("second_weapon", "different_class"), _YES_NO),
+        "side": _SIDES,
+        **dict.fromkeys(_SHARES[:22], _SHARE),
+    },
+    "war-machine": {
+        "troops": range(100, 5001),
+        "leader_level": range(1, 31),
+        "officer_level": range(1, 10),
+        "troop_level": range(1, 5),
+        "victories": range(8),
+        **dict.fromkeys(("weeks_trained", "weeks_with_leader"), range(21)),
+        "months_on_duty": range(13),
+        "weapon_quality": ("average", "good", "excellent"),
+        "second_weapon": _YES_NO,
+        "ac": range(10),
+        "move": (60, 90, 120),
+        "side": _SIDES,
+        **dict.fromkeys(_SHARES[22:], _SHARE),
+    },
+    "battlesystem": {
+        "count": range(10, 401),
+        "ac": range(10, 20),
+        "hp": range(5, 61),
+        "hit_dice": range(1, 9),
+        "attacks": range(1, 4),
+        "attack_bonus": range(2, 9),
+        "damage": [f"{dice} {kind}" for dice in _DAMAGE for kind in ("slashing", "piercing")],
+        "resistances": ("", "", "fire", "cold, poison"),
+        "traits": ("", "", "Pack Tactics", "Magic Resistance"),
+        "side": _SIDES,
+    },
+    "d20": {
+        "troops": range(50, 1001, 10),
+        "hp": range(4, 41),
+        "hit_die": (6, 8, 10, 12),
+        "ac": range(10, 21),
+        "attack_bonus": range(9),
+        "damage": _DAMAGE,
+        "initiative": range(4),
+        "speed": (20, 30, 40),
+        "side": _SIDES,
+    },
+    "mail-and-steel": {
+        "troops": range(20, 2001),
+        "order": ("close", "relaxed"),
+        "drill": range(1, 6),
+        **dict.fromkeys(("dexterity", "melee", "troop_valour", "charisma", "presence"), range(1, 5)),
+        **dict.fromkeys(("leader_valour", "essence", "wits"), range(1, 5)),
+        **dict.fromkeys(("damage", "soak", "willpower", "melee_pool", "parry_pool"), range(3, 9)),
+        **dict.fromkeys(("dodge_pool", "leader_damage", "leader_soak"), range(3, 9)),
+        "side": _SIDES,
+    },
 }
-_WORDS = {
-    "weapon_quality": ["poor", "average", "superior"],
-    "second_weapon": ["yes", "no"],
-    "different_class": ["yes", "no"],
-    "side": ["North", "South"],
-}
+SYSTEMS = tuple(_FIELDS)
 
 
-def forces(count: int, seed: int) -> Rows:
-    """MyMiCS forces with 40 inputs each, under their headings."""
-    chance = random.Random(seed)
-    rows: Rows = [["name", *_WHOLE, *_WORDS, *_SHARES]]
-    for number in range(count):
-        whole = [chance.randint(*span) for span in _WHOLE.values()]
-        words = [chance.choice(options) for options in _WORDS.values()]
-        rows.append([f"Division {number}", *whole, *words, *(chance.randint(0, 33) / 100 for _ in _SHARES)])
-    return rows
+def forces(count: int, seed: int, system: str = "mymics") -> Rows:
+    """Forces or units, under their headings. A MyMiCS force has 40 inputs."""
+    chance, fields = random.Random(seed), _FIELDS[system]
+    rows: Rows = [[f"Division {number}", *map(chance.choice, fields.values())] for number in range(count)]
+    return [["name", *fields], *rows]
 
 
 def war(count: int, seed: int) -> Rows:
@@ -65,16 +114,24 @@ def save(rows: Rows, path: Path) -> Path:
             csv.writer(file).writerows(rows)
         return path
     with xlsxwriter.Workbook(path) as book:
-        sheet = book.add_worksheet("Forces")
-        sheet.set_column(
-            len(rows[0]) - len(_SHARES), len(rows[0]) - 1, 10, book.add_format({"num_format": "0%"})
-        )
+        sheet, percent = book.add_worksheet("Forces"), book.add_format({"num_format": "0%"})
+        for column, heading in enumerate(rows[0]):
+            if heading in _SHARES:
+                sheet.set_column(column, column, 10, percent)
         for number, row in enumerate(rows):
             sheet.write_row(number, 0, row)
     return path
 
 
+def _main(count: int, seed: int, target: Path) -> None:
+    kind = target.stem.rsplit("-", 1)[0]
+    if kind in prose.WRITERS:
+        target.write_text(prose.WRITERS[kind](count, random.Random(seed)), "utf-8")
+    elif kind.startswith("log"):
+        save(war(count, seed), target)
+    else:
+        save(forces(count, seed, kind if kind in SYSTEMS else "mymics"), target)
+
+
 if __name__ == "__main__":
-    target = Path(sys.argv[3])
-    draw = war if target.name.startswith("log") else forces
-    save(draw(int(sys.argv[1]), int(sys.argv[2])), target)
+    _main(int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))

@@ -41,17 +41,6 @@ def pandas_copy(path: str, target: str) -> Job:
     return lambda: pandas.read_excel(path, engine="openpyxl").to_excel(target, engine="openpyxl", index=False)
 
 
-def kills(attackers: str) -> Job:
-    from xlrules.games.battlesystem.odds.hit_tables import hit_table
-    from xlrules.rosters.options import Options
-    from xlrules.rosters.sides import bestiary_only, read_unit
-
-    roster = bestiary_only(Options())
-    guards, giants = (read_unit(f"{attackers} {name}", roster) for name in ("guards", "hill giants"))
-    hit_table(read_unit("3 orcs", roster), read_unit("3 wolves", roster), "5e")  # warms numpy, and no cache
-    return lambda: hit_table(guards, giants, "5e")
-
-
 def icepool_damage(attackers: str) -> Job:
     from benchmarks.peers import icepool_total_damage
 
@@ -164,21 +153,29 @@ def battle_api(a: str, b: str, method: str) -> Job:
     return lambda: battle(a, b, method=method)
 
 
-def rate_in_cells(count: str, seed: str, calls: str) -> Job:
-    from xlrules.udfs import MYMICS_BR
+def rate_in_cells(name: str, system: str, count: str, seed: str, calls: str) -> Job:
+    from xlrules import udfs
 
-    headings, *rows = inputs.forces(int(count), int(seed))
-    assert isinstance(MYMICS_BR([headings], rows[:1]), float | int)
+    rate, (headings, first, *rows) = getattr(udfs, name), inputs.forces(int(count) + 1, int(seed), system)
+    _check_is_answer(rate([headings], [first]))
     if calls == "one":
-        return lambda: MYMICS_BR([headings], rows)
-    return lambda: [MYMICS_BR([headings], [row]) for row in rows]
+        return lambda: rate([headings], rows)
+    return lambda: [rate([headings], [row]) for row in rows]
 
 
 def cell_function(name: str, *arguments: str) -> Job:
+    """Other monsters go first, so that the function is warm, but knows nothing of these."""
     from xlrules import udfs
 
-    udfs.BS_HIT_TABLE("3 orcs", "3 wolves")
-    return lambda: getattr(udfs, name)(*arguments)
+    function = getattr(udfs, name)
+    function("3 orcs", "3 wolves", *arguments[2:])
+    return lambda: _check_is_answer(function(*arguments))
+
+
+def _check_is_answer(result: object) -> None:
+    """A cell function reports a fault as text, and that would be quick."""
+    if isinstance(result, str):
+        sys.exit(result)
 
 
 def list_cells(workbook: str, target: str) -> Job:

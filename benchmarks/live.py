@@ -1,13 +1,11 @@
-"""How a live workbook's recalculation grows with its army. `python -m benchmarks.live COUNT SEED FOLDER` makes one."""
+"""How a live workbook's recalculation grows with its army."""
 
 import random
-import subprocess
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.inputs import Rows, save
-from benchmarks.timing import Cost, libreoffice
+from benchmarks.scratch import FOLDER, SEED, saved_as
+from benchmarks.timing import Line, libreoffice, xlrules
 
 _CONTINGENTS_EACH = 3
 
@@ -26,22 +24,10 @@ def _army(count: int, seed: int) -> tuple[Rows, Rows]:
     return [["name", "leader_level"], *forces], [headings, *contingents]
 
 
-def recalculations(folder: Path, seed: int) -> Iterator[tuple[str, Cost, str, None]]:
-    """Ten times the forces should take at most 15 times as long."""
-    for count in (300, 3000):
-        subprocess.run([sys.executable, "-m", "benchmarks.live", str(count), str(seed), folder], check=True)
-        work = (
-            f"LibreOffice opens, recalculates and saves shuffled contingents, three each for {count:,} forces"
-        )
-        yield work, libreoffice(folder / f"live-{count}.xlsx", True), "", None
-
-
-def _build(count: int, seed: int, folder: Path) -> None:
-    forces, contingents = _army(count, seed)
-    files = save(forces, folder / "live-forces.csv"), save(contingents, folder / "live-contingents.csv")
-    command = [sys.executable, "-m", "xlrules", "build", *files, "--system", "mymics", "--overwrite"]
-    subprocess.run([*command, "-o", folder / f"live-{count}.xlsx"], check=True, capture_output=True)
-
-
-if __name__ == "__main__":
-    _build(int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))
+def live() -> Iterator[Line]:
+    for count in (30, 300, 3000):
+        army = FOLDER / "live.xlsx"
+        rosters = (save(rows, FOLDER / f"live-{at}.csv") for at, rows in enumerate(_army(count, SEED)))
+        xlrules("build", *rosters, "--system", "mymics", *saved_as(army.name))
+        work = f"LibreOffice opens, recalculates and saves a live workbook of {count:,} forces"
+        yield Line(work, libreoffice(army, True))

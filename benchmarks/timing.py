@@ -8,8 +8,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-_MOST_RUNS, _ENOUGH_SECONDS = 5, 4
+_MOST_RUNS, _ENOUGH_SECONDS = 5, 2
+IMPORTING_PANDAS = '`python -c "import pandas"`'
 # pip compiles what it installs, so a checkout must be let do so too.
 # Matrix products use one thread, as they do in the command.
 _AS_INSTALLED = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
@@ -26,6 +28,15 @@ class Cost:
 
     def __add__(self, other: "Cost") -> "Cost":
         return Cost(self.seconds + other.seconds, max(self.megabytes, other.megabytes))
+
+
+class Line(NamedTuple):
+    """A piece of work and its cost, with any peer that it is compared with."""
+
+    work: str
+    ours: Cost
+    against: str = ""
+    peer: Cost | None = None
 
 
 def _once(command: list[object], reports_own_time: bool) -> Cost:
@@ -55,6 +66,10 @@ def best(
 
 def xlrules(*arguments: object, before: Callable[[], object] = lambda: None) -> Cost:
     return best([sys.executable, "-m", "xlrules", *arguments], before=before)
+
+
+def import_pandas() -> Cost:
+    return best([sys.executable, "-c", "import pandas"])
 
 
 def job(*arguments: object, whole_process: bool = False) -> Cost:
