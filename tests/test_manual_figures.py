@@ -119,7 +119,7 @@ def campaign():
     yield f"come back, and it has {militia('strength_today', 5)}"
     assert legion("br", 5) == legion("br", 6)
     yield f"It has {legion('strength_today', 6)}, and its BR is still {legion('br', 6)}"
-    yield f"its veterans fall from {legion('veterans_today', 6):%} to {legion('veterans_today', 8):%}"
+    yield f"its veterans fall from {legion('veterans_today', 6):%} to under {legion('veterans_today', 8):%}"
     yield f"goes from {militia('training_factor', 12)} to {militia('training_factor', 13)}"
     yield f"Their BR rises from {knights('br', 14)} to {knights('br', 15)}"
     strengths = wars[15].results(system.size)

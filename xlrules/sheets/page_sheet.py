@@ -71,7 +71,7 @@ class _PageSheet:
         for block in page.blocks:
             if not block.left:
                 top = bands[-1].bottom + 1 if bands else 2
-                bands.append(Band(top, top))
+                bands.append(Band(top, top, has_title=bool(block.title)))
             band = bands[-1]
             spare, bottom = self._write_block(block, band.top)
             band.spare, band.bottom = max(band.spare, spare), max(band.bottom, bottom)

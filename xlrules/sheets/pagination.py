@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from openpyxl.worksheet.pagebreak import Break
 
@@ -28,12 +28,13 @@ _ROWS_PAST_END = 200
 class Band:
     """The rows that a block takes, with any beside it. `bottom` is the empty row below them.
 
-    The rows from `spare` on are empty, and are kept for later.
+    The rows from `spare` on are empty, and are kept for later. A band with no title goes with the one above it.
     """
 
     top: int
     bottom: int
     spare: int = 0
+    has_title: bool = True
 
 
 def paginate(sheet: SheetWriter, page: Page, bands: Sequence[Band]) -> None:
@@ -42,8 +43,10 @@ def paginate(sheet: SheetWriter, page: Page, bands: Sequence[Band]) -> None:
     sheet.set_up_printing(page.landscape)
     depth = list(accumulate((sheet.heights[row] for row in range(rows)), initial=0.0))
     page_top = 0
-    for band in bands[1:]:
+    for band, below in zip_longest(bands[1:], bands[2:]):
         top, bottom = depth[band.top], depth[band.bottom]
+        if below and not below.has_title and depth[below.bottom] - top <= room:
+            bottom = depth[below.bottom]
         if bottom - depth[page_top] > room and bottom - top <= room:
             sheet.openpyxl.row_breaks.append(Break(band.top))
             page_top = band.top

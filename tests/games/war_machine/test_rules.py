@@ -256,3 +256,11 @@ def test_troops_with_long_missiles_have_missiles(missiles):
     }
     (row,) = results(rated("war-machine", [force | {"missiles": missiles, "long_missiles": "40%"}]))
     assert (row["bfr"], row["br"]) == (45, 45 + 5 + 5)
+
+
+@pytest.mark.parametrize(("share", "br"), [("0.3%", 112), ("0%", 99)])
+def test_the_articles_phalanx_has_its_printed_rating_only_without_its_heroes(share, br):
+    # 12 + 18 + 2 + 52 + 15 is 99. One per cent at name level adds 2, and one that is magical adds a tenth of 101.
+    phalanx = {"leader_level": 12, "officer_level": 5.76, "troop_level": 1, "ac": 3, "second_weapon": "yes"}
+    training = {"weeks_trained": 20, "weeks_with_leader": 20, "months_on_duty": 12}
+    assert rating(**phalanx, **training, name_level=share, magical=share)["br"] == br
