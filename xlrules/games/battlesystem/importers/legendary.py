@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction, read_attack
-from xlrules.games.battlesystem.importers.multiattack import Multiattack
+from xlrules.games.battlesystem.importers.multiattack.reader import Multiattack
 from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.routine import MOST_ATTACKS, Fighting, strength
 from xlrules.games.battlesystem.importers.stat_block import Entry

@@ -3,9 +3,8 @@
 import re
 from dataclasses import replace
 
-from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.spells import is_spellcasting, lists_spells
-from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.traits import is_known
 from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE
 

@@ -9,7 +9,8 @@ from itertools import pairwise
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.attacks import ATTACK, AttackAction, read_attack
 from xlrules.games.battlesystem.importers.entries import with_limit_in_name, with_options_joined
-from xlrules.games.battlesystem.importers.multiattack import Multiattack, Routine, Step
+from xlrules.games.battlesystem.importers.multiattack.reader import Multiattack
+from xlrules.games.battlesystem.importers.multiattack.routines import Routine, Step
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.wording import (
     Remarks,

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from xlrules.engine.dice import Dice
 from xlrules.errors import XlrulesError
-from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.passage import IN_PART
-from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
     ONCE_A_TURN,

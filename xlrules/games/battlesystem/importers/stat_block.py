@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+SPELLCASTING = "Spellcasting"
 
 
 class Entry(NamedTuple):

@@ -10,7 +10,6 @@ from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.misfiled import with_misfiled_traits
-from xlrules.games.battlesystem.importers.multiattack import SPELLCASTING
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.spells import (
@@ -20,7 +19,7 @@ from xlrules.games.battlesystem.importers.spells import (
     read_spells,
     with_lists_joined,
 )
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES, SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.traits import (
     is_in_the_attacks,
     kind_of_weapon,

@@ -56,6 +56,8 @@ class ActionNames:
     """A whole name is looked for first, and then a part of one: "longsword" finds Longsword of Dawn."""
 
     def __init__(self, attacks: Sequence[str], others: Sequence[str]) -> None:
+        self.attacks = attacks
+        self.listed = plain(", ".join([*attacks, *others]))
         codes = [(f"@{place}", name) for place, name in enumerate(attacks)]
         codes += [(f"#{place}", name) for place, name in enumerate(others)]
         whole, last_word, any_part, other_word = (defaultdict[str, list[str]](list) for _ in range(4))
@@ -82,6 +84,11 @@ class ActionNames:
             if spelling and spelling not in _GRAMMAR_STEMS
         }
         self._most_words = max((len(name.replace("-", " ").split()) for _, name in codes), default=0) + 1
+
+    def places(self, text: str) -> list[int]:
+        """The places of the attacks whose codes are in the text."""
+        places = dict.fromkeys(int(place) for place in re.findall(r"@(\d{1,3})", text))
+        return [place for place in places if place < len(self.attacks)]
 
     def respelt(self, text: str) -> str:
         """Mends each word that is a slip of the pen away from the name of an action."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from xlrules.games.battlesystem.importers.action_names import CHOICE
+from xlrules.games.battlesystem.importers.multiattack.action_names import CHOICE
 
 _VERB = re.compile(
     r"\b(?:makes?|uses?|throws?|hurls?|fires?|takes?)\b|(?:^ ?|(?<=, )|(?<=\band )|(?<=\bor )|(?<=\bthen )|(?<=\bcan )"
