@@ -112,14 +112,19 @@ def _vocabulary(table: Table) -> list[dict[str, Column]]:
     return [exact, aliases, *gists]
 
 
+@lru_cache(maxsize=4096)
+def _keys(heading: str) -> tuple[str, ...]:
+    """What to look a heading up by, in each part of a vocabulary. One that cannot name a field has no keys."""
+    if is_aid(heading) or _LESS_THAN.search(heading):  # "Move <12" is the opposite of "Move 12+"
+        return ()
+    return (plain := squashed(heading), plain, *_gists(heading))
+
+
 def meaning(table: Table, heading: Cell) -> tuple[int, Column] | None:
     """The column that a heading names, and how loosely: 0 is by its own name."""
-    if not isinstance(heading, str) or not 0 < len(heading) < 100 or is_aid(heading):
+    if not isinstance(heading, str) or not 0 < len(heading) < 100:
         return None
-    if _LESS_THAN.search(heading):  # "Move <12" is the opposite of "Move 12+"
-        return None
-    keys = (plain := squashed(heading), plain, *_gists(heading))
-    for looseness, (known, key) in enumerate(zip(_vocabulary(table), keys, strict=True)):
+    for looseness, (known, key) in enumerate(zip(_vocabulary(table), _keys(heading), strict=False)):
         if key in known:
             # "No. of troops" is their number, but "No shield" is the opposite of "Shield".
             negated = looseness > 1 and _NO.search(heading) and not known[key].kind.counts_heads
@@ -231,7 +236,7 @@ def source_at(grid: Grid, table: Table, heading_row: int) -> Source:
     source = Source(grid, table, heading_row)
     meanings = []
     for index, heading in enumerate(source.headings):
-        if index in grid.superseded:
+        if not isinstance(heading, str) or index in grid.superseded:
             continue
         if found := meaning(table, "creature size" if holds_creature_sizes(source, index) else heading):
             meanings.append((*found, index))
@@ -276,10 +281,12 @@ def holds_creature_sizes(source: Source, index: int) -> bool:
 
 def plausible_source(grid: Grid, tables: Sequence[Table]) -> Source | None:
     """The row of headings that best suits one of these tables, if any suits at all."""
-    rows = range(min(len(grid.rows), ROWS_SEARCHED))
-    best = max(
-        (source_at(grid, table, row) for table in tables for row in rows), key=Source.fit, default=None
-    )
+    texts = [{cell for cell in cells if isinstance(cell, str)} for cells in grid.rows[:ROWS_SEARCHED]]
+    sources = []
+    for table in tables:
+        known = {text for text in set[str]().union(*texts) if meaning(table, text)}
+        sources += [source_at(grid, table, row) for row, own in enumerate(texts) if own & known]
+    best = max(sources, key=Source.fit, default=None)
     return best if best and best.fit() > 0 and not _is_chance(best) else None
 
 

@@ -23,6 +23,7 @@ def find_rows(source: Source) -> list[str]:
     """Fills in `rows`, and gives a notice for each row of text that it skips."""
     grid, indexes = source.grid, sorted(source.fields.values())
     key = source.fields[source.key]
+    name_index = next((index for column, index in source.fields.items() if column.name == "name"), None)
     name_suffices = not any(column.required and index != key for column, index in source.fields.items())
     like_headings = {tidy(heading).lower() for heading in source.headings} | set(source.key.aliases)
     notices, after_gap, in_other_table = [], False, False
@@ -40,7 +41,7 @@ def find_rows(source: Source) -> list[str]:
         elif after_gap and source.rows and _heads_another_table(source, row):
             notices.append(f"{source.place(row)}: skipped, with the rows under it, as another table.")
             in_other_table = True
-        elif _is_total(source, cells, name):
+        elif _is_total(source, cells, name, name_index):
             notices.append(f"{source.place(row)}: skipped, as a row of totals.")
             after_gap = True
         elif not (name or source.rows) and not any(NUMERIC.fullmatch(tidy(cells[at])) for at in indexes):
@@ -82,17 +83,19 @@ def _heads_another_table(source: Source, row: int) -> bool:
     )
 
 
-def _is_total(source: Source, cells: Sequence[Cell], name: str) -> bool:
+def _is_total(source: Source, cells: Sequence[Cell], name: str, name_index: int | None) -> bool:
     """A first row that is filled in whole has nothing to add up, whatever it is called."""
     if not source.rows and all(tidy(cells[index]) for index in source.fields.values()):
         return False
+    if TOTAL.fullmatch(name or next(filter(None, map(tidy, cells)))):
+        return True
     # A contingent is found by its force, and has a name of its own besides. With kit of its own, one that is
     # called "Combined" or the like may be real. It is kept as a row, and put in doubt when it is read.
-    texts = {one.name: tidy(cells[at]) for one, at in source.fields.items() if one.kind.is_text}
-    own_name = texts.pop("name", "")
-    if sum(map(bool, texts.values())) > 1 and "total" not in own_name.lower():
-        own_name = ""
-    return any(map(TOTAL.fullmatch, [name or next(filter(None, map(tidy, cells))), own_name]))
+    own_name = "" if name_index is None else tidy(cells[name_index])
+    if own_name == name or not TOTAL.fullmatch(own_name):
+        return False
+    texts = [tidy(cells[at]) for one, at in source.fields.items() if one.kind.is_text and one.name != "name"]
+    return sum(map(bool, texts)) < 2 or "total" in own_name.lower()
 
 
 def _note(cells: Sequence[Cell], indexes: Sequence[int], after_gap: bool, name_suffices: bool) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlrules.engine import Column, Table, Values
+from xlrules.engine import Array, Column, Table, Values
 from xlrules.rosters.locate.headings import Source
 
 _MOST_TOLD = 50
@@ -19,21 +19,30 @@ class Cautioned(NamedTuple):
 
 def cautions(table: Table, values: Values) -> list[Cautioned]:
     """In the order of the rows, which count from 0. A row with a problem has none."""
-    found = [
-        Cautioned(row, caution.blamed, caution.message)
-        for caution in table.cautions
-        for row in np.flatnonzero((values.column(table.sound) == 1) & values.of(caution.applies)).tolist()
+    return _listed(table, _applying(table, values))
+
+
+def _applying(table: Table, values: Values) -> Array:
+    """A pair for each caution that applies: its row, and its place among the table's cautions."""
+    if not values.size(table):
+        return np.empty((0, 2), int)
+    flags = [(values.column(table.sound) == 1) & values.of(one.applies) for one in table.cautions]
+    return np.argwhere(np.transpose(flags))
+
+
+def _listed(table: Table, pairs: Array) -> list[Cautioned]:
+    return [
+        Cautioned(row, table.cautions[at].blamed, table.cautions[at].message) for row, at in pairs.tolist()
     ]
-    return sorted(found, key=lambda one: one.row)
 
 
 def caution_notices(table: Table, values: Values, sources: Sequence[Source]) -> list[str]:
     """Each caution with its place in the file."""
-    if not (found := cautions(table, values)):
+    if not len(found := _applying(table, values)):
         return []
     places = [(source, row) for source in sources if source.table is table for row in source.rows]
     notices = []
-    for one in found[:_MOST_TOLD]:
+    for one in _listed(table, found[:_MOST_TOLD]):
         source, row = places[one.row]
         place = source.place(row, source.fields.get(one.blamed) if one.blamed is not None else None)
         notices.append(f"{place}: {one.message} The rating stands.")
