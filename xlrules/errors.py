@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _MOST_SUGGESTED = 6
 
@@ -61,6 +62,7 @@ def did_you_mean(names: Sequence[str]) -> str:
     return f" Did you mean {', '.join(others)} or {last}?" if others else f" Did you mean {last}?"
 
 
+@lru_cache(maxsize=4096)  # each misspelt name is compared with the same known ones
 def _words(name: str) -> str:
     """Each word in the singular, with a space on both sides."""
     return " ".join(

@@ -16,6 +16,13 @@ from xlrules.xlsx.package import Package
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+@pytest.fixture(autouse=True, params=["kept whole", "streamed"])
+def _each_way_to_hold_a_sheet(request, monkeypatch):
+    if request.param == "streamed":
+        monkeypatch.setattr("xlrules.xlsx.sheet._MOST_BYTES_KEPT", 0)
+        monkeypatch.setattr("xlrules.xlsx.sheet._BLOCK_BYTES", 7)
+
+
 def workbook(decorate=lambda book, sheet: None):
     """A title, then a list in A2:C5 with an empty row in it."""
     file = BytesIO()
@@ -102,6 +109,16 @@ def test_a_second_run_changes_nothing_and_a_third_refreshes():
     third, _ = edit(first, br=(None, 99))
     assert (column(third, "D"), column(third, "E")[1]) == (["BR", None, None, 99], 0.575)
     assert parts(third)["xl/styles.xml"] == parts(first)["xl/styles.xml"]
+
+
+def test_new_cells_replace_formatted_blanks_and_keep_what_lies_beyond():
+    def decorate(book, sheet):
+        sheet.write_blank("E3", None, book.add_format({"italic": True}))
+        sheet.write_row("G3", ["far", "{0} away"])
+
+    data, _ = edit(workbook(decorate), br=("{1}", 95))
+    assert re.findall(rb'<c r="([A-Z])3"', parts(data)[SHEET]) == [bytes([one]) for one in b"ABCDEGH"]
+    assert [cell.value for cell in loaded(data)[3][3:]] == ["{1}", 0.575, None, "far", "{0} away"]
 
 
 def test_a_table_grows():

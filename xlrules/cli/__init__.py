@@ -57,9 +57,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="xlrules")
 def main() -> None:
     """Tabletop mass-combat rules in Excel. New here? Try: xlrules demo"""
-    # A roster is a great many lists, and none of them garbage. Nor is it worth sweeping up on the way out.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # Windows would otherwise redirect output in its old code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -67,6 +64,9 @@ def main() -> None:
 
 def run() -> None:
     """What the xlrules program calls. A DM never sees a traceback, though a test that calls `main` does."""
+    # The rules and a roster are a great many objects, and few are garbage. Nor is any worth sweeping up on exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Being told to stop then unwinds like any error, so that a half-written file is removed.
     for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
         if signal.getsignal(stop) is signal.SIG_DFL:

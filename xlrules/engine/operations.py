@@ -118,9 +118,9 @@ def _sum_below(amounts: Array, keys: Array, limit: Array) -> Array:
 def _sum_between(amounts: Array, keys: Array, key: Array, order: Array, first: Array, last: Array) -> Array:
     """Sorts the rows by key and then by order, so that each sum is the difference of two running totals."""
     counted = ~np.isnan(order) & (_numbers(amounts) != 0)
-    levels = np.unique(order[counted])
+    levels, level = np.unique(order[counted], return_inverse=True)
     width = len(levels) + 1
-    places = keys[counted] * width + np.searchsorted(levels, order[counted])
+    places = keys[counted] * width + level
     by_place = np.argsort(places, kind="stable")
     running = np.append(0.0, np.cumsum(amounts[counted][by_place]))
     start = np.searchsorted(places[by_place], key * width + np.searchsorted(levels, first))

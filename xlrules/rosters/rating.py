@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from xlrules.engine import Column, Table, Values
+from xlrules.engine import Array, Column, Table, Values
 from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.model.log import month_of, year_of
 from xlrules.model.system import System
@@ -145,11 +145,11 @@ class Roster:
         values = self.values.column(column)
         shown = self.values.column(column.table.sound) == 1
         if column.kind.is_text:
-            return list(np.where(shown & (values != ""), values, None))  # type: ignore[call-overload]
+            return _or_none(values, shown & (values != ""))
         shown = shown & ~np.isnan(values)
         numbers = np.round(np.where(shown, values, 0), 12)
         plain = numbers.astype(int) if column.kind.form != "share" and (numbers % 1 == 0).all() else numbers
-        return list(np.where(shown, plain.astype(object), None))  # type: ignore[call-overload]
+        return _or_none(plain, shown)
 
     def row_named(self, name: str) -> int:
         """The row with this name, counted from 0. Refuses a name that is unknown, shared or has a problem."""
@@ -162,6 +162,12 @@ class Roster:
         if problem := self.problem_column(self.system.roster)[rows[0]]:
             raise XlrulesError(f"{quoted(name)} has a problem. {problem}")
         return rows[0]
+
+
+def _or_none(values: Array, shown: Array) -> list[float | int | str | None]:
+    cells = values.astype(object)
+    cells[~shown] = None
+    return cast(list[float | int | str | None], cells.tolist())
 
 
 def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:

@@ -128,6 +128,14 @@ def cells_xml(number: int, endings: Sequence[str]) -> str:
     return "".join([f"{start}{row}{ending}" for start, ending in cells if ending])
 
 
+def run_template(first_column: int, styles: Sequence[int]) -> str:
+    """A format string for cells side by side. It takes their row's number, then each one's ending without a style."""
+    return "".join(
+        f'<c r="{column_letter(first_column + place)}{{0}}"{_style(style)}{{{place + 1}}}'
+        for place, style in enumerate(styles)
+    )
+
+
 @cache
 def _cell_starts(columns: int) -> list[str]:
     return [f'<c r="{column_letter(column)}' for column in range(columns)]

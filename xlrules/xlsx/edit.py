@@ -5,14 +5,22 @@ copied, and only the cells that differ are rewritten.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import isclose
 from typing import Any, BinaryIO
 
 from xlrules.errors import XlrulesError
 from xlrules.xlsx import growth
-from xlrules.xlsx.cells import MAX_COLUMNS, Area, cell_ending, column_letter, parse_area
+from xlrules.xlsx.cells import (
+    MAX_COLUMNS,
+    Area,
+    cell_ending,
+    column_endings,
+    column_letter,
+    parse_area,
+    run_template,
+)
 from xlrules.xlsx.columns import GENERAL, ListColumn
 from xlrules.xlsx.drawings import floating_areas
 from xlrules.xlsx.package import Package, serialise, write_parts
@@ -34,19 +42,19 @@ class ListUpdate:
 
 
 @dataclass
-class _Target:
-    """What to write in one column, by row."""
+class _Refresh:
+    """What to write in a column that the sheet already has, by row."""
 
     index: int
     number_format: str
-    new: bool
-    values: dict[int, Any] = field(default_factory=dict)
+    values: dict[int, Any]
 
 
 class Editor:
     def __init__(self, package: Package) -> None:
         self._package, self._styles = package, Styles(package)
         self._parts: dict[str, Iterable[bytes]] = {}
+        self._style_like = cache(self._styles.like)
         # The new columns that a chart or picture hides, by the name of their sheet.
         self.covered: dict[str, Area] = {}
 
@@ -58,22 +66,23 @@ class Editor:
         """Plans the edit of one sheet. Returns the formulas and merged cells that it left alone."""
         part, sheet = self._package.sheet_parts[update.sheet], update.xml
         reserved = [*sheet.formulas(), *sheet.areas("{*}mergeCells/*")]
-        targets, spared = [], []
+        refreshes, spared = [], []
         for column in update.columns:
             if column.index is not None:
-                target, rows = _refreshed(update, column, column.index, reserved)
-                targets.append(target)
-                spared += [f"{column_letter(column.index)}{row + 1}" for row in rows]
+                refresh, kept = _refreshed(update, column, column.index, reserved)
+                refreshes.append(refresh)
+                spared += [f"{column_letter(column.index)}{row + 1}" for row in kept]
+        rows, indexes = sheet.rows(), [one.index for one in refreshes]
+        if stale := [one for one in refreshes if one.values]:
+            rows = self._with_refreshes(rows, update, stale)
         if new := [column for column in update.columns if column.index is None]:
-            for index, column in enumerate(new, self._make_room(update, sheet, new, reserved)):
-                values = dict(zip(update.rows, column.values, strict=True))
-                values[update.area.first_row] = column.heading
-                targets.append(_Target(index, column.number_format, True, values))
-        if any(target.values for target in targets):
-            self._parts[part] = with_rows(sheet.frame, self._edited_rows(sheet, update, targets))
-            headings = [
-                Area(update.area.first_row, one.index, update.area.first_row, one.index) for one in targets
-            ]
+            first = self._make_room(update, sheet, new, reserved)
+            rows = self._with_columns(rows, update, new, first)
+            indexes += range(first, first + len(new))
+        if stale or new:
+            self._parts[part] = with_rows(sheet.frame, rows)
+            top = update.area.first_row
+            headings = [Area(top, index, top, index) for index in indexes]
             growth.mark_cells(self._package.workbook, update.sheet, headings, update.mark)
         return spared
 
@@ -142,30 +151,45 @@ class Editor:
         growth.set_widths(sheet.frame, first, [column.width() for column in new])
         return first
 
-    def _edited_rows(self, sheet: SheetXml, update: ListUpdate, targets: list[_Target]) -> Iterator[Row]:
+    def _with_refreshes(
+        self, rows: Iterator[Row], update: ListUpdate, stale: list[_Refresh]
+    ) -> Iterator[Row]:
         model = _model_column(update)
-        starts = [f'<c r="{column_letter(target.index)}' for target in targets]
         ending = lru_cache(maxsize=65_536, typed=True)(cell_ending)  # columns repeat their values
+        for row in rows:
+            if due := [one for one in stale if row.index in one.values]:
+                cells, number = {}, row.index + 1
+                for one in due:
+                    style = row.style(one.index) or self._style_like(row.style(model) or 0, one.number_format)
+                    start = f'<c r="{column_letter(one.index)}{number}"'
+                    cells[one.index] = start + ending(one.values[row.index], style)
+                row.put(cells)
+            yield row
+
+    def _with_columns(
+        self, rows: Iterator[Row], update: ListUpdate, new: list[ListColumn], first: int
+    ) -> Iterator[Row]:
+        model, last = _model_column(update), first + len(new) - 1
+        endings = dict(
+            zip(update.rows, zip(*(column_endings(one.values) for one in new), strict=True), strict=True)
+        )
+        endings[update.area.first_row] = tuple(cell_ending(one.heading) for one in new)
 
         @cache
-        def styles(look: int, heading: bool) -> list[int]:
-            return [self._styles.like(look, GENERAL if heading else one.number_format) for one in targets]
+        def template(look: int, is_heading: bool) -> str:
+            styles = [self._style_like(look, GENERAL if is_heading else one.number_format) for one in new]
+            return run_template(first, styles)
 
-        for row in sheet.rows():
-            index, number, cells = row.index, str(row.index + 1), {}
-            if any(index in target.values for target in targets):
-                looks = styles(row.style(model) or 0, index == update.area.first_row)
-                for start, target, look in zip(starts, targets, looks, strict=True):
-                    if index in target.values:
-                        style = look if target.new else row.style(target.index) or look
-                        cells[target.index] = f'{start}{number}"{ending(target.values[index], style)}'
-                row.put(cells)
+        for row in rows:
+            if row.index in endings:
+                run = template(row.style(model) or 0, row.index == update.area.first_row)
+                row.put_run(first, last, run.format(str(row.index + 1), *endings[row.index]))
             yield row
 
 
 def _refreshed(
     update: ListUpdate, column: ListColumn, index: int, reserved: list[Area]
-) -> tuple[_Target, list[int]]:
+) -> tuple[_Refresh, list[int]]:
     """The cells of an existing column that are out of date, and the rows of those that may not be touched."""
     crossing = (area for area in reserved if area.first_column <= index <= area.last_column)
     off_limits = {row for area in crossing for row in range(area.first_row, area.last_row + 1)}
@@ -175,7 +199,7 @@ def _refreshed(
         if (old := update.cells[row][index]) != value and not _alike(old, value)
     }
     values = {row: value for row, value in stale.items() if row not in off_limits}
-    return _Target(index, column.number_format, False, values), sorted(stale.keys() & off_limits)
+    return _Refresh(index, column.number_format, values), sorted(stale.keys() & off_limits)
 
 
 def _alike(old: Any, new: Any) -> bool:

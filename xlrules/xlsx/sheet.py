@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from zipfile import ZipFile
 
 from lxml import etree
 
@@ -21,6 +22,9 @@ _FORMULA = re.compile(rb"<f\b([^>]*)>")
 _STYLE = re.compile(rb'[^>]*? s="(\d+)"')
 _SPANS = re.compile(rb' spans="[^"]*"')
 _VALUED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>\s*<[fvi]')
+# 10,000 forces with their results are about 18 MB of XML.
+_MOST_BYTES_KEPT = 32_000_000
+_BLOCK_BYTES = 250_000
 
 
 @dataclass
@@ -41,48 +45,119 @@ class Row:
         return int(style[1]) if style else 0
 
     def put(self, cells: dict[int, str]) -> None:
-        """Adds or replaces cells, by column. It works from the right, so most of the row is never read."""
-        first, end, kept = min(cells), len(self.cells), {}
+        """Adds or replaces cells, by column."""
+        start, old = self._cells_from(min(cells))
+        merged = old | cells
+        self._end_with(start, "".join([merged[column] for column in sorted(merged)]))
+
+    def put_run(self, first: int, last: int, cells: str) -> None:
+        """Replaces all that lies in a run of columns with the XML of its new cells."""
+        start, old = self._cells_from(first)
+        self._end_with(start, cells + "".join([old[column] for column in reversed(old) if column > last]))
+
+    def _cells_from(self, first: int) -> tuple[int, dict[int, str]]:
+        """Where a column starts, and the cells from there on. It works from the right, and reads no others."""
+        end, found = len(self.cells), {}
         while (start := self.cells.rfind(b'<c r="', 0, end)) >= 0:
             address = self.cells[start + 6 : self.cells.index(b'"', start + 6)]
             column = column_index(address.rstrip(b"0123456789").decode())
             if column < first:
                 break
-            kept[column], end = self.cells[start:end].decode(), start
-        merged = kept | cells
-        self.cells = self.cells[:end] + "".join([merged[column] for column in sorted(merged)]).encode()
+            found[column], end = self.cells[start:end].decode(), start
+        return end, found
+
+    def _end_with(self, start: int, cells: str) -> None:
+        self.cells = self.cells[:start] + cells.encode()
         self.attributes = _SPANS.sub(b"", self.attributes)  # an optional hint, now out of date
 
 
+@dataclass
+class _Streamed:
+    """A sheet that is unzipped afresh each time that it is gone through, in blocks that end between rows."""
+
+    archive: ZipFile
+    part: str
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self.archive.open(self.part) as file:
+            block = file.read(_BLOCK_BYTES)
+            while more := file.read(max(_BLOCK_BYTES, len(block) // 2)):  # it grows while no row ends
+                rows, row_end, rest = block.rpartition(b"</row>")
+                if row_end:
+                    yield rows + row_end
+                block = rest + more
+            yield block
+
+
+def sheet_blocks(archive: ZipFile, part: str) -> Iterable[bytes]:
+    """A sheet's XML, for `SheetXml`. A very long one is not kept in memory."""
+    is_long = archive.getinfo(part).file_size > _MOST_BYTES_KEPT
+    return _Streamed(archive, part) if is_long else [archive.read(part)]
+
+
+class _Survey:
+    """What one pass over a sheet's blocks shows."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self.count, self.first, self.last = 0, b"", b""
+        self.is_unusual = self.has_formulas = False
+        for block in blocks:
+            self.count, self.first, self.last = self.count + 1, self.first or block, block
+            self.is_unusual = self.is_unusual or any(pattern.search(block) for pattern in _UNUSUAL)
+            self.has_formulas = self.has_formulas or bool(_FORMULA.search(block))
+
+
 class SheetXml:
-    def __init__(self, xml: bytes) -> None:
-        if not _SHEET_DATA.search(xml) or any(pattern.search(xml) for pattern in _UNUSUAL):
-            xml = _as_excel_writes_it(xml)
-        opening = _SHEET_DATA.search(xml)
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        """`blocks` is a list of the whole XML, or what `sheet_blocks` gives."""
+        survey = _Survey(blocks)
+        if survey.is_unusual or not _SHEET_DATA.search(survey.first):
+            blocks = [_as_excel_writes_it(b"".join(blocks))]
+            survey = _Survey(blocks)
+        opening = _SHEET_DATA.search(survey.first)
         if not opening:
             raise ValueError("a worksheet has no sheetData")
-        self._xml, self._start = xml, opening.end()
-        self._end = max(self._start, xml.rfind(b"</sheetData>"))
+        self._blocks, self._block_count, self._has_formulas = blocks, survey.count, survey.has_formulas
+        # The rows start at this place in the first block, and end at this one in the last.
+        self._start = opening.end()
+        self._end = self._start if opening[0].endswith(b"/>") else survey.last.rindex(b"</sheetData>")
         # Everything but the rows: widths, merges, filters and so on.
-        self.frame = parse(xml[: self._start] + xml[self._end :])
+        self.frame = parse(survey.first[: self._start] + survey.last[self._end :])
+
+    def _find(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+        """Each match among the rows. Its `string` is the block that holds it."""
+        for number, block in enumerate(self._blocks, 1):
+            start = self._start if number == 1 else 0
+            yield from pattern.finditer(
+                block, start, self._end if number == self._block_count else len(block)
+            )
 
     def rows(self) -> Iterator[Row]:
-        return map(self._row, _ROW.finditer(self._xml, self._start, self._end))
+        return map(_row_at, self._find(_ROW))
 
     def row(self, index: int) -> Row:
-        return self._row(self._row_tags[index])
+        return _row_at(self._row_tags[index])
 
     @property
     def row_indexes(self) -> Collection[int]:
         return self._row_tags.keys()
 
-    def _row(self, tag: re.Match[bytes]) -> Row:
-        end = tag.end() if tag[3] else self._xml.index(b"</row>", tag.end())
-        return Row(int(tag[1]) - 1, tag[2], self._xml[tag.end() : end])
-
     @cached_property
     def _row_tags(self) -> dict[int, re.Match[bytes]]:
-        return {int(tag[1]) - 1: tag for tag in _ROW.finditer(self._xml, self._start, self._end)}
+        return {int(tag[1]) - 1: tag for tag in self._find(_ROW)}
+
+    def columns_styled(self, styles: Collection[int]) -> dict[int, frozenset[int]]:
+        """For each row, the columns whose cells have one of these styles."""
+        wanted = [b'[^>]*? s="(?:%b)"' % b"|".join(b"%d" % style for style in styles)]
+        if 0 in styles:
+            wanted.append(b'(?![^>]* s=")')
+        cell = re.compile(rb'<c r="([A-Z]+)\d+"(?:%b)' % b"|".join(wanted))
+
+        @cache  # most rows are alike
+        def columns(letters: tuple[bytes, ...]) -> frozenset[int]:
+            return frozenset(column_index(one.decode()) for one in letters)
+
+        return {row.index: columns(tuple(cell.findall(row.cells))) for row in self.rows()}
 
     def areas(self, path: str) -> list[Area]:
         """The ranges that the frame's elements at `path` refer to."""
@@ -91,30 +166,36 @@ class SheetXml:
     def last_used(self) -> tuple[int, int]:
         """The last row and column that hold anything. It is slow, but unlike the dimension it is true."""
         row, columns = b"1", {b"A"}
-        for cell in _VALUED.finditer(self._xml, self._start):
+        for cell in self._find(_VALUED):
             row = cell[2]
             columns.add(cell[1])
         return int(row) - 1, max(column_index(letters.decode()) for letters in columns)
 
     def uncalculated(self) -> Iterator[tuple[int, int]]:
         """The row and column of each formula that has no stored value."""
-        for formula in _FORMULA_WITHOUT_VALUE.finditer(self._xml, self._start, self._end):
-            cell = self._cell_around(formula.start())
+        for formula in self._find(_FORMULA_WITHOUT_VALUE) if self._has_formulas else ():
+            cell = _cell_around(formula)
             if cell and not (b't="str"' in cell[3] and b"<v" in cell[4]) and b"<is>" not in cell[4]:
                 yield int(cell[2]) - 1, column_index(cell[1].decode())
 
     def formulas(self) -> Iterator[Area]:
         """The cell of each formula, or the whole range that it spills over."""
-        for formula in _FORMULA.finditer(self._xml, self._start, self._end):
+        for formula in self._find(_FORMULA) if self._has_formulas else ():
             spill = b'"shared"' not in formula[1] and re.search(rb' ref="([^"]*)"', formula[1])
             if spill and (area := parse_area(spill[1].decode())):
                 yield area
-            elif cell := self._cell_around(formula.start()):
+            elif cell := _cell_around(formula):
                 row, column = int(cell[2]) - 1, column_index(cell[1].decode())
                 yield Area(row, column, row, column)
 
-    def _cell_around(self, position: int) -> re.Match[bytes] | None:
-        return _CELL.match(self._xml, self._xml.rfind(b'<c r="', 0, position))
+
+def _row_at(tag: re.Match[bytes]) -> Row:
+    end = tag.end() if tag[3] else tag.string.index(b"</row>", tag.end())
+    return Row(int(tag[1]) - 1, tag[2], tag.string[tag.end() : end])
+
+
+def _cell_around(inner: re.Match[bytes]) -> re.Match[bytes] | None:
+    return _CELL.match(inner.string, inner.string.rfind(b'<c r="', 0, inner.start()))
 
 
 def with_rows(frame: Element, rows: Iterable[Row]) -> Iterator[bytes]:

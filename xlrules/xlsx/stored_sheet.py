@@ -106,7 +106,7 @@ class _Rows(Mapping[int, Row]):
 class StoredSheet:
     def __init__(self, name: str, part: str, xml: bytes, strings: Callable[[], Sequence[str]]) -> None:
         self.name, self.part, self.bytes, self._strings = name, part, xml, strings
-        self.xml = SheetXml(xml)
+        self.xml = SheetXml([xml])
         self.frame: Element = self.xml.frame
         self._shared: dict[str, tuple[Place, str]] = {}
 

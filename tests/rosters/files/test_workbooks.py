@@ -52,6 +52,22 @@ def test_a_formula_with_no_stored_value_is_not_a_blank():
     assert grid.rows == [["", "", ""], ["", "ac", ""], ["", "", UNCALCULATED]]
 
 
+def test_a_streamed_sheet_tells_of_formulas_and_percentages_in_every_block(monkeypatch):
+    monkeypatch.setattr("xlrules.xlsx.sheet._MOST_BYTES_KEPT", 0)
+    monkeypatch.setattr("xlrules.xlsx.sheet._BLOCK_BYTES", 100)
+    cells = {f"A{row}": "=1+1" if row % 20 == 0 else 1 for row in range(1, 101)}
+    (grid,) = workbook_grids(
+        made(cells, lambda sheet: setattr(sheet["A55"], "number_format", "0%")), "a.xlsx"
+    )
+    assert [row for row in range(100) if grid.rows[row] == [UNCALCULATED]] == [19, 39, 59, 79, 99]
+    assert [row for row in range(100) if row in grid.percent_rows(0)] == [54]
+
+
+def test_a_flag_stays_apart_from_the_number_that_equals_it():
+    (grid,) = workbook_grids(made({"A1": 1, "A2": True, "B2": 1, "A3": 1, "B3": False, "A4": 0}), "army.xlsx")
+    assert repr(grid.rows) == "[[1.0, ''], [True, 1.0], [1.0, False], [0.0, '']]"
+
+
 def test_a_formula_that_gave_empty_text_is_a_blank():
     data = altered(
         "xlsx", "xl/worksheets/sheet1.xml", b't="e"><f aca="false">1/0</f><v>#DIV/0!', b't="str"><f>""</f><v>'

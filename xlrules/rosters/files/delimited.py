@@ -11,6 +11,7 @@ from itertools import chain, islice
 
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files.limits import check_extent
+from xlrules.rosters.files.pool import CellPool
 from xlrules.rosters.files.text import BYTE_ORDER_MARK
 from xlrules.rosters.grid import Cell, CsvFile, Grid
 
@@ -42,13 +43,15 @@ def delimited_grid(whole: str, file: str, encoding: str = "utf-8") -> Grid:
         separator = max(_SEPARATORS, key=lambda candidate: _likelihood(text[:200_000], candidate))
     drawn = separator == "|" and _RULE.search(text)
     rows: list[list[Cell]] = []
-    width, marked = 0, "'" in text
+    width, marked, pool = 0, "'" in text, CellPool()
     try:
         for row in _split(_RULE.sub("", text) if drawn else text, separator):
             width = max(width, len(row))
             if any(row):
                 check_extent(file, "", len(rows), width - 1)
-            rows.append(list(map(_restored, row) if marked else row))
+            cells: list[Cell] = list(map(_restored, row) if marked else row)
+            pool.share(cells)
+            rows.append(cells)
     except csv.Error:
         raise XlrulesError(
             f'{file}, row {len(rows) + 1}: a cell opens with a quotation mark (") but does not end with one.'

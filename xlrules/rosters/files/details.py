@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from functools import cache
 from io import StringIO
 from typing import Any
 from zipfile import ZipFile
@@ -13,7 +14,7 @@ from lxml import etree
 from xlrules.rosters.files.limits import MAX_UNPACKED_BYTES, check_extent, check_size, fits
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.package import Element, Package
-from xlrules.xlsx.sheet import SheetXml
+from xlrules.xlsx.sheet import SheetXml, sheet_blocks
 from xlrules.xlsx.styles import Styles, is_percent
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -64,14 +65,15 @@ def zipped_details(archive: ZipFile, file: str) -> Details:
 
 
 def _xlsx_sheet(package: Package, part: str, file: str, name: str) -> SheetDetails:
-    sheet = SheetXml(package.archive.read(part))
+    sheet = SheetXml(sheet_blocks(package.archive, part))
     # The dimension counts cells that are merely formatted, so a large one proves nothing.
     if not any(fits(area.last_row, area.last_column) for area in sheet.areas("{*}dimension")):
         check_extent(file, name, *sheet.last_used())
-    percentages = set(Styles(package).percentages())
+    percentages = Styles(package).percentages()
+    percent_columns = cache(lambda: sheet.columns_styled(percentages))
 
     def percent_rows(column: int) -> Container[int]:
-        return _RowsWhere(lambda row: sheet.row(row).style(column) in percentages) if percentages else ()
+        return _RowsWhere(lambda row: column in percent_columns()[row]) if percentages else ()
 
     merges = sheet.areas("{*}mergeCells/*")
     return SheetDetails(percent_rows, merges, list(sheet.uncalculated()), sheet)

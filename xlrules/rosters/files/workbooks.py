@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, datetime
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -11,10 +12,12 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetVis
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files.details import SheetDetails, is_generated, xls_details, zipped_details
 from xlrules.rosters.files.limits import check_extent
+from xlrules.rosters.files.pool import CellPool
 from xlrules.rosters.grid import Cell, Grid, Unreadable
 from xlrules.xlsx.cells import Area, parse_area, parse_columns
 
 UNCALCULATED = Unreadable("a formula with no stored value")
+_POOLED = {str, float, date, datetime}
 
 
 def workbook_grids(data: bytes, file: str) -> list[Grid]:
@@ -61,12 +64,19 @@ def _rows(sheet: CalamineSheet, details: SheetDetails, file: str) -> list[list[C
     used = [sheet.end or (-1, -1), *details.uncalculated]
     last_row, last_column = max(row for row, _ in used), max(column for _, column in used)
     check_extent(file, sheet.name, last_row, last_column)
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    pool, margin = CellPool(), [""] * (sheet.start[1] if sheet.start else 0)
+    rows: list[list[Any]] = []
+    for cells in sheet.iter_rows(preserve_errors=True):
+        if _POOLED.issuperset(map(type, cells)):
+            pool.share(cells)
+            rows.append(margin + cells)
+        else:
+            rows.append(
+                margin + [Unreadable(one.value) if isinstance(one, CellError) else one for one in cells]
+            )
     rows += [[] for _ in range(len(rows), last_row + 1)]
-    for cells in rows:
-        if CellError in set(map(type, cells)):
-            cells[:] = [Unreadable(cell.value) if isinstance(cell, CellError) else cell for cell in cells]
-        cells += [""] * (last_column + 1 - len(cells))
+    for row_cells in rows:
+        row_cells += [""] * (last_column + 1 - len(row_cells))
     for row, column in details.uncalculated:
         rows[row][column] = UNCALCULATED
     _fill_merges(rows, details.merges)
