@@ -101,7 +101,8 @@ def records_as_saved(saved: CsvFile) -> Iterator[tuple[list[str], str]]:
     indent = " *" if _is_spaced(text, saved.separator) else ""
     cell = rf'{indent}"[^"]*(?:""[^"]*)*"|[^{separator}\r\n]*'
     cells = re.compile(rf"({cell}){separator}")
-    for record in re.finditer(rf"(?!\Z)((?>{cell})(?:{separator}(?>{cell}))*)(\r\n|\r|\n|\Z)", text):
+    line_of_cells = rf'[^"\r\n]*+|(?>{cell})(?:{separator}(?>{cell}))*'
+    for record in re.finditer(rf"(?!\Z)({line_of_cells})(\r\n|\r|\n|\Z)", text):
         line = record[1]
         yield cells.findall(line + saved.separator) if '"' in line else line.split(saved.separator), record[2]
 

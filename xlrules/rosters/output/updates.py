@@ -1,7 +1,7 @@
 """A DM's own file with its result columns added or refreshed, and nothing else touched."""
 
-from codecs import lookup
-from collections.abc import Callable
+from codecs import iterencode, lookup
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from io import BytesIO
@@ -13,6 +13,7 @@ from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.files import file_contents
 from xlrules.rosters.files.delimited import records_as_saved
 from xlrules.rosters.files.text import BYTE_ORDER_MARK
+from xlrules.rosters.grid import CsvFile
 from xlrules.rosters.locate.defined_names import RESULT_MARK
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.rows import overlong_rows
@@ -74,36 +75,52 @@ def updated_workbook(roster: Roster, path: Path, contents: bytes | None = None) 
 def updated_csv(roster: Roster, path: Path, in_place: bool) -> Update:
     """In place, the DM's cells keep every character. In a copy, one that Excel would run is marked as text."""
     ((source, listed, notes),) = _results_by_source(roster, path)
-    grid, width, saved = source.grid, source.width, source.grid.csv
+    saved = source.grid.csv
     assert saved is not None
-    spelt = lru_cache(maxsize=None, typed=True)(
+    lines, preamble = list(_csv_lines(source, saved, list(listed.values()), in_place)), saved.preamble
+    # Excel garbles UTF-8 that has no byte-order mark.
+    if lookup(saved.encoding).name == "utf-8" and not all(map(str.isascii, lines)):
+        preamble = BYTE_ORDER_MARK + preamble.removeprefix(BYTE_ORDER_MARK)
+    pieces = iterencode([preamble, *lines], saved.encoding, errors="replace")
+    changed = sum(map(len, lines)) != len(saved.text) or "".join(lines) != saved.text
+    return Update(changed, lambda file: file.writelines(pieces), notes)
+
+
+def _csv_lines(source: Source, saved: CsvFile, columns: list[Listed], in_place: bool) -> Iterator[str]:
+    grid, width = source.grid, source.width
+    spelt = lru_cache(maxsize=65_536, typed=True)(
         partial(csv_cell, separator=saved.separator, decimal_comma=grid.decimal_comma)
     )
-    rows, endings = map(list, zip(*records_as_saved(saved), strict=True))
-    if not in_place:
-        rows[: len(grid.rows)] = ([*map(spelt, grid.typed_cells(row))] for row in range(len(grid.rows)))
+
+    def records() -> Iterator[tuple[int, list[str], str]]:
+        for row, (cells, ending) in enumerate(records_as_saved(saved)):
+            is_respelt = not in_place and row < len(grid.rows)
+            yield row, [*map(spelt, grid.typed_cells(row))] if is_respelt else cells, ending
+
+    places = {row: place for place, row in enumerate(source.rows)}
     # These keep their extra cells, so that mending the stray separator puts everything back in line.
     shifted = {source.rows[place] for place in overlong_rows(source)}
-    in_line = {source.heading_row, *source.rows} - shifted
-    width = max([width, *(len(rows[row]) for row in in_line if any(rows[row][width:]))])
-    for row in in_line:
-        rows[row] = (rows[row] + [""] * width)[:width]
-    for one in listed.values():
-        index = _index(source, one)
-        if index is None:
-            rows[source.heading_row].append(spelt(_csv_heading(source, one)))
-        for row, value in zip(source.rows, one.values, strict=True):
-            if index is None:
-                rows[row].append(spelt(value))
-            elif row not in shifted and value != grid.rows[row][index]:
-                rows[row][index] = spelt(value)
-    text = "".join(saved.separator.join(cells) + ending for cells, ending in zip(rows, endings, strict=True))
-    preamble = saved.preamble
-    # Excel garbles UTF-8 that has no byte-order mark.
-    if lookup(saved.encoding).name == "utf-8" and not text.isascii():
-        preamble = BYTE_ORDER_MARK + preamble.removeprefix(BYTE_ORDER_MARK)
-    data = (preamble + text).encode(saved.encoding, errors="replace")
-    return Update(text != saved.text, lambda file: file.write(data), notes)
+
+    def is_in_line(row: int) -> bool:
+        return row == source.heading_row or (row in places and row not in shifted)
+
+    if width < len(source.headings) - grid.added_columns:  # some row is longer than the headings
+        width = max(
+            [width, *(len(cells) for row, cells, _ in records() if is_in_line(row) and any(cells[width:]))]
+        )
+    old = [(index, one.values) for one in columns if (index := _index(source, one)) is not None]
+    new = [one for one in columns if _index(source, one) is None]
+    for row, cells, ending in records():
+        if is_in_line(row):
+            cells = cells[:width] + [""] * (width - len(cells))
+        if row == source.heading_row:
+            cells += [spelt(_csv_heading(source, one)) for one in new]
+        elif (place := places.get(row)) is not None:
+            for index, values in () if row in shifted else old:
+                if values[place] != grid.rows[row][index]:
+                    cells[index] = spelt(values[place])
+            cells += [spelt(one.values[place]) for one in new]
+        yield saved.separator.join(cells) + ending
 
 
 def _csv_heading(source: Source, listed: Listed) -> str:
@@ -145,6 +162,8 @@ def _with_cleared_rows(source: Source, listed: dict[str, Listed]) -> tuple[Sourc
         and sum(bool(tidy(rows[row][at])) for at in source.results.values()) * 2 > max(2, len(source.results))
         and not any(tidy(rows[row][at]) for at in source.fields.values())
     ]
+    if not cleared:
+        return source, listed
     blanked = {
         name: replace(one, values=[*one.values, *[None] * len(cleared)]) for name, one in listed.items()
     }

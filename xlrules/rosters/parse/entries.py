@@ -85,7 +85,9 @@ def check_readings(
             missing = np.flatnonzero(blank & used).tolist()
             faults |= dict.fromkeys(missing, f"{column.label} is needed: {_wanted(column)}")
         checked.supplied[column] = (
-            reading.values if column.required else np.where(blank, column.default, reading.values)
+            reading.values
+            if column.required or not blank.any()
+            else np.where(blank, column.default, reading.values)
         )
         checked.bad[column] = np.isin(np.arange(size), list(faults)) if faults else np.zeros(size, bool)
         if column in table.unreadable:
