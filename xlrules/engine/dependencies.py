@@ -53,10 +53,12 @@ def _columns_in(rules: Iterable[Operand], here: Table | None = None) -> list[Col
     waiting = list(rules)
     while waiting:
         rule = waiting.pop()
-        if isinstance(rule, Span):
-            found += rule.columns
-        elif isinstance(rule, Column):
-            found += [] if here and rule is here.row else [rule]
-        elif isinstance(rule, Expression):
+        if not isinstance(rule, Expression):
+            continue
+        if rule.operation:
             waiting += rule.operands[1:] if rule.operation is SHORTCUT else rule.operands
+        elif isinstance(rule, Span):
+            found += rule.columns
+        elif isinstance(rule, Column) and not (here and rule is here.row):
+            found.append(rule)
     return found

@@ -1,8 +1,9 @@
 """Prints a rule as a spreadsheet formula."""
 
 from collections.abc import Callable
+from itertools import repeat
 
-from xlrules.engine.expressions import Operand
+from xlrules.engine.expressions import Expression, Operand
 from xlrules.engine.operations import ATOM, COMPARISON, SHORTCUT, SUM, as_text
 from xlrules.engine.tables import Column, FlagColumn, Span
 
@@ -21,21 +22,17 @@ def literal(value: float | str) -> str:
 
 def formula(rule: Operand, address: Address, needs: int = COMPARISON) -> str:
     """The rule as formula text, without the leading equals sign."""
-    if isinstance(rule, str | float | int):
+    if not isinstance(rule, Expression):
         text = literal(rule)
         binds = SUM if text.startswith("-") else ATOM
+    elif (operation := rule.operation) is SHORTCUT:
+        return formula(rule.operands[1], address, needs)
+    elif operation:
+        operands = list(map(formula, rule.operands, repeat(address), operation.needs or repeat(COMPARISON)))
+        text, binds = operation.template.format(*operands, all=",".join(operands)), operation.binds
     elif isinstance(rule, FlagColumn):
         text, binds = f"{address(rule)}=1", COMPARISON
-    elif isinstance(rule, Column | Span):
-        text, binds = address(rule), ATOM
-    elif rule.operation is SHORTCUT:
-        return formula(rule.operands[1], address, needs)
     else:
-        operation = rule.operation
-        assert operation is not None
-        wanted = operation.needs or [COMPARISON] * len(rule.operands)
-        operands = [
-            formula(one, address, tightness) for one, tightness in zip(rule.operands, wanted, strict=True)
-        ]
-        text, binds = operation.template.format(*operands, all=",".join(operands)), operation.binds
+        assert isinstance(rule, (Column, Span))
+        text, binds = address(rule), ATOM
     return text if binds >= needs else f"({text})"

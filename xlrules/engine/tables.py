@@ -87,7 +87,9 @@ class Column(Expression):
         columns = (self.extension or self.table).columns
         if self.name in columns:
             raise ValueError(f"{self.key} is defined twice")
-        columns[self.name] = self
+        self.position, columns[self.name] = len(columns), self
+        if self.role == "field":
+            self.table.fields.append(self)
         self.label = self.label or label_for(self.name)
         self.section = self.table.section
 
@@ -232,13 +234,8 @@ class Extension(Steps):
 
 def written_order(column: Column) -> tuple[str, int, str]:
     """Sorts a table's own columns first, as they were written, and then each extension's, by its name."""
-    owner = column.extension or column.table
     # Two extensions may share a name, so the column's own name settles a tie.
-    return (
-        column.extension.name if column.extension else "",
-        list(owner.columns).index(column.name),
-        column.name,
-    )
+    return column.extension.name if column.extension else "", column.position, column.name
 
 
 class Table(Steps):
@@ -266,6 +263,7 @@ class Table(Steps):
         # The field that names the row of another table that each row belongs to.
         self.owner: Column | None = None
         self.columns = {}
+        self.fields: list[Column] = []
         self.checks: list[Check] = []
         # The step that `fold_checks` last made, and how many checks it stands for.
         self._folded: tuple[TextColumn, int] | None = None
@@ -281,10 +279,6 @@ class Table(Steps):
     @cached_property
     def rows(self) -> Rows:
         return self._rows() if callable(self._rows) else self._rows
-
-    @property
-    def fields(self) -> list[Column]:
-        return [column for column in self.columns.values() if column.role == "field"]
 
     def number(self, name: str, kind: Kind, help: str, default: float = 0, **more: Any) -> NumberColumn:
         """A field. With BLANK as its default, the rules can tell that it was left empty."""

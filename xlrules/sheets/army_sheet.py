@@ -3,9 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from math import ceil
-from typing import Any
-
-from openpyxl.styles import Border
 
 from xlrules.engine import Column, Text, join, largest, words
 from xlrules.model.card_text import Wording, listed
@@ -18,11 +15,12 @@ from xlrules.sheets.army_lines import CARRIED_ON, ArmyLines, Look
 from xlrules.sheets.army_tables import TEXT, ArmyTables, height_of
 from xlrules.sheets.card_wrapping import nth_piece
 from xlrules.sheets.chosen_force import ChosenForce
-from xlrules.sheets.conditional import shading
-from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, ink, pen, print_on_one_page, shared_out
+from xlrules.sheets.conditional import tint
+from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, print_on_one_page, shared_out
 from xlrules.sheets.sides import COLOURS, sides_of
 from xlrules.sheets.styles import SERIF, Style
 from xlrules.sheets.workings import Workings
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.sheet_writer import SheetWriter
 
@@ -100,7 +98,7 @@ class ArmySheet:
 
     def _draw_head(self) -> None:
         drawing, force, card, form = self._drawing, self._force, self._card, self._force.form
-        fills = {number: {"fill": shading(colour)} for number, colour in COLOURS.items()}
+        fills = {number: ConditionalStyle(fill=colour) for number, colour in COLOURS.items()}
         band = replace(TEXT, colour=styles.WHITE, fill=styles.INK, indent=1)
         side, rank = force.shown(card.side), force.shown(card.rank.text if card.rank else "")
         above = form.text_step(
@@ -172,26 +170,24 @@ class ArmySheet:
         drawing.put(drawing.add_rows(height), _ACROSS, footer, _SMALL_PRINT)
 
 
-def _looks(leading: bool) -> dict[int, dict[str, Any]]:
+def _looks(leading: bool) -> dict[int, ConditionalStyle]:
     """The looks of the label and value if `leading`, and otherwise of the two columns after them."""
-    rule, bold = Border(top=pen(styles.RULE)), leading or None
-    strong = {"font": ink(styles.INK, True)} if leading else {}
-    looks: dict[int, dict[str, Any]] = {
-        Look.RESULT: {**strong, "border": rule},
-        Look.HEADLINE: {**strong, "fill": shading(styles.PANEL), "border": rule},
-        Look.CONTINGENT: {**(strong or {"font": ink(styles.SLATE)}), "border": rule},
+    result = ConditionalStyle(colour=styles.INK if leading else "", bold=leading, top=styles.RULE)
+    looks: dict[int, ConditionalStyle] = {
+        Look.RESULT: result,
+        Look.HEADLINE: replace(result, fill=styles.PANEL),
+        Look.CONTINGENT: result if leading else replace(result, colour=styles.SLATE),
+        Look.PROBLEM: replace(tint("red"), bold=leading),
+        Look.NOTICE: replace(tint("amber"), bold=leading),
     }
-    for look, tone in (Look.PROBLEM, "red"), (Look.NOTICE, "amber"):
-        fill, colour = styles.TONES[tone]
-        looks[look] = {"fill": shading(fill), "font": ink(colour, bold)}
     for code, first_row in list(looks.items()):
-        if later_rows := {name: one for name, one in first_row.items() if name != "border"}:
+        if (later_rows := replace(first_row, top="")) != ConditionalStyle():
             looks[code + CARRIED_ON] = later_rows
     if leading:
-        looks[Look.PART] = {"font": ink(styles.SLATE)}
-    looks[Look.RULED] = {"border": Border(bottom=pen(styles.RULE))}
+        looks[Look.PART] = ConditionalStyle(colour=styles.SLATE)
+    looks[Look.RULED] = ConditionalStyle(bottom=styles.RULE)
     for number, colour in COLOURS.items():
-        looks[Look.HEADING + number] = {"font": ink(styles.WHITE, True), "fill": shading(colour)}
+        looks[Look.HEADING + number] = ConditionalStyle(colour=styles.WHITE, bold=True, fill=colour)
         if leading:
-            looks[Look.CAPTION + number] = {"font": ink(colour, True)}
+            looks[Look.CAPTION + number] = ConditionalStyle(colour=colour, bold=True)
     return {int(code): look for code, look in looks.items()}

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from openpyxl.styles import Border
-
 from xlrules.engine import Column
 from xlrules.model.card_text import Wording
 from xlrules.model.cards import Strip, Track
 from xlrules.sheets import styles
 from xlrules.sheets.card_views import View
-from xlrules.sheets.conditional import shading
-from xlrules.sheets.live_drawing import COLUMNS, LiveDrawing, Look, ink, pen, shared_out
+from xlrules.sheets.live_drawing import COLUMNS, LiveDrawing, shared_out
 from xlrules.sheets.sides import COLOURS
 from xlrules.sheets.styles import Style
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area
 
 TEXT = Style(font=styles.SERIF, size=11, fit="shrink")
@@ -50,8 +48,8 @@ class ArmyTables:
             shown(note),
             replace(style, size=10, italic=True, align="right"),
         )
-        fills: dict[int, Look] = {
-            number: {"font": ink(styles.WHITE), "fill": shading(colour)} for number, colour in COLOURS.items()
+        fills = {
+            number: ConditionalStyle(colour=styles.WHITE, fill=colour) for number, colour in COLOURS.items()
         }
         drawing.look_by(self.colour, Area(row, 0, row, COLUMNS - 1), fills)
 
@@ -62,17 +60,15 @@ class ArmyTables:
             drawing.put(row, range(_LABEL_WIDTH), shown(label), replace(style, bold=True, indent=1))
             for across, cell in zip(shared_out(range(_LABEL_WIDTH, COLUMNS), len(cells)), cells, strict=True):
                 drawing.put(row, across, shown(cell), replace(style, align="center"))
-            look: Look = (
-                {"fill": shading(styles.PANEL)} if place == 0 else {"border": Border(bottom=pen(styles.RULE))}
-            )
+            look = ConditionalStyle(fill=styles.PANEL) if place == 0 else ConditionalStyle(bottom=styles.RULE)
             drawing.look_if_filled(Area(row, 0, row, COLUMNS - 1), look)
 
     def _draw_track(self, track: Track) -> None:
-        drawing, line = self.drawing, pen(styles.SLATE)
+        drawing, line = self.drawing, styles.SLATE
         row, style = (
             drawing.add_rows(_BOX),
             replace(TEXT, size=9, colour=styles.SLATE, align="center", vertical="bottom"),
         )
         for across, box in zip(shared_out(range(COLUMNS), len(track.boxes)), track.boxes, strict=True):
             area = drawing.put(row, across, self.force.shown(box), style)
-            drawing.look_if_filled(area, {"border": Border(line, line, line, line)})
+            drawing.look_if_filled(area, ConditionalStyle(left=line, right=line, top=line, bottom=line))

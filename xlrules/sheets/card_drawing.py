@@ -5,18 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from openpyxl.styles import Border, Side
-
 from xlrules.engine import NumberColumn, TextColumn, Values
 from xlrules.sheets import styles
 from xlrules.sheets.card_layout import HEIGHT, SMALLEST, WIDTH, Patch
 from xlrules.sheets.card_views import View
-from xlrules.sheets.conditional import HiddenCells, format_when, shading
+from xlrules.sheets.conditional import HiddenCells
 from xlrules.sheets.workings import Workings
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area, column_letter
 from xlrules.xlsx.sheet_writer import SheetWriter
 
-_PEN, _FAINT = Side("thin", f"FF{styles.INK}"), Side("thin", f"FF{styles.RULE}")
+_PEN = styles.INK
+_RULED, _BOXED = (
+    ConditionalStyle(bottom=styles.RULE),
+    ConditionalStyle(left=_PEN, right=_PEN, top=_PEN, bottom=_PEN),
+)
 
 
 @dataclass(frozen=True)
@@ -48,17 +51,17 @@ class CardDrawing:
         in_use = _filled(area)  # the footer, which comes last
         bottom, right = top + HEIGHT - 1, left + WIDTH
         for edge, border in (
-            (Area(top - 1, left - 1, top - 1, right), Border(bottom=_PEN)),
-            (Area(bottom + 1, left - 1, bottom + 1, right), Border(top=_PEN)),
-            (Area(top, left - 1, bottom, left - 1), Border(left=_PEN)),
-            (Area(top, right, bottom, right), Border(right=_PEN)),
+            (Area(top - 1, left - 1, top - 1, right), ConditionalStyle(bottom=_PEN)),
+            (Area(bottom + 1, left - 1, bottom + 1, right), ConditionalStyle(top=_PEN)),
+            (Area(top, left - 1, bottom, left - 1), ConditionalStyle(left=_PEN)),
+            (Area(top, right, bottom, right), ConditionalStyle(right=_PEN)),
         ):
-            format_when(sheet, in_use, [edge], border=border)
-        format_when(sheet, in_use, looks["ruled"], border=Border(bottom=_FAINT))
-        format_when(sheet, in_use, looks["panel"], fill=shading(styles.PANEL))
+            sheet.format_when(in_use, [edge], border)
+        sheet.format_when(in_use, looks["ruled"], _RULED)
+        sheet.format_when(in_use, looks["panel"], ConditionalStyle(fill=styles.PANEL))
         for box in looks["box"]:
-            format_when(sheet, _filled(box), [box], border=Border(_PEN, _PEN, _PEN, _PEN))
-            format_when(sheet, in_use, [box], border=Border(bottom=_FAINT))
+            sheet.format_when(_filled(box), [box], _BOXED)
+            sheet.format_when(in_use, [box], _RULED)
         if looks["badge"]:
             self._colour_badge(looks["badge"], face.slot, in_use)
 
@@ -95,10 +98,10 @@ class CardDrawing:
         for number, colour in self.colours.items():
             if self.workings:
                 is_this = f"{self._numbers.column}${slot + 1}={number}"
-                format_when(self.sheet, is_this, badge, fill=shading(colour))
+                self.sheet.format_when(is_this, badge, ConditionalStyle(fill=colour))
             elif own == number:
-                format_when(self.sheet, in_use, badge, fill=shading(colour))
-        format_when(self.sheet, in_use, badge, fill=shading(styles.INK))
+                self.sheet.format_when(in_use, badge, ConditionalStyle(fill=colour))
+        self.sheet.format_when(in_use, badge, ConditionalStyle(fill=styles.INK))
 
 
 def _filled(area: Area) -> str:

@@ -4,20 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from openpyxl.styles import Border, Font, PatternFill, Side
-
 from xlrules.engine import Column
 from xlrules.sheets import styles
-from xlrules.sheets.conditional import HiddenCells, format_when
+from xlrules.sheets.conditional import HiddenCells
 from xlrules.sheets.styles import Style
 from xlrules.sheets.workings import Workings
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.sheet_writer import SheetWriter
 
 # Sixty columns divide evenly among most numbers of figures.
 COLUMNS = 60
 WIDTHS = [15 / 7] * COLUMNS  # 15 pixels each
-Look = Mapping[str, Border | Font | PatternFill]
 
 
 def shared_out(columns: range, count: int) -> list[range]:
@@ -25,14 +23,6 @@ def shared_out(columns: range, count: int) -> list[range]:
     return [
         columns[len(columns) * place // count : len(columns) * (place + 1) // count] for place in range(count)
     ]
-
-
-def ink(colour: str, bold: bool | None = None) -> Font:
-    return Font(color=f"FF{colour}", bold=bold)
-
-
-def pen(colour: str) -> Side:
-    return Side("thin", f"FF{colour}")
 
 
 @dataclass(frozen=True)
@@ -47,7 +37,7 @@ class _Cell:
 class _Looks:
     code: Column
     area: Area
-    looks: Mapping[int, Look]
+    looks: Mapping[int, ConditionalStyle]
 
 
 class LiveDrawing:
@@ -57,7 +47,7 @@ class LiveDrawing:
         self._heights: list[float] = []
         self._cells: list[_Cell] = []
         self._looks: list[_Looks] = []
-        self._if_filled: list[tuple[Area, Look]] = []
+        self._if_filled: list[tuple[Area, ConditionalStyle]] = []
 
     def add_rows(self, height: float, count: int = 1) -> int:
         """Adds rows at the bottom, and returns the first."""
@@ -77,14 +67,14 @@ class LiveDrawing:
         ]
         return Area(top, across[0], top + rows[-1], across[-1])
 
-    def look_by(self, code: Column, area: Area, looks: Mapping[int, Look]) -> None:
+    def look_by(self, code: Column, area: Area, looks: Mapping[int, ConditionalStyle]) -> None:
         """Gives cells the look that a column's number picks. A column with several rows picks for each row.
 
         Areas must not overlap, as LibreOffice gives a cell only one conditional format.
         """
         self._looks.append(_Looks(code, area, looks))
 
-    def look_if_filled(self, area: Area, look: Look) -> None:
+    def look_if_filled(self, area: Area, look: ConditionalStyle) -> None:
         """Gives cells a look while the first of them says anything."""
         self._if_filled.append((area, look))
 
@@ -122,10 +112,10 @@ class LiveDrawing:
                     sheet, workings, one.code, values(one.code), area.first_row
                 )
             for code, look in one.looks.items():
-                format_when(sheet, f"{addresses[one.code]}={code}", [area], **look)
+                sheet.format_when(f"{addresses[one.code]}={code}", [area], look)
         for area, look in self._if_filled:
             first = moved(area._replace(last_row=area.first_row, last_column=area.first_column))
-            format_when(sheet, f'{first.absolute}<>""', [moved(area)], **look)
+            sheet.format_when(f'{first.absolute}<>""', [moved(area)], look)
         return top + len(self._heights) - 1
 
 

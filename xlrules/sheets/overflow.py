@@ -5,11 +5,6 @@ The formulas that search those rows are skipped while there are none.
 
 from collections.abc import Callable
 
-from openpyxl.formatting.rule import Rule
-from openpyxl.styles import Font
-from openpyxl.styles.differential import DifferentialStyle
-from openpyxl.styles.numbers import NumberFormat
-
 from xlrules.engine import Column, Table
 from xlrules.engine.formulas import literal
 from xlrules.engine.operations import NAME_KEY
@@ -17,7 +12,7 @@ from xlrules.engine.overflow import MAKE_ROOM, PastTheEnd
 from xlrules.rosters.locate.defined_names import entry_name
 from xlrules.sheets import styles
 from xlrules.sheets.cleaning import tidied
-from xlrules.sheets.conditional import shading
+from xlrules.sheets.conditional import tint
 from xlrules.sheets.typed_cells import MOST_ROWS
 from xlrules.sheets.workings import Workings
 from xlrules.xlsx.cells import Area, column_letter
@@ -27,7 +22,6 @@ NO_ROOM = f"No room. {MAKE_ROOM}"
 _NO_FORMULAS = "Copy a whole row here, then retype."
 # The Problem column goes on for this many rows past the end. Below those, a conditional format speaks instead.
 _WATCHED_ROWS = 200
-_NUMBER_FORMAT_ID = 310  # higher than the number of any other format
 
 
 def _signs_of_use(workings: Workings, table: Table) -> list[Column]:
@@ -156,13 +150,7 @@ def mark_rows_past_end(
     formula = _if_in_use(workings, table, f"IF(ROW()>{end},{no_room},{literal(_NO_FORMULAS)})")
     sheet.fill(end, problem_column, [""] * _WATCHED_ROWS, style, formula)
 
-    fill, ink = styles.TONES["red"]
     problem = f"${column_letter(problem_column)}{end + 1}"
-    after_name = NumberFormat(_NUMBER_FORMAT_ID, f'@" ({NO_ROOM})"')
-    for test, number_format in (
-        (f'AND($A{end + 1}<>"",ISBLANK({problem}))', after_name),
-        (f'{problem}<>""', None),
-    ):
-        look = DifferentialStyle(font=Font(color=f"FF{ink}"), fill=shading(fill), numFmt=number_format)
-        area = Area(end, 0, end + MOST_ROWS, 0)
-        sheet.openpyxl.conditional_formatting.add(str(area), Rule("expression", formula=[test], dxf=look))
+    names, after_name = [Area(end, 0, end + MOST_ROWS, 0)], tint("red", f'@" ({NO_ROOM})"')
+    sheet.format_when(f'AND($A{end + 1}<>"",ISBLANK({problem}))', names, after_name, stop=False)
+    sheet.format_when(f'{problem}<>""', names, tint("red"), stop=False)

@@ -21,6 +21,7 @@ from xlrules.xlsx.sheet_writer import SheetWriter
 
 _ROW_HEIGHT, _GAP_HEIGHT, _CHART_ROWS, _CHART_WIDTH = 16, 10, 15, 45
 _FROZEN_ROW_HEIGHT, _FROZEN_GAP_HEIGHT = 14, 4
+_BOLD_INPUT = replace(styles.INPUT, bold=True)
 
 
 class _Place(NamedTuple):
@@ -226,7 +227,7 @@ class _PageSheet:
             value, style = item.text, styles.NOTE
         elif isinstance(item, Fixed):
             value = item.value
-            style = replace(style if isinstance(value, str) else base, number_format=item.kind.number_format)
+            style = styles.formatted(style if isinstance(value, str) else base, item.kind.number_format)
             if item.tone:
                 fill, ink = styles.TONES[item.tone]
                 style = replace(style, fill=fill, colour=ink)
@@ -244,8 +245,8 @@ class _PageSheet:
         self._tints.add(at, row, left, workings_row)
         if self._is_input(at):
             self._inputs.add(column, row, left)
-            style = replace(
-                styles.INPUT, bold=base is styles.HEADING, number_format=column.kind.number_format
+            style = styles.formatted(
+                _BOLD_INPUT if base is styles.HEADING else styles.INPUT, column.kind.number_format
             )
             typed = self._workings.contents.cells[column][at.row]
             is_long = self._lines_needed(place, typed, style) > 1

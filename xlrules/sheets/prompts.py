@@ -2,21 +2,17 @@
 
 from textwrap import shorten
 
-from openpyxl.formatting.rule import Rule
-from openpyxl.styles import Font
-from openpyxl.styles.differential import DifferentialStyle
-from openpyxl.styles.numbers import NumberFormat
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from xlrules.engine import Column, Listing
 from xlrules.sheets import styles
 from xlrules.sheets.workings import Workings
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area, column_letter
 from xlrules.xlsx.sheet_writer import SheetWriter
 
 # Excel offers to repair a file whose prompts are longer than this.
 _LONGEST_TITLE, _LONGEST_PROMPT = 32, 255
-_OWN_FORMAT_ID = 300  # higher than the number of any format that cells use
 
 
 def add_hint(sheet: SheetWriter, area: Area, title: str, text: str) -> DataValidation:
@@ -55,11 +51,7 @@ def add_prompt(
 
 def mark_missing_formulas(sheet: SheetWriter, names: Area, result_column: int) -> None:
     """A row that was inserted or wiped is still counted, but has no formulas to show its results."""
-    look = DifferentialStyle(
-        font=Font(color=f"FF{styles.TONES['red'][1]}"),
-        numFmt=NumberFormat(_OWN_FORMAT_ID, '@" (fill formulas down)"'),
+    look = ConditionalStyle(colour=styles.TONES["red"][1], number_format='@" (fill formulas down)"')
+    sheet.format_when(
+        f"ISBLANK(${column_letter(result_column)}{names.first_row + 1})", [names], look, stop=False
     )
-    rule = Rule(
-        "expression", formula=[f"ISBLANK(${column_letter(result_column)}{names.first_row + 1})"], dxf=look
-    )
-    sheet.openpyxl.conditional_formatting.add(str(names), rule)

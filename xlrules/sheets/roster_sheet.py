@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 from itertools import takewhile
 
-from openpyxl.formatting.rule import FormulaRule
-from openpyxl.styles import Font
 from openpyxl.utils.datetime import to_excel
 
 from xlrules.engine import Column, Table
@@ -18,7 +16,7 @@ from xlrules.rosters.locate.headings import is_printed
 from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
 from xlrules.sheets.carried_columns import Carried, carried_columns
-from xlrules.sheets.conditional import format_when, shading, tint_when
+from xlrules.sheets.conditional import tint_when
 from xlrules.sheets.overflow import mark_rows_past_end, problem_formula
 from xlrules.sheets.pagination import paginate_list
 from xlrules.sheets.prompts import add_hint, add_prompt, mark_missing_formulas
@@ -26,6 +24,7 @@ from xlrules.sheets.roster_plan import figures_beside, roster_plan
 from xlrules.sheets.spare_rows import SpareRows
 from xlrules.sheets.styles import Style
 from xlrules.sheets.workings import Workings
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area, column_letter
 from xlrules.xlsx.sheet_writer import SheetWriter
 
@@ -259,13 +258,16 @@ class RosterSheet:
             is_notice = f'LEFT(${column_letter(problem)}2,{len(NOTICE)})="{NOTICE}"'
             tint_when(sheet, is_notice, [up_to_problem], "amber")
         mark_missing_formulas(sheet, Area(1, 0, self.size, 0), problem)
-        flagged = FormulaRule([has_message], fill=shading(styles.TONES["red"][0]))
-        sheet.openpyxl.conditional_formatting.add(str(up_to_problem), flagged)
+        flagged = ConditionalStyle(fill=styles.TONES["red"][0])
+        sheet.format_when(has_message, [up_to_problem], flagged, stop=False)
 
     def _mark_typed_head_count(self) -> None:
         """The head count in use loses the look of a supplied figure where it was typed."""
         typed = self._system.campaign.typed
         if typed in self._figures:
-            index, upright = self.columns[self._figures[typed]], Font(i=False, color=f"FF{styles.INK}")
+            index, upright = (
+                self.columns[self._figures[typed]],
+                ConditionalStyle(colour=styles.INK, upright=True),
+            )
             is_typed = f'${column_letter(self.columns[typed])}2<>""'
-            format_when(self.sheet, is_typed, [Area(1, index, self.size, index)], font=upright)
+            self.sheet.format_when(is_typed, [Area(1, index, self.size, index)], upright)

@@ -3,16 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from openpyxl.styles import Border
-
 from xlrules.engine import BLANK, Column, Extension, Number, NumberColumn, Table, largest, least, when, words
 from xlrules.engine.kinds import WHOLE
 from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
-from xlrules.sheets.conditional import shading
-from xlrules.sheets.live_drawing import LiveDrawing, Look, pen
+from xlrules.sheets.live_drawing import LiveDrawing
 from xlrules.sheets.sides import COLOURS, sides_of
 from xlrules.sheets.styles import SERIF, Style
+from xlrules.xlsx.cell_styles import ConditionalStyle
 from xlrules.xlsx.cells import Area
 
 # Any further sides share one row with the forces that have none.
@@ -23,7 +21,7 @@ ROW_HEIGHT = 18
 
 CELL = Style(font=SERIF, size=11, fit="shrink", align="center")
 NAME = replace(CELL, bold=True, align="left", indent=1)
-RULED = Border(bottom=pen(styles.RULE))
+RULED = ConditionalStyle(bottom=styles.RULE)
 
 
 class SideTotals:
@@ -94,11 +92,7 @@ def draw_table(
         )
         drawing.put_down(top, across, column, style)
         left += width
-    stripes: dict[int, Look] = {
-        number: {"fill": shading(one), "border": RULED} for number, one in STRIPES.items()
-    }
+    stripes = {number: replace(RULED, fill=one) for number, one in STRIPES.items()}
     drawing.look_by(colour, Area(top, 0, top + rows - 1, 0), stripes)
-    drawing.look_by(
-        colour, Area(top, 1, top + rows - 1, left - 1), {one: {"border": RULED} for one in STRIPES}
-    )
+    drawing.look_by(colour, Area(top, 1, top + rows - 1, left - 1), dict.fromkeys(STRIPES, RULED))
     return top, left

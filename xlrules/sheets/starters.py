@@ -13,6 +13,9 @@ from xlrules.sheets.army import army_workbook
 from xlrules.sheets.roster_plan import roster_plan
 from xlrules.xlsx.repacking import repacked
 
+# A blank workbook is a download, so it is kept within this size.
+_MOST_BYTES = 800_000
+
 
 def _sample(system: System) -> Grid:
     """One sample row, which can be rated without any contingents."""
@@ -32,7 +35,7 @@ def blank_file(system: System, suffix: str) -> bytes:
     roster = rate([_sample(system)], Options(system))
     (source,) = roster.sources
     if suffix == ".xlsx":
-        return repacked(army_workbook(rate([_in_sight(system, source)], Options(system))))
+        return repacked(army_workbook(rate([_in_sight(system, source)], Options(system))), _MOST_BYTES)
     fields = [one for one in system.roster.fields if one.section not in (OVERRIDES, *system.borrowed)]
     sample = [source.cells(source.fields[one])[0] if one in source.fields else "" for one in fields]
     return csv_text([[one.label for one in fields], sample]).encode("utf-8-sig")

@@ -1,6 +1,7 @@
 """The look of every generated workbook."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 from xlrules.engine import Kind
@@ -46,13 +47,19 @@ INPUT = Style(fill=CREAM, border=CREAM_RULE, edges=("left", "right", "top", "bot
 PROBLEM = Style(size=9, bold=True, colour=TONES["red"][1], fit="wrap")
 
 
+@cache
 def aligned(style: Style, is_text: bool) -> Style:
     return replace(style, align="left", indent=1) if is_text else replace(style, align="center")
 
 
 def for_result(style: Style, kind: Kind) -> Style:
     """In a cell that is formatted as text, Excel stops calculating a formula once it is edited."""
-    return replace(style, number_format="General" if kind.is_text else kind.number_format)
+    return formatted(style, "General" if kind.is_text else kind.number_format)
+
+
+@cache
+def formatted(style: Style, number_format: str) -> Style:
+    return replace(style, number_format=number_format)
 
 
 def lines_needed(text: str, width: float, style: Style) -> int:

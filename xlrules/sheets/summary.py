@@ -6,8 +6,6 @@ A force's bar is drawn in its row, with block characters. A chart would keep an 
 from dataclasses import replace
 from functools import cache
 
-from openpyxl.styles import Border
-
 from xlrules.engine import (
     BLANK,
     Column,
@@ -30,7 +28,7 @@ from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
 from xlrules.sheets.card_widths import letters_that_fit
 from xlrules.sheets.charts import add_ring, cells_of
-from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, ink, pen, print_on_one_page
+from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, print_on_one_page
 from xlrules.sheets.side_totals import CELL, NAME, NO_SIDE, RULED, STRIPES, SideTotals, draw_table
 from xlrules.sheets.sides import sides_of
 from xlrules.sheets.styles import Style
@@ -176,7 +174,7 @@ class Summary:
         distance = ranks.step("distance", largest(difference, 0 - difference))
         blocks = ranks.step("blocks", (distance.over(distance.max()) * _BLOCKS).rounded_up())
         bar = join("\N{FULL BLOCK}" * _BLOCKS, "").first(blocks.otherwise(0))
-        axis = Border(bottom=pen(styles.RULE), left=pen(styles.SLATE))
+        axis = replace(RULED, left=styles.SLATE)
         halves = (
             ("below", difference < 0, replace(_BAR, align="right"), RULED),
             ("above", difference > 0, replace(_BAR, align="left"), axis),
@@ -185,5 +183,5 @@ class Summary:
             across, left = range(left, left + _BAR_WIDTH), left + _BAR_WIDTH
             area = drawing.put_down(top, across, ranks.text_step(f"bar_{name}", words(shown, bar)), style)
             drawing.look_by(
-                colour, area, {code: {"font": ink(one), "border": border} for code, one in STRIPES.items()}
+                colour, area, {code: replace(border, colour=one) for code, one in STRIPES.items()}
             )

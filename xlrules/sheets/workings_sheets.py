@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from xlrules.engine import Column, Table, Values
 from xlrules.engine.dependencies import carried_loop, reads_a_span
@@ -36,6 +36,7 @@ _BLOCKER = "workbook_problem"
 # LibreOffice works out a run of like formulas together, which fails in a carried loop. It does so only if the run has
 # this many cells, or names a range. So a loop's other formulas can be shared from their second row, which packs better.
 _SMALLEST_GROUP = 100
+_FIELD_HEADING = replace(styles.SMALL_HEADING, fill=styles.SLATE)
 
 
 def write_workings(workings: Workings, entries: Mapping[Column, str]) -> None:
@@ -45,14 +46,14 @@ def write_workings(workings: Workings, entries: Mapping[Column, str]) -> None:
         for field in table.fields:
             _write_field(workings, field, entries[field])
         loop = carried_loop(table)
+        plain = cache(partial(_address, workings, table))
+        in_loop = cache(partial(_address_in_loop, workings, table, loop))
         for step in columns[len(table.fields) :]:
-            address = partial(_address, workings, table)
-            if step in loop:
-                address = partial(_address_in_loop, workings, table, loop)
+            address = in_loop if step in loop else plain
             values, rule = workings.values.column(step).tolist(), _formula(workings, step, address)
             later_rule = None
             if step in loop and len(values) <= _SMALLEST_GROUP and not reads_a_span(step.rule):
-                later_rule = _formula(workings, step, partial(_address, workings, table))
+                later_rule = _formula(workings, step, plain)
             _write_column(workings, step, workings.index[step], values, rule, later_rule=later_rule)
         _dress(workings, table)
 
@@ -184,7 +185,7 @@ def _write_column(
     label = ", ".join(filter(None, [column.label, stage]))
     if column.table not in workings.system.roster_tables and not column.table.notice:
         label = f"{column.table.title}: {label}"
-    heading = replace(styles.SMALL_HEADING, fill=styles.SLATE if column.role == "field" else styles.INK)
+    heading = _FIELD_HEADING if column.role == "field" else styles.SMALL_HEADING
     sheet.put(0, index, label, styles.aligned(heading, is_text))
     # Cells that look alike pack better, so a hidden sheet's have no format but that of a percentage.
     style = styles.for_result(styles.RESULT, column.kind if column.kind.form == "share" else NUMBER)

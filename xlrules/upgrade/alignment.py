@@ -12,6 +12,11 @@ def align(old: Sequence[Collection[Hashable]], new: Sequence[Collection[Hashable
 
     Lines that share nothing are paired too, where there are equally many between two pairs.
     """
+    pairs = {at: at for at, things in enumerate(old) if things} if old == new else _sharing_most(old, new)
+    return with_gaps_paired(pairs)
+
+
+def _sharing_most(old: Sequence[Collection[Hashable]], new: Sequence[Collection[Hashable]]) -> dict[int, int]:
     lines_with = defaultdict(list)
     for index, things in enumerate(new):
         for thing in things:
@@ -35,7 +40,7 @@ def align(old: Sequence[Collection[Hashable]], new: Sequence[Collection[Hashable
             other += 1
         else:
             place += 1
-    return with_gaps_paired(pairs)
+    return pairs
 
 
 def with_gaps_paired(pairs: dict[int, int]) -> dict[int, int]:

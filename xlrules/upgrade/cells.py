@@ -107,6 +107,7 @@ def merged_rows(
     )
     fresh_rows = {plan.new_rows(index): index for index in new.sheet.rows}
     settings = _row_settings(plan, {index for index, _ in carried})
+    is_renumbered = any(style(number) != number for number in range(len(new.book.looks)))
     words = [escape(word).encode() for word in fresh.words]
     for index in sorted({*fresh_rows, *changes, *settings}):
         source = new.sheet.rows.get(fresh_rows.get(index, -1), Row(index, b"", b""))
@@ -116,7 +117,8 @@ def merged_rows(
                 settings[index](attributes_in(source.attributes.decode()))
             ).encode()
         if not (one_by_one or index in changes):
-            row.cells = _STYLE.sub(lambda match: b"%b%d" % (match[1], style(int(match[2]))), row.cells)
+            if is_renumbered:
+                row.cells = _STYLE.sub(lambda match: b"%b%d" % (match[1], style(int(match[2]))), row.cells)
             if any(word in row.cells for word in words):
                 row.cells = _FORMULA_TEXT.sub(lambda match: _fresh_formula(match, fresh), row.cells)
             yield row

@@ -51,6 +51,7 @@ def spelling(formula: str) -> str:
     return digest(re.sub(r"[\d\s'$]", "", formula.upper()))
 
 
+@lru_cache(maxsize=16_384)
 def text_mark(text: str) -> str:
     return CONSTANT + digest(" ".join(text.split())) if text else ""
 

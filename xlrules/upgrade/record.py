@@ -11,7 +11,7 @@ from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -129,9 +129,7 @@ class Record:
         return {"sheets": sheets, "names": self.names, "looks": self.looks, "lite_code": self.lite_code}
 
     def text(self) -> str:
-        return b64encode(
-            lzma.compress(json.dumps(self.plain(), separators=(",", ":")).encode(), filters=_PACKING)
-        ).decode()
+        return _packed(json.dumps(self.plain(), separators=(",", ":")))
 
     def rows(self) -> Iterator[Row]:
         """The record's sheet, for an upgrade that has added to it."""
@@ -144,6 +142,11 @@ class Record:
     def from_plain(cls, plain: dict[str, Any], exact: bool) -> "Record":
         sheets = {name: SheetRecord(**sheet) for name, sheet in plain["sheets"].items()}
         return cls(sheets, plain["names"], plain["looks"], plain["lite_code"], exact)
+
+
+@lru_cache(maxsize=1)  # an upgrade seldom changes the record of the fresh workbook
+def _packed(text: str) -> str:
+    return b64encode(lzma.compress(text.encode(), filters=_PACKING)).decode()
 
 
 def record_text(workbook: bytes, snapshots: Collection[str]) -> str:
@@ -197,17 +200,15 @@ class _Recorder:
         for name, reference in book.named_ranges.items():
             if name in record.inputs and reference.is_whole_columns:
                 self._fields[reference.sheet][reference.area.first_column] = name
+        sheets = {name: book.sheet(name) if name in self._fields else self._abridged(name) for name in names}
         workings = {
-            name: self._workings(book.sheet(name))
-            for name in names
-            if name not in self._fields and self._is_workings(book.sheet(name))
+            name: self._workings(sheet, self._is_searched(name))
+            for name, sheet in sheets.items()
+            if name not in self._fields and self._is_workings(sheet)
         }
         self._workings_names = frozenset(map(str.upper, workings))
-        self._steps = {
-            name: self._named_steps(book.sheet(name), columns) for name, columns in workings.items()
-        }
-        for name in names:
-            sheet = book.sheet(name)
+        self._steps = {name: self._named_steps(sheets[name], columns) for name, columns in workings.items()}
+        for name, sheet in sheets.items():
             record.sheets[name] = entry = self._settings(sheet)
             if name in workings:
                 entry.kind, entry.layout = "workings", workings[name]
@@ -216,6 +217,16 @@ class _Recorder:
             else:
                 entry.layout = self._page(sheet)
         record.looks, record.lite_code = list(map(list, self._looks)), [*marks.lite_code(book).values()]
+
+    def _is_searched(self, name: str) -> bool:
+        package = self._book.package
+        return package.archive.getinfo(package.sheet_parts[name]).file_size <= _SEARCHED_BYTES
+
+    def _abridged(self, name: str) -> StoredSheet:
+        """A large sheet of workings is recorded from its first rows alone, so the others are not held in memory."""
+        if not self._is_searched(name) and self._is_workings(top := self._book.top_of_sheet(name, _END_ROWS)):
+            return top
+        return self._book.sheet(name)
 
     @staticmethod
     def _is_workings(sheet: StoredSheet) -> bool:
@@ -302,9 +313,8 @@ class _Recorder:
         return columns, sorted(body)
 
     @staticmethod
-    def _workings(sheet: StoredSheet) -> list[WorkingsColumn]:
+    def _workings(sheet: StoredSheet, is_searched: bool) -> list[WorkingsColumn]:
         headings, first, second = sheet.row(0), sheet.row(1, unshare=False), sheet.row(2, unshare=False)
-        is_searched = len(sheet.bytes) <= _SEARCHED_BYTES
         constants = sheet.constants if is_searched else {}
         columns = []
         for index in range(max([-1, *headings, *first]) + 1):

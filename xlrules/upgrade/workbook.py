@@ -269,7 +269,7 @@ class _Merger:
             rows = cells.merged_rows(plan, book, self._carried.get(plan.name, {}), rewriter)
             book.write(part, b"".join(with_rows(frame, rows)))
             self._drawings[plan.name].keep_sizes()
-            plan.new.written.tab = plan.name
+            plan.new.written.tab = "" if plan.name == plan.new.sheet.name else plan.name
         record_part = book.package.sheet_parts.get(SHEET) or self._add_sheet(SHEET)
         book.write(record_part, b"".join(with_rows(parse(_NO_CELLS), self._plans[0].new.record.rows())))
         contents.arrange(book, fresh, self._plans, self._dropped, self._names, rewriter)

@@ -93,7 +93,8 @@ def plan_workings(old: Version, new: Version) -> Plan:
     pairs |= {last + step: its_record + step for step in range(1, len(recorded) - its_record) if headings}
     # In format 1, the order of some steps depended on the command that made the workbook.
     pairs = {at: index for at, index in pairs.items() if not _is_another(found, at, recorded[index], old)}
-    unpaired = {one.heading: index for index, one in enumerate(recorded) if index not in pairs.values()}
+    paired = set(pairs.values())
+    unpaired = {one.heading: index for index, one in enumerate(recorded) if index not in paired}
     pairs |= {
         at: unpaired.pop(mark)
         for at, mark in enumerate(found)

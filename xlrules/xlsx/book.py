@@ -2,7 +2,7 @@
 
 Cells, styles and the zip are written here, because openpyxl is slow at cells and cannot store a value beside
 a formula. Without that value, Protected View, phone previews and pandas show blanks. openpyxl describes
-charts, prompts, conditional formats and printing, and is imported only for a workbook that has them.
+charts, prompts and printing, and is imported only for a workbook that has them.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import count
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from xlrules.xlsx.cell_styles import CellStyle, style_sheet
+from xlrules.xlsx.cell_styles import CellStyle, ConditionalStyle, style_sheet
 from xlrules.xlsx.cells import element, escape
 from xlrules.xlsx.package import FAST, SMALL
 from xlrules.xlsx.parts import (
@@ -61,6 +61,7 @@ class Book:
         self._tabs: list[SheetWriter] = []
         self._active: SheetWriter | None = None
         self._style_ids = {CellStyle(): 0}
+        self._conditional_style_ids: dict[ConditionalStyle, int] = {}
         self._features: Features | None = None
         self._record: tuple[SheetWriter, Callable[[bytes], str]] | None = None
 
@@ -79,6 +80,9 @@ class Book:
 
     def style_id(self, style: CellStyle) -> int:
         return self._style_ids.setdefault(style, len(self._style_ids))
+
+    def conditional_style_id(self, style: ConditionalStyle) -> int:
+        return self._conditional_style_ids.setdefault(style, len(self._conditional_style_ids))
 
     def openpyxl_sheet(self, name: str) -> Any:
         if not self._features:
@@ -111,7 +115,7 @@ class Book:
             xml = None if self._is_record(sheet) else sheet.xml(elements, selected=sheet is active)
             parts.append(spreadsheet_part(_sheet_part(number), "worksheet", xml, drawings))
         parts += self.external_links  # `_xml` counts on the sheets coming first, and these next
-        styles = style_sheet(self._style_ids, features.conditional_styles if features else ())
+        styles = style_sheet(self._style_ids, self._conditional_style_ids)
         parts.append(spreadsheet_part("xl/styles.xml", "styles", [styles]))
         if self.has_spills:
             parts.append(spreadsheet_part("xl/metadata.xml", "sheetMetadata", _SPILL_METADATA))

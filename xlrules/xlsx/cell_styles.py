@@ -10,6 +10,7 @@ from xlrules.xlsx.parts import MAIN
 from xlrules.xlsx.styles import BUILT_IN_FORMATS, FIRST_CUSTOM_FORMAT
 
 FONT = "Calibri"
+_SIDES = ("left", "right", "top", "bottom")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,23 @@ class CellStyle:
     font: str = FONT
 
 
-def style_sheet(styles: Iterable[CellStyle], conditional_styles: Collection[str]) -> str:
+@dataclass(frozen=True)
+class ConditionalStyle:
+    """What a conditional format changes in a cell's look. Whatever is left out stays as it is."""
+
+    colour: str = ""
+    bold: bool = False
+    upright: bool = False
+    fill: str = ""
+    # The colour of a line on each side.
+    left: str = ""
+    right: str = ""
+    top: str = ""
+    bottom: str = ""
+    number_format: str = ""
+
+
+def style_sheet(styles: Iterable[CellStyle], conditional_styles: Iterable[ConditionalStyle]) -> str:
     """Cells and conditional formats refer to these styles by position. The first is the workbook's default."""
     formats: dict[str, int] = {}
     fonts: dict[str, int] = {}
@@ -52,6 +69,8 @@ def style_sheet(styles: Iterable[CellStyle], conditional_styles: Collection[str]
         }
         applied = {f"apply{aspect}": 1 for aspect in ("NumberFormat", "Font", "Fill", "Border", "Alignment")}
         cell_formats.append(element("xf", _alignment(style), **ids, xfId=0, **applied))
+    # The number formats of conditional styles are numbered on from those of cells, but are not listed with them.
+    all_formats = dict(formats)
     lists: dict[str, Collection[str]] = {
         "numFmts": [element("numFmt", numFmtId=number, formatCode=code) for code, number in formats.items()],
         "fonts": fonts,
@@ -60,10 +79,33 @@ def style_sheet(styles: Iterable[CellStyle], conditional_styles: Collection[str]
         "cellStyleXfs": ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>'],
         "cellXfs": cell_formats,
         "cellStyles": ['<cellStyle name="Normal" xfId="0" builtinId="0"/>'],
-        "dxfs": conditional_styles,
+        "dxfs": [_differences(style, all_formats) for style in conditional_styles],
     }
     content = "".join(element(tag, "".join(items), count=len(items)) for tag, items in lists.items() if items)
     return element("styleSheet", content, xmlns=MAIN)
+
+
+def _differences(style: ConditionalStyle, formats: dict[str, int]) -> str:
+    number_format = ""
+    if code := style.number_format:
+        number = formats.setdefault(code, FIRST_CUSTOM_FORMAT + len(formats))
+        number_format = element("numFmt", numFmtId=number, formatCode=code)
+    emphasis = ('<b val="1"/>' if style.bold else "") + ('<i val="0"/>' if style.upright else "")
+    font = emphasis + _colour("color", style.colour)
+    # A conditional fill uses the background colour, where a cell's uses the foreground.
+    fill = style.fill and element("patternFill", _colour("bgColor", style.fill))
+    lines = "".join(
+        element(side, _colour("color", colour), style="thin")
+        for side in _SIDES
+        if (colour := getattr(style, side))
+    )
+    parts = (
+        font and element("font", font),
+        number_format,
+        fill and element("fill", fill),
+        lines and element("border", lines),
+    )
+    return element("dxf", "".join(parts))
 
 
 def _colour(tag: str, colour: str) -> str:
@@ -85,7 +127,7 @@ def _border(style: CellStyle) -> str:
     line = _colour("color", style.border)
     sides = (
         element(side, line, style="thin") if line and side in style.edges else element(side)
-        for side in ("left", "right", "top", "bottom", "diagonal")
+        for side in (*_SIDES, "diagonal")
     )
     return element("border", "".join(sides))
 

@@ -13,6 +13,7 @@ MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 MAX_TEXT = 32_767
 
 _AREA = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
+_SHARED_FORMULA = re.compile(r"<f [^>]*?(?:/>|>[^<]*</f>)")
 # Excel writes a character that XML cannot hold as _x0001_. Text that already looks so has its _ escaped.
 _NEEDS_HEX = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
@@ -119,6 +120,15 @@ def shared_column_endings(
         _ending(values[0], style, whole),
         *column_endings(values[1:], style, f'<f t="shared" si="{number}"/>'),
     ]
+
+
+def shares_formula(ending: str, number: int) -> bool:
+    return f' si="{number}"' in ending.partition("<f ")[2].partition(">")[0]
+
+
+def with_own_formula(ending: str, formula: str) -> str:
+    """A cell of a shared column, with its formula written out."""
+    return _SHARED_FORMULA.sub(lambda _: _formula(formula), ending)
 
 
 def cells_xml(number: int, endings: Sequence[str]) -> str:

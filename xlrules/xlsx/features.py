@@ -1,6 +1,7 @@
-"""The features of a new workbook that openpyxl describes: charts, prompts, conditional formats and printing."""
+"""The features of a new workbook that openpyxl describes: charts, prompts and printing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from openpyxl import Workbook
@@ -32,31 +33,21 @@ class Features:
     def __init__(self) -> None:
         self._workbook: Any = Workbook()
         self._workbook.remove(self._workbook.worksheets[0])
-        # `sheet_contents` numbers the styles of the conditional formats here, by their XML.
-        self.conditional_styles: dict[str, int] = {}
-
-    def sheet(self, name: str) -> Any:
-        return self._workbook[name] if name in self._workbook else self._workbook.create_sheet(name)
+        self.sheet: Callable[[str], Any] = cache(self._workbook.create_sheet)
 
     def sheet_contents(self, name: str, chart_numbers: Iterator[int]) -> tuple[dict[str, str], list[Part]]:
         """The XML of a sheet's settings by tag, and the part that draws its charts if it has any."""
-        sheet, styles = self.sheet(name), self.conditional_styles
-        for formats in sheet.conditional_formatting:
-            for rule in formats.rules:
-                rule.dxfId = styles.setdefault(_text(rule.dxf.to_tree()), len(styles))
+        sheet = self.sheet(name)
         settings = {
-            "sheetPr": [sheet.sheet_properties],
-            "conditionalFormatting": sheet.conditional_formatting,
-            "dataValidations": [sheet.data_validations],
-            "printOptions": [sheet.print_options],
-            "pageMargins": [sheet.page_margins],
-            "pageSetup": [sheet.page_setup],
-            "headerFooter": [sheet.HeaderFooter],
-            "rowBreaks": [sheet.row_breaks],
+            "sheetPr": sheet.sheet_properties,
+            "dataValidations": sheet.data_validations,
+            "printOptions": sheet.print_options,
+            "pageMargins": sheet.page_margins,
+            "pageSetup": sheet.page_setup,
+            "headerFooter": sheet.HeaderFooter,
+            "rowBreaks": sheet.row_breaks,
         }
-        elements = {
-            tag: "".join(_text(one.to_tree()) for one in each if one) for tag, each in settings.items()
-        }
+        elements = {tag: _text(one.to_tree()) for tag, one in settings.items() if one}
         if not sheet._charts:
             return elements, []
         return elements | {"drawing": '<drawing r:id="rId1"/>'}, [_drawing(sheet._charts, chart_numbers)]

@@ -79,6 +79,9 @@ class Looks:
         self.of = cache(self._aspects)
         self.mixed = cache(self._mixed)
 
+    def __len__(self) -> int:
+        return len(self._root.find("{*}cellXfs"))
+
     def _item(self, kind: str, number: int | str) -> Element:
         return self._root.find(f"{{*}}{kind}")[int(number)]
 

@@ -1,4 +1,4 @@
-"""Packs a finished zip a tenth tighter than zlib can. It takes about a second, so only blank workbooks get it."""
+"""Packs a finished zip a tenth tighter than zlib can. That is slow, so only blank workbooks get it."""
 
 import struct
 from concurrent.futures import ThreadPoolExecutor
@@ -7,16 +7,23 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import deflate
 
-_TIGHTEST = 12
+# These are levels of libdeflate. The tightest saves a further twelfth, and takes ten times as long.
+_TIGHT, _TIGHTEST = 8, 12
 # The version of the zip format that brought in deflate, and its earliest date, 1 January 1980.
 _VERSION, _DATE = 20, 0x21
 
 
-def repacked(data: bytes) -> bytes:
+def repacked(data: bytes, most_bytes: int) -> bytes:
+    """Packs at the tightest level only if the file would otherwise be larger than `most_bytes`."""
+    packed = _packed(data, _TIGHT)
+    return packed if len(packed) <= most_bytes else _packed(data, _TIGHTEST)
+
+
+def _packed(data: bytes, level: int) -> bytes:
     """Python's zipfile cannot take parts that are packed already, so this writes the records of PKWARE's APPNOTE."""
     with ZipFile(BytesIO(data)) as archive, ThreadPoolExecutor() as threads:
         parts = archive.infolist()
-        packed = threads.map(lambda part: deflate.deflate_compress(part, _TIGHTEST), map(archive.read, parts))
+        packed = threads.map(lambda part: deflate.deflate_compress(part, level), map(archive.read, parts))
     body, directory = bytearray(), bytearray()
     for part, content in zip(parts, packed, strict=True):
         name, sizes = part.filename.encode("ascii"), (len(content), part.file_size)

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import count, groupby, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from xlrules.xlsx.cell_styles import CellStyle
+from xlrules.xlsx.cell_styles import CellStyle, ConditionalStyle
 from xlrules.xlsx.cells import (
     Area,
     cell_ending,
@@ -13,8 +13,11 @@ from xlrules.xlsx.cells import (
     column_endings,
     column_letter,
     element,
+    escape,
     shared_column_endings,
+    shares_formula,
     spilling_cell_ending,
+    with_own_formula,
 )
 from xlrules.xlsx.parts import MAIN, RELATIONS
 
@@ -38,28 +41,16 @@ class _FilledColumn(NamedTuple):
     """Cells that have the same formula, apart from their row numbers."""
 
     area: Area
-    values: Sequence[object]
-    style_id: int
     formula: str
 
     @property
     def can_be_shared(self) -> bool:
         """Filling down would not move a row number that follows a $."""
-        return len(self.values) > 1 and not any(
+        return self.area.last_row > self.area.first_row and not any(
             f"${row}" in self.formula for row in (THIS_ROW, ROW_ABOVE, ROW_BELOW)
         )
 
-    def shared(self, number: int) -> list[str]:
-        first = self._formula_in(self.area.first_row)
-        return shared_column_endings(self.area, self.values, self.style_id, first, number)
-
-    def in_full(self) -> list[str]:
-        return [
-            cell_ending(value, self.style_id, self._formula_in(row))
-            for row, value in enumerate(self.values, self.area.first_row)
-        ]
-
-    def _formula_in(self, row: int) -> str:
+    def formula_in(self, row: int) -> str:
         own = self.formula.replace(THIS_ROW, str(row + 1))
         return own.replace(ROW_ABOVE, str(row)).replace(ROW_BELOW, str(row + 2))
 
@@ -75,13 +66,17 @@ class SheetWriter:
         self.filter: Area | None = None
         # Each column's cells from row 1, as the XML that follows their address. It is "" where there is no cell.
         self._columns: list[list[str]] = []
-        self._shared: list[tuple[_FilledColumn, list[str]]] = []
+        self._shared: list[_FilledColumn] = []
+        self._overwritten_columns: set[int] = set()
         self._final_columns: list[tuple[Sequence[object], int]] = []
         self._column_settings: defaultdict[int, dict[str, float]] = defaultdict(
             lambda: {"width": _FOLDED_WIDTH}
         )
         self._merges: set[Area] = set()
         self._links: list[str] = []
+        # The XML of the conditional formats, by the cells that they apply to.
+        self._conditional_formats: defaultdict[str, list[str]] = defaultdict(list)
+        self._priorities = count(1)
         self._pane = ""
 
     @property
@@ -125,14 +120,17 @@ class SheetWriter:
         if formula is None:
             cells = column_endings(values, style_id)
         else:
-            filled = _FilledColumn(
-                Area(top, column, top + len(values) - 1, column), values, style_id, formula
-            )
+            filled = _FilledColumn(Area(top, column, top + len(values) - 1, column), formula)
             if filled.can_be_shared:
-                cells = filled.shared(len(self._shared))
-                self._shared.append((filled, cells))
+                cells = shared_column_endings(
+                    filled.area, values, style_id, filled.formula_in(top), len(self._shared)
+                )
+                self._shared.append(filled)
             else:
-                cells = filled.in_full()
+                cells = [
+                    cell_ending(value, style_id, filled.formula_in(row))
+                    for row, value in enumerate(values, top)
+                ]
         if cells:
             self._store(top, column, cells)
 
@@ -140,22 +138,27 @@ class SheetWriter:
         while len(self._columns) <= column:
             self._columns.append([])
         cells = self._columns[column]
+        if top < len(cells):
+            self._overwritten_columns.add(column)
         cells += [""] * (top - len(cells))
         cells[top : top + len(endings)] = endings
 
     def _unshare_overwritten(self) -> None:
         """Writes out each formula of a column that was partly replaced, since its first cell may be gone."""
-        for filled, written in self._shared:
-            top, cells = filled.area.first_row, self._columns[filled.area.first_column]
-            if cells[top : top + len(written)] != written:
-                for row, (shared, in_full) in enumerate(zip(written, filled.in_full(), strict=True), top):
-                    if cells[row] == shared:
-                        cells[row] = in_full
+        for number, filled in enumerate(self._shared):
+            top, column, bottom, _ = filled.area
+            cells, rows = self._columns[column], range(top, bottom + 1)
+            if column in self._overwritten_columns and not all(
+                shares_formula(cells[row], number) for row in rows
+            ):
+                for row in rows:
+                    if shares_formula(cells[row], number):
+                        cells[row] = with_own_formula(cells[row], filled.formula_in(row))
 
     def leave_out(self, rows: Iterable[int], column: int) -> None:
         """Removes cells that were written, with their style."""
         for row in rows:
-            self._columns[column][row] = ""
+            self._store(row, column, [""])
 
     def end_with(self, columns: Sequence[tuple[Sequence[object], CellStyle]]) -> None:
         """Puts columns of equal length below all other rows. They are streamed, so a long list needs little memory."""
@@ -163,6 +166,25 @@ class SheetWriter:
 
     def merge(self, area: Area) -> None:
         self._merges.add(area)
+
+    def format_when(
+        self, formula: str, areas: Iterable[Area], style: ConditionalStyle, stop: bool = True
+    ) -> None:
+        """Adds a conditional format, whose formula is written for the top left cell.
+
+        If several apply to a cell, the one that was added first wins. Unless it is to `stop`, later ones add to it.
+        """
+        ordered = sorted(set(areas), key=lambda area: (area.first_column, area))
+        if cells := " ".join(area.absolute.replace("$", "") for area in ordered):
+            rule = element(
+                "cfRule",
+                element("formula", escape(formula)),
+                type="expression",
+                priority=next(self._priorities),
+                dxfId=self.book.conditional_style_id(style),
+                stopIfTrue=1 if stop else None,
+            )
+            self._conditional_formats[cells].append(rule)
 
     def link(self, row: int, column: int, to_sheet: str) -> None:
         self._links.append(
@@ -255,6 +277,10 @@ class SheetWriter:
                 "sheetFormatPr", defaultRowHeight=self.default_height, outlineLevelCol=int(folded)
             ),
             "autoFilter": element("autoFilter", ref=self.filter) if self.filter else "",
+            "conditionalFormatting": "".join(
+                element("conditionalFormatting", "".join(rules), sqref=cells)
+                for cells, rules in self._conditional_formats.items()
+            ),
         }
         lists = {
             "sheetViews": [element("sheetView", self._pane, **view)],
@@ -276,9 +302,9 @@ class SheetWriter:
             settings = self._column_settings[columns[0]]
             yield element("col", min=columns[0] + 1, max=columns[-1] + 1, customWidth=1, **settings)
 
-    def _rows(self, count: int) -> Iterator[str]:
+    def _rows(self, height_in_rows: int) -> Iterator[str]:
         # The empty column on the right makes up the rows that have only a height.
-        for row, endings in enumerate(zip_longest(*self._columns, [""] * count, fillvalue="")):
+        for row, endings in enumerate(zip_longest(*self._columns, [""] * height_in_rows, fillvalue="")):
             height = f' ht="{self.heights[row]}" customHeight="1"' if row in self.heights else ""
             if (cells := cells_xml(row + 1, endings)) or height:
                 yield f'<row r="{row + 1}"{height}>{cells}</row>'

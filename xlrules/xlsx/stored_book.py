@@ -16,6 +16,7 @@ from xlrules.xlsx.stored_sheet import StoredSheet
 
 LINK_ID = f"{{{RELATIONS}}}id"
 _TYPES = "[Content_Types].xml"
+_PIECE_BYTES = 1 << 20
 _NO_LINKS = f'<Relationships xmlns="{OPEN_XML}/package/2006/relationships"/>'.encode()
 
 
@@ -58,6 +59,19 @@ class StoredBook:
             xml = self.package.archive.read(part)
             self._sheets[name] = StoredSheet(name, part, xml, lambda: self._strings)
         return self._sheets[name]
+
+    def top_of_sheet(self, name: str, rows: int) -> StoredSheet:
+        """A sheet as xlrules wrote it, without any cells below its first `rows` rows."""
+        part, top = self.package.sheet_parts[name], b""
+        with self.package.archive.open(part) as file:
+            while top.count(b"</row>") < rows and (piece := file.read(_PIECE_BYTES)):
+                top += piece
+            *kept, rest = top.split(b"</row>", rows)
+            while piece := file.read(_PIECE_BYTES):
+                rest = (rest + piece).rpartition(b"</row>")[2]
+        return StoredSheet(
+            name, part, b"</row>".join([*kept, rest.rpartition(b"</row>")[2]]), lambda: self._strings
+        )
 
     def edited_sheet_parts(self) -> dict[str, str]:
         """The part of each sheet, by name, after any have been added or dropped."""

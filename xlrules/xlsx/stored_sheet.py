@@ -15,8 +15,8 @@ from xlrules.xlsx.sheet import Row, SheetXml
 Place = tuple[int, int]
 
 _CELL = re.compile(r'<c r="([A-Z]+)\d+"([^>]*?)(?:/>|>(.*?)</c>)', re.DOTALL)
-_CONSTANT = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>/]*)>(<(?:v|is)\b.*?)</c>', re.DOTALL)
-_FORMULA = re.compile(r"<f\b([^>]*?)(?:/>|>(.*?)</f>)", re.DOTALL)
+_CONSTANT = re.compile(rb'<c r="([A-Z]++)(\d++)"([^>/]*+)>(<(?:v|is)\b.*?)</c>', re.DOTALL)
+_FORMULA = re.compile(r"<f\b([^>]*?)(?:/>|>([^<]*)</f>)")
 _TEXT = re.compile(r"<[tv]\b[^>/]*>([^<]*)")
 _ATTRIBUTE = re.compile(r'([\w:]+)="([^"]*)"')
 # Excel saves 17 digits of a number, and LibreOffice 15.
@@ -167,8 +167,9 @@ class StoredSheet:
     def constants(self) -> dict[int, dict[int, str]]:
         """The text of each cell below row 1 that has no formula, by column and then by row."""
         found: dict[int, dict[int, str]] = {}
+        text_of = cache(lambda attributes, stored: self._text_of(attributes.decode(), stored.decode()))
         for letters, row, attributes, stored in _CONSTANT.findall(self.bytes):
-            if row != b"1" and (text := self._text_of(attributes.decode(), stored.decode())):
+            if row != b"1" and (text := text_of(attributes, stored)):
                 found.setdefault(column_index(letters.decode()), {})[int(row) - 1] = text
         return found
 
