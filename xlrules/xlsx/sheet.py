@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import chain, starmap
 from zipfile import ZipFile
 
 from lxml import etree
@@ -20,14 +21,13 @@ _UNUSUAL = [re.compile(pattern) for pattern in (rb'<c(?! r=")[\s/>]', rb'<row(?!
 _FORMULA_WITHOUT_VALUE = re.compile(rb"<f\b[^>]*(?:(?<=/)>|>[^<]*</f>)(?!\s*<v[^>/]*>[^<])")
 _FORMULA = re.compile(rb"<f\b([^>]*)>")
 _STYLE = re.compile(rb'[^>]*? s="(\d+)"')
-_SPANS = re.compile(rb' spans="[^"]*"')
 _VALUED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>\s*<[fvi]')
 # 10,000 forces with their results are about 18 MB of XML.
 _MOST_BYTES_KEPT = 32_000_000
 _BLOCK_BYTES = 250_000
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
     index: int
     attributes: bytes
@@ -68,7 +68,13 @@ class Row:
 
     def _end_with(self, start: int, cells: str) -> None:
         self.cells = self.cells[:start] + cells.encode()
-        self.attributes = _SPANS.sub(b"", self.attributes)  # an optional hint, now out of date
+        self.attributes = _without_spans(self.attributes)
+
+
+@lru_cache(maxsize=256)
+def _without_spans(attributes: bytes) -> bytes:
+    """A row's `spans` are an optional hint at its columns, which an edit puts out of date."""
+    return re.sub(rb' spans="[^"]*"', b"", attributes)
 
 
 @dataclass
@@ -124,16 +130,25 @@ class SheetXml:
         # Everything but the rows: widths, merges, filters and so on.
         self.frame = parse(survey.first[: self._start] + survey.last[self._end :])
 
-    def _find(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
-        """Each match among the rows. Its `string` is the block that holds it."""
+    def _bodies(self) -> Iterator[tuple[bytes, int, int]]:
+        """Each block, with the start and the end of the rows in it."""
         for number, block in enumerate(self._blocks, 1):
-            start = self._start if number == 1 else 0
-            yield from pattern.finditer(
-                block, start, self._end if number == self._block_count else len(block)
+            yield (
+                block,
+                self._start if number == 1 else 0,
+                self._end if number == self._block_count else len(block),
             )
 
+    def _find(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+        """Each match among the rows. Its `string` is the block that holds it."""
+        return chain.from_iterable(starmap(pattern.finditer, self._bodies()))
+
     def rows(self) -> Iterator[Row]:
-        return map(_row_at, self._find(_ROW))
+        for block, start, end in self._bodies():
+            while tag := _ROW.search(block, start, end):
+                row = _row_at(tag)
+                start = tag.end() + len(row.cells)
+                yield row
 
     def row(self, index: int) -> Row:
         return _row_at(self._row_tags[index])
