@@ -81,11 +81,13 @@ def _words(heading: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", spaced.lower()) if not _FILLER.fullmatch(word)]
 
 
+@lru_cache(maxsize=4096)
 def spelt_out(heading: str) -> str:
     spelt = " ".join(_SHORT_FORMS.get(word, word) for word in _words(heading))
     return spelt.replace("armour class", "ac").replace("hit dice", "hd")
 
 
+@lru_cache(maxsize=4096)
 def stems(heading: str) -> list[str]:
     return [word.removesuffix("s") for word in spelt_out(heading).split()]
 
@@ -181,6 +183,8 @@ class Source:
     def heading_with_hints(self, index: int) -> str:
         """A column's heading, followed by any hint such as "%" that stands between it and the first row."""
         rows = self.grid.rows[self.heading_row : self.rows[0] if self.rows else self.heading_row + 1]
+        if len(rows) == 1:
+            return tidy(rows[0][index])
         return " ".join(filter(None, (tidy(cells[index]) for cells in rows)))
 
     def cells(self, index: int) -> list[Cell]:
@@ -273,10 +277,10 @@ def wired_source(grid: Grid, table: Table) -> Source:
 
 def holds_creature_sizes(source: Source, index: int) -> bool:
     """Whether a "Size" column holds words such as Medium, and so is not a head count."""
+    if tidy(source.headings[index]).lower() != "size":
+        return False
     below = source.grid.rows[source.heading_row + 1 : source.heading_row + 6]
-    return tidy(source.headings[index]).lower() == "size" and any(
-        tidy(row[index]).lower().startswith(_CREATURE_SIZES) for row in below
-    )
+    return any(tidy(row[index]).lower().startswith(_CREATURE_SIZES) for row in below)
 
 
 def plausible_source(grid: Grid, tables: Sequence[Table]) -> Source | None:

@@ -26,7 +26,8 @@ def _applying(table: Table, values: Values) -> Array:
     """A pair for each caution that applies: its row, and its place among the table's cautions."""
     if not values.size(table):
         return np.empty((0, 2), int)
-    flags = [(values.column(table.sound) == 1) & values.of(one.applies) for one in table.cautions]
+    is_sound = values.column(table.sound) == 1
+    flags = [is_sound & values.of(one.applies) for one in table.cautions]
     return np.argwhere(np.transpose(flags))
 
 

@@ -73,7 +73,7 @@ def _wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator
                     yield column, row, message
         elif column.kind.form == "number":
             values = readings[column].values
-            fractions = np.flatnonzero((values > 0) & (values < 1)).tolist()
+            fractions = ((values > 0) & (values < 1)).nonzero()[0].tolist()
             shown = source.grid.percent_rows(index) if fractions else ()
             # Asking how a cell is shown is slow, so the first one speaks for its column.
             if fractions and source.rows[fractions[0]] in shown:

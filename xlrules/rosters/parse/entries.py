@@ -82,7 +82,7 @@ def check_readings(
         blank = reading.blank
         faults = {row: f"{column.label}: {text}" for row, text in reading.faults.items()}
         if column.needs_entry:
-            missing = np.flatnonzero(blank & used).tolist()
+            missing = (blank & used).nonzero()[0].tolist()
             faults |= dict.fromkeys(missing, f"{column.label} is needed: {_wanted(column)}")
         checked.supplied[column] = (
             reading.values
@@ -92,7 +92,7 @@ def check_readings(
         checked.bad[column] = np.isin(np.arange(size), list(faults)) if faults else np.zeros(size, bool)
         if column in table.unreadable:
             checked.supplied[table.unreadable[column]] = checked.bad[column]
-        if column.dispensable:
+        if column.dispensable or not faults:
             continue
         unread[list(faults)] = fix_message(column)
         checked.faults[:0] = [Fault(row, column, message) for row, message in faults.items()]
@@ -118,7 +118,7 @@ def all_faults(checked: Checked, values: Values) -> list[Fault]:
     waiting = values.column(table.ready) == 1
     blamed: set[tuple[int, Column | None]] = set()
     for check in table.checks if waiting.any() else ():
-        rows = np.flatnonzero(waiting & values.of(check.failed)).tolist()
+        rows = (waiting & values.of(check.failed)).nonzero()[0].tolist()
         hints: dict[str, str] = {}
         for row in rows:
             if (row, check.blamed) in blamed:

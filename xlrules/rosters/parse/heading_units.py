@@ -1,6 +1,7 @@
 """The unit that a heading states, such as % or feet, and whether its field is measured in that."""
 
 import re
+from functools import lru_cache
 
 from xlrules.engine import Column
 from xlrules.rosters.locate.headings import COUNTING
@@ -11,11 +12,13 @@ _YES_OR_NO = re.compile(r"[(\[](?:y/n|yes/no)[)\]]", re.IGNORECASE)
 _SCALE = re.compile(r"[(\[](?:\d+\W+|max )(\d+)[)\]]", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def counts_heads(heading: str) -> bool:
     """Whether a heading speaks of a head count, as "Number of veterans" does but "No. of veterans (%)" does not."""
     return bool(COUNTING.search(heading)) and not _PERCENT.search(heading)
 
 
+@lru_cache(maxsize=4096)
 def disagreement(column: Column, heading: str) -> str:
     """What the heading makes of a figure under it, if the field is something else. Otherwise it gives ""."""
     kind = column.kind

@@ -24,7 +24,7 @@ def built_in(table: Table) -> Rules:
 
 
 def rules_in_workbook(system: System, named: Mapping[str, list[Cell]]) -> Rules:
-    fields = (column for table in system.rule_tables for column in table.fields)
+    fields = (column for table in system.rule_tables for column in table.fields) if named else ()
     return {column: named[entry_name(column)] for column in fields if entry_name(column) in named}
 
 
@@ -35,7 +35,7 @@ def entries_of(table: Table, rules: Entries) -> Rules:
 
 def rule_values(system: System, rules: Entries) -> Values:
     """Checks the house rules and lists. It refuses bad ones outright, since every rating would be wrong."""
-    changed = [table for table in system.rule_tables if any(column in rules for column in table.fields)]
+    changed = [table for table in system.rule_tables if any(column.table is table for column in rules)]
     checked = [check_entries(table, entries_of(table, rules), 1) for table in changed]
     values = with_checked(Values(), *checked)
     for one in checked:

@@ -1,9 +1,10 @@
 """Tells a DM's own columns from ours, and warns of those that look as if they were meant to count."""
 
 import re
+from functools import lru_cache
 from itertools import product
 
-from xlrules.engine import Column
+from xlrules.engine import Column, Table
 from xlrules.errors import XlrulesError, did_you_mean, misspelt, quoted
 from xlrules.model.pay import PAY
 from xlrules.model.system import FOR_CARDS, System
@@ -56,7 +57,7 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
     if source.is_wired:
         return []
     notices = []
-    for column, index in product(source.table.fields, range(len(source.headings))):
+    for column, index in _doubtful_headings(source.table, tuple(map(tidy, source.headings))):
         if column not in source.fields and _entries_show_field(source, index, column):
             source.fields = {one: at for one, at in source.fields.items() if at != index} | {column: index}
             usual = meaning(source.table, spelt_out(tidy(source.headings[index])))
@@ -104,22 +105,27 @@ def how_to_override(result: Column, by: str = "head it") -> str:
     return f" To have it replace our {result.label}, {by} {override}."
 
 
+@lru_cache(maxsize=64)
+def _doubtful_headings(table: Table, headings: tuple[str, ...]) -> list[tuple[Column, int]]:
+    """Each field with the index of each heading that may mean it, depending on the entries."""
+    return [
+        (column, index)
+        for column, (index, words) in product(table.fields, enumerate(map(stems, headings)))
+        if (column.other_heading and words == stems(column.other_heading.heading))
+        or (column.listing and words == stems(column.name)[:1])
+    ]
+
+
 def _entries_show_field(source: Source, index: int, column: Column) -> bool:
     """Whether the entries under a doubtful heading show it to be this field.
 
     "Weapons" may be their quality or a list of swords and spears, and "Armour" an AC or a kind of mail.
     """
     other = column.other_heading
-    if (
-        not (other or column.listing)
-        or index in source.results.values()
-        or _among_results(source, index, column)
-    ):
+    if index in source.results.values() or _among_results(source, index, column):
         return False
-    words, holders = (
-        stems(tidy(source.headings[index])),
-        [one for one, at in source.fields.items() if at == index],
-    )
+    words = stems(tidy(source.headings[index]))
+    holders = [one for one, at in source.fields.items() if at == index]
     if other and words == stems(other.heading):
         if other.shown_by:
             return any(re.fullmatch(other.shown_by, text) for text in _sample(source, index))
@@ -131,7 +137,7 @@ def _entries_show_field(source: Source, index: int, column: Column) -> bool:
         dice = source.fields.get(other.unless_bonus_in) if other.unless_bonus_in is not None else None
         has_bonus = dice is not None and any(re.search(r"[-+−–]", text) for text in _sample(source, dice))
         return figures > 0 and not has_bonus
-    if holders or not column.listing or words != stems(column.name)[:1]:
+    if holders or not column.listing:
         return False
     return not {row["name"] for row in column.listing.table.rows}.isdisjoint(_sample(source, index))
 

@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
-import numpy as np
-
 from xlrules.engine import Array, Column
 from xlrules.rosters.grid import Cell
 from xlrules.rosters.parse.values import Reading
@@ -34,7 +32,7 @@ def settle_shares(
 
     def bare(wanted: Callable[[Array], Array]) -> Iterator[tuple[Column, int]]:
         for column, reading in shares.items():
-            for row in np.flatnonzero(wanted(reading.values)).tolist():
+            for row in wanted(reading.values).nonzero()[0].tolist():
                 if not is_plain(column, row):
                     yield column, row
 

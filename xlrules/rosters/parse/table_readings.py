@@ -26,8 +26,9 @@ def read_table(
     parts = [(source, _read_source(source, stored_shares)) for source in sources]
     notices = [text for source, own in parts for text in _notices(source, own)]
     readings = {}
-    for column in table.fields:
-        if parts and (column in fill or any(column in own for _, own in parts)):
+    wanted = {column for _, own in parts for column in own} | fill.keys()
+    for column in filter(wanted.__contains__, table.fields):
+        if parts:
             pieces = [own.get(column) or read_cells(column, [None] * len(one.rows)) for one, own in parts]
             readings[column] = _joined(pieces)
         if column not in fill:
@@ -79,6 +80,7 @@ def _notices(source: Source, readings: Mapping[Column, Reading]) -> list[str]:
     return [
         f"{source.place(source.rows[row], source.fields[column])}: {text}"
         for column, reading in readings.items()
+        if reading.notices or column.dispensable
         for row, text in (reading.notices | _passed_over(column, reading)).items()
     ]
 
@@ -91,6 +93,8 @@ def _passed_over(column: Column, reading: Reading) -> dict[int, str]:
 
 
 def _joined(pieces: Sequence[Reading]) -> Reading:
+    if len(pieces) == 1:
+        return pieces[0]
     faults: dict[int, str] = {}
     start = 0
     for piece in pieces:

@@ -47,7 +47,8 @@ class Reading:
     @property
     def blank(self) -> Array:
         blank = self.values == "" if self.values.dtype == object else np.isnan(self.values)
-        blank[list(self.faults)] = False
+        if self.faults:
+            blank[list(self.faults)] = False
         return np.asarray(blank)
 
 
@@ -78,10 +79,16 @@ def read_cells(column: Column, cells: Sequence[Cell], decimal_comma: bool = Fals
 
 
 def check_range(kind: Kind, reading: Reading) -> None:
-    if kind.is_text:
-        return
     values = reading.values
-    wrong = (values < kind.lowest) | (values > kind.highest) | (kind.whole & (values % 1 > 0))
+    if kind.is_text or not len(values):
+        return
+    # A cell function has one row, and a scalar is far quicker to test than an array.
+    tested = values[0] if len(values) == 1 else values
+    wrong = (tested < kind.lowest) | (tested > kind.highest)
+    if kind.whole:
+        wrong |= tested % 1 > 0
+    if wrong is np.False_:
+        return
     for row in np.flatnonzero(wrong).tolist():
         value = float(values[row])
         meant = kind.form == "share" and value % 1 == 0 and kind.lowest <= value / 100 <= kind.highest
