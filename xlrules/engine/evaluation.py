@@ -84,7 +84,10 @@ class Values:
         if isinstance(rule, Column):
             return np.asarray(self[rule] == 1) if isinstance(rule, Condition) else self[rule]
         assert isinstance(rule, Span)
-        columns = [self.column(column) for column in rule.columns]
+        return self.span(rule)
+
+    def span(self, span: Span) -> Array:
+        columns = [self.column(column) for column in span.columns]
         return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def _built_in(self, column: Column) -> Array:
@@ -136,5 +139,5 @@ class SomeRows(Values):
         is_mine = column.table is self._steps.table
         return self._whole.column(column)[self._rows] if is_mine else self._whole[column]
 
-    def _evaluate(self, rule: Operand) -> Array:
-        return self._whole.of(rule) if isinstance(rule, Span) else super()._evaluate(rule)
+    def span(self, span: Span) -> Array:
+        return self._whole.span(span)

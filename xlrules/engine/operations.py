@@ -1,8 +1,12 @@
 """Each operation's spreadsheet formula, beside the numpy function that gives the same value.
 
 A blank is NaN here and "" in a sheet. Rows are numbered from 1, and row 0 means none.
+
+A single number comes as a numpy scalar. Python's operators are ten times as quick on those as numpy's functions are,
+and are the same on arrays.
 """
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
@@ -14,7 +18,6 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 COMPARISON, TEXT, SUM, PRODUCT, ATOM = range(5)
-_FEW_VALUES = 4
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,8 @@ class Operation:
 
 def _snap(number: Array) -> Array:
     """Rounds to nine places. Without this, floor(0.15 / 0.05) is 2 in numpy and 3 in a sheet."""
-    return np.asarray(np.rint(number * 1e9) / 1e9)
+    snapped: Array = np.rint(number * 1e9) / 1e9
+    return snapped
 
 
 def _is_uniform(column: Array) -> bool:
@@ -45,12 +49,12 @@ def _each(function: Callable[..., Any], result: type = object) -> Callable[..., 
         return np.asarray(np.frompyfunc(each, len(columns), 1)(*columns), result)
 
     def applied(*columns: Array) -> Array:
-        # Setting up a cache takes longer than the few values of a cell function's one row.
-        if max(map(np.size, columns)) <= _FEW_VALUES:
-            return over(columns, function)
+        every = np.broadcast(*columns)
+        if every.size == 1:
+            return np.array(function(*[np.asarray(one).item() for one in columns]), result, ndmin=every.ndim)
         if all(map(_is_uniform, columns)):
             one = over([np.asarray(column).flat[:1] for column in columns], function)
-            return np.full(np.broadcast(*columns).shape, one, result)
+            return np.full(every.shape, one, result)
         return over(columns, cache(function))
 
     return applied
@@ -74,6 +78,9 @@ def _rows(row: Array) -> Array:
 
 def _at(column: Array, row: Array, none: float | str, missing: float | str) -> Array:
     """`none` up to row 0, and `missing` past the end. An IF's unused side is worked out too, on any row."""
+    if not row.ndim:
+        found = missing if row >= len(column) + 1 else column[int(row) - 1] if row >= 1 else none
+        return np.asarray(found, column.dtype)
     ends = np.array([none, missing], column.dtype)
     return np.asarray(
         np.concatenate([ends[:1], column, ends[1:]]).take(_rows(row), mode="clip"), column.dtype
@@ -88,6 +95,8 @@ def _cell_at(block: Array, row: Array, across: Array) -> Array:
 
 
 def _sum_where(amounts: Array, keys: Array, key: Array) -> Array:
+    if not len(keys):
+        return np.zeros(key.shape)
     sums = np.bincount(_rows(keys), _numbers(amounts), minlength=_rows(key).max(initial=0) + 1)
     return sums[_rows(key)].astype(float)
 
@@ -117,6 +126,8 @@ def _sum_below(amounts: Array, keys: Array, limit: Array) -> Array:
 
 def _sum_between(amounts: Array, keys: Array, key: Array, order: Array, first: Array, last: Array) -> Array:
     """Sorts the rows by key and then by order, so that each sum is the difference of two running totals."""
+    if not len(keys):
+        return np.zeros(np.broadcast(key, first, last).shape)
     counted = ~np.isnan(order) & (_numbers(amounts) != 0)
     levels, level = np.unique(order[counted], return_inverse=True)
     width = len(levels) + 1
@@ -184,16 +195,16 @@ def _choose(nth: Array, *options: Array) -> Array:
     return np.asarray(np.take_along_axis(np.stack(columns), places[None], 0)[0])
 
 
-def _comparison(sign: str, compare: np.ufunc) -> Operation:
+def _comparison(sign: str, compare: Callable[[Array, float], Array]) -> Operation:
     return Operation(
         f"ROUND({{0}}-{{1}},9){sign}0", lambda a, b: compare(_snap(a - b), 0), COMPARISON, (SUM, PRODUCT)
     )
 
 
-ADD = Operation("{0}+{1}", np.add, SUM, (SUM, PRODUCT))
-SUBTRACT = Operation("{0}-{1}", np.subtract, SUM, (SUM, PRODUCT))
-MULTIPLY = Operation("{0}*{1}", np.multiply, PRODUCT, (PRODUCT, ATOM))
-DIVIDE = Operation("{0}/{1}", np.divide, PRODUCT, (PRODUCT, ATOM))
+ADD = Operation("{0}+{1}", operator.add, SUM, (SUM, PRODUCT))
+SUBTRACT = Operation("{0}-{1}", operator.sub, SUM, (SUM, PRODUCT))
+MULTIPLY = Operation("{0}*{1}", operator.mul, PRODUCT, (PRODUCT, ATOM))
+DIVIDE = Operation("{0}/{1}", operator.truediv, PRODUCT, (PRODUCT, ATOM))
 LEAST = Operation("MIN({all})", lambda *numbers: reduce(np.minimum, numbers))
 LARGEST = Operation("MAX({all})", lambda *numbers: reduce(np.maximum, numbers))
 FLOOR = Operation("INT(ROUND({0},9))", lambda x: np.floor(_snap(x)) + 0.0)
@@ -202,18 +213,18 @@ ROUND = Operation("INT(ROUND({0},9)+0.5)", lambda x: np.floor(_snap(x) + 0.5))
 LOG2 = Operation("LOG({0},2)", np.log2)
 POWER = Operation("POWER({0},{1})", np.power)
 
-ABOVE = _comparison(">", np.greater)
-AT_LEAST = _comparison(">=", np.greater_equal)
-BELOW = _comparison("<", np.less)
-AT_MOST = _comparison("<=", np.less_equal)
-EQUALS = _comparison("=", np.equal)
-ALL = Operation("AND({all})", lambda *conditions: reduce(np.logical_and, conditions))
-ANY = Operation("OR({all})", lambda *conditions: reduce(np.logical_or, conditions))
-NOT = Operation("NOT({0})", np.logical_not)
+ABOVE = _comparison(">", operator.gt)
+AT_LEAST = _comparison(">=", operator.ge)
+BELOW = _comparison("<", operator.lt)
+AT_MOST = _comparison("<=", operator.le)
+EQUALS = _comparison("=", operator.eq)
+ALL = Operation("AND({all})", lambda *conditions: reduce(operator.and_, conditions))
+ANY = Operation("OR({all})", lambda *conditions: reduce(operator.or_, conditions))
+NOT = Operation("NOT({0})", operator.invert)
 IF = Operation("IF({0},{1},{2})", np.where)
 # The same, but Python does not work out the first branch at all unless some row needs it.
 RARE_IF = Operation(IF.template, lambda *operands: np.where(*operands))
-IS_NUMBER = Operation("ISNUMBER({0})", lambda x: ~np.isnan(x))
+IS_NUMBER = Operation("ISNUMBER({0})", lambda x: x == x)
 
 JOIN = Operation("{0}&{1}", _each(lambda a, b: as_text(a) + as_text(b)), TEXT, (TEXT, TEXT))
 GROUPED = Operation("FIXED({0},0)", _each(lambda number: f"{number + 0.0:,.0f}"))

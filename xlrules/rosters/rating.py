@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from xlrules.engine import Array, Column, Table, Values
+from xlrules.engine.one_row import quickest
 from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.model.log import month_of, year_of
 from xlrules.model.system import System
@@ -238,6 +239,7 @@ def rate_sources(
     parsed = parse_tables(system, sources, options)
     rules = house_rules.rules_in_force(system, named, options)
     values = with_checked(house_rules.rule_values(system, rules), *parsed.checked.values())
+    values = quickest(values, system.roster)
     notices += parsed.notices
     notices += [notice for table in parsed.checked for notice in caution_notices(table, values, sources)]
     return Roster(system, list(sources), rules, named, parsed.checked, values, notices, parsed.readings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xlrules.engine import Choice, Column, Table
+from xlrules.engine.one_row import quickest
 from xlrules.engine.strays import is_blamed, rows_that_may_own_a_stray, with_other_owners_unseen
 from xlrules.errors import XlrulesError
 from xlrules.excel.cells.lite_zeros import IN_DOUBT, in_doubt
@@ -128,7 +129,8 @@ def rated_table(
             raise XlrulesError(notice)
     if len(roster.names) == 1 or not is_whole:  # one log or table of contingents may serve a call on each row
         for link in _links(roster):
-            roster = replace(roster, values=with_other_owners_unseen(link, roster.values))
+            values = with_other_owners_unseen(link, roster.values)
+            roster = replace(roster, values=quickest(values, system.roster))
     for source, argument in zip(sources, given.values(), strict=True):
         if argument.zeros:
             roster = _with_doubts(roster, source, argument)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from xlrules.engine import Column, Table, Values
+from xlrules.engine.one_row import quickest
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.rules import bestiary, house_rules, units
 from xlrules.games.battlesystem.rules.profiles import every_attack, using
@@ -55,7 +56,7 @@ def _row_in_edition(name: str, edition: float) -> int:
 def _monster_values(system: System, row: int, rules: tuple[tuple[Column, tuple[Cell, ...]], ...]) -> Values:
     """A sheet of cell functions asks for the same few monsters many times, so their figures are kept."""
     figures = {units.listing.names: bestiary.table.rows[row - 1]["name"], units.monster_row: row}
-    return rule_values(system, dict(rules)).plus(figures, {units.table: 1})
+    return quickest(rule_values(system, dict(rules)).plus(figures, {units.table: 1}), units.table)
 
 
 def _monster(name: str, roster: Roster) -> Unit | None:
