@@ -2,6 +2,7 @@ import json
 
 from tests.support import EXAMPLES, rated, results, run
 from xlrules.games import SYSTEM_KEYS, load_system
+from xlrules.rosters.output import trial_rosters
 from xlrules.rosters.output.nearest_changes import nearest_changes
 from xlrules.rosters.reading import example_files
 
@@ -20,8 +21,13 @@ def parts(crossbowmen=188, officers=25):
     ]
 
 
+def nearest(roster, row):
+    (found,) = nearest_changes(roster, [row])
+    return found
+
+
 def test_gains_and_cliffs_are_the_nearest_and_are_true():
-    found = {margin.change: margin for margin in nearest_changes(rated("mymics", [FORCE], parts()), 0)}
+    found = {margin.change: margin for margin in nearest(rated("mymics", [FORCE], parts()), 0)}
     assert found["12 more Crossbowmen"].effect.startswith("missile bonus +3%")
     assert found["1 fewer Sergeants"].effect.startswith("experience factor −15")
     br = [results(rated("mymics", [FORCE], parts(count)))[0]["br"] for count in (188, 199, 200)]
@@ -53,12 +59,22 @@ def test_an_unknown_force_gets_a_suggestion():
 
 def test_a_force_far_down_the_roster_has_the_nearest_changes_of_the_first():
     others = [{"name": f"Band {row}", "leader_level": 3, "troop_level": 1, "ac": 9} for row in range(700)]
-    first = nearest_changes(rated("mymics", [FORCE], parts()), 0)
-    assert first and nearest_changes(rated("mymics", [*others, FORCE], parts()), 700) == first
+    first = nearest(rated("mymics", [FORCE], parts()), 0)
+    assert first and nearest(rated("mymics", [*others, FORCE], parts()), 700) == first
+
+
+def test_forces_that_are_tried_together_keep_their_own_nearest_changes(monkeypatch):
+    monkeypatch.setattr(trial_rosters, "_ROWS_AT_ONCE", 1_500)
+    forces = [FORCE, FORCE | {"name": "Watch", "troop_level": 1, "ac": 9}, FORCE | {"name": "Host"}]
+    own_parts = [parts(), [], [part | {"force": "Host"} for part in parts(95, 41)]]
+    alone = [nearest(rated("mymics", [force], its), 0) for force, its in zip(forces, own_parts, strict=True)]
+    interleaved = [part for pair in zip(own_parts[2], own_parts[0], strict=True) for part in pair]
+    assert all(alone) and alone[0] != alone[2]
+    assert list(nearest_changes(rated("mymics", forces, interleaved), [2, 1, 0])) == alone[::-1]
 
 
 def test_blank_months_have_a_margin():
     force = {"name": "Levy", "leader_level": 4, "troop_level": 1, "ac": 9, "months_prior": 12}
     assert "Months on duty 2, not 0" in [
-        margin.change for margin in nearest_changes(rated("mymics", [force | {"months_trained": 12}], []), 0)
+        margin.change for margin in nearest(rated("mymics", [force | {"months_trained": 12}], []), 0)
     ]

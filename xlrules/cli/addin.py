@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from xlrules.cli.options import check_output, output_option
+from xlrules.cli.terminal import Progress
 
 
 @click.group()
@@ -34,7 +35,7 @@ def embed(book: Path, output: Path | None, overwrite: bool, in_place: bool) -> N
     if output:
         check_output(output, overwrite, suffix)
     read_at = version(book)
-    with damage_explained(str(book)):
+    with Progress(f"Putting the functions into {book.name}"), damage_explained(str(book)):
         data = embedded(book.read_bytes(), str(book))
     if output:
         save_bytes(output, data, overwrite)
@@ -49,7 +50,9 @@ def install() -> None:
     """Install the add-in, or upgrade it."""
     from xlrules.excel.classic import windows
 
-    click.echo(f"Installed {windows.install()}\nRestart Excel, and type =XLRULES_STATUS() in a cell.")
+    with Progress("Installing the add-in"):
+        path = windows.install()
+    click.echo(f"Installed {path}\nRestart Excel, and type =XLRULES_STATUS() in a cell.")
 
 
 @addin.command()
@@ -65,7 +68,9 @@ def doctor() -> None:
     """Find out why the functions are not answering."""
     from xlrules.excel.classic import windows
 
-    for check in windows.doctor():
+    with Progress("Checking the add-in"):
+        checks = list(windows.doctor())
+    for check in checks:
         click.echo(f"{'FAILED' if check.fix else 'ok':<7}{check.subject}: {check.finding}")
         if check.fix:
             click.echo(check.fix)
@@ -88,5 +93,6 @@ def build(output: Path, overwrite: bool) -> None:
     if output.suffix.lower() != ".xlam":
         raise XlrulesError(f"An add-in's name ends in .xlam, as in {output.stem}.xlam.")
     launch = Launch.here()
-    save_bytes(output, build_addin(launch), overwrite)
+    with Progress(f"Building {output.name}"):
+        save_bytes(output, build_addin(launch), overwrite)
     click.echo(f"Wrote {output}, which starts {launch.python}")

@@ -19,7 +19,6 @@ from xlrules.xlsx.atomic import save_bytes
 
 # Told what is about to be done, for the progress bar.
 Step = Callable[[str], None]
-_LONG_WORK_BYTES = 500_000
 
 
 class Batch:
@@ -33,10 +32,6 @@ class Batch:
         self.errors: list[XlrulesError] = []
         # What to tell the DM of the saving. There is at least one for each file that is done.
         self.notices: list[str] = []
-
-    @property
-    def is_long(self) -> bool:
-        return len(self._versions) > 2 or sum(size for _, size in self._versions.values()) > _LONG_WORK_BYTES
 
     def rate(self, step: Step, in_place: bool) -> None:
         """Reads and rates every file. With `in_place`, a roster that could not be saved that way is an error."""

@@ -5,7 +5,7 @@ import click
 
 from xlrules.cli.options import Reader, check_output, output_option, reader_options, rosters_argument
 from xlrules.cli.rebuilding import live_files, live_workbook
-from xlrules.cli.terminal import report, tell
+from xlrules.cli.terminal import Progress, report, tell
 from xlrules.errors import XlrulesError
 from xlrules.rosters.output.saving import replace_with_backup, version
 from xlrules.rosters.reading import read_sheets
@@ -43,7 +43,8 @@ def build(
         check_output(output, overwrite, ".xlsx", ".xlsm")
     # Taken before reading, so that a file that changes meanwhile is not saved over.
     versions = {path: version(path) for path in rosters}
-    grids = [grid for path in rosters for grid in read_sheets(path, reader.options)]
+    with Progress("Reading the roster"):
+        grids = [grid for path in rosters for grid in read_sheets(path, reader.options)]
     if not output:
         if len(live := live_files(grids)) != 1:
             raise XlrulesError(
@@ -51,7 +52,8 @@ def build(
                 " Use -o FILE.xlsx to make one."
             )
         check_destination(output := live[0], overwrite=True)
-    made = live_workbook(grids, reader.options, output, functions)
+    with Progress(f"Building {output.name}"):
+        made = live_workbook(grids, reader.options, output, functions)
     if made.functions == "lite":
         from xlrules.excel.lite import save_main_py
 

@@ -5,7 +5,7 @@ import click
 from xlrules.cards.formats import Printing
 from xlrules.cards.pdf import cards_pdf
 from xlrules.cli.options import FILE, overwrite_option
-from xlrules.cli.terminal import print_table
+from xlrules.cli.terminal import Progress, print_table
 from xlrules.errors import XlrulesError
 from xlrules.games import every_system
 from xlrules.model.system import Example, System
@@ -43,12 +43,14 @@ def demo(folder: Path, overwrite: bool) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise XlrulesError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    rows = []
-    for system, example in examples():
-        path = folder / example.file
-        kept = path.exists() and not overwrite
-        if not kept:
-            save_bytes(path, _made(system, example), overwrite)
-        rows.append([example.file, f"{example.purpose} (kept)" if kept else example.purpose])
+    rows, wanted = [], examples()
+    with Progress(steps=len(wanted)) as progress:
+        for system, example in wanted:
+            progress.step(f"Making {example.file}")
+            path = folder / example.file
+            kept = path.exists() and not overwrite
+            if not kept:
+                save_bytes(path, _made(system, example), overwrite)
+            rows.append([example.file, f"{example.purpose} (kept)" if kept else example.purpose])
     click.echo(f"The examples are in {click.format_filename(folder.resolve())}\n")
     print_table(["File", "What it is"], rows, left=(0, 1))

@@ -1,12 +1,12 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from xlrules.cli.options import Reader, check_not_names, format_option, reader_options, rosters_argument
-from xlrules.cli.terminal import print_json, print_records, printable, report
+from xlrules.cli.terminal import Progress, print_json, print_records, printable, report
 from xlrules.engine import Column
 from xlrules.rosters.output.explanation import Line, explanation, next_step_texts
 from xlrules.rosters.output.nearest_changes import Change, nearest_changes
@@ -14,6 +14,13 @@ from xlrules.rosters.parse.cautions import cautions
 from xlrules.rosters.rating import Roster
 
 _CHANGES_SHOWN = 5
+
+
+class _Force(NamedTuple):
+    row: int
+    notices: list[str]
+    next_steps: dict[Column, str]
+    nearest: dict[str, list[Change]]
 
 
 @click.command()
@@ -24,73 +31,82 @@ _CHANGES_SHOWN = 5
 def explain(rosters: Sequence[Path], names: Sequence[str], form: str, reader: Reader) -> None:
     """Show where each point comes from, what would earn the next, and what would lose one."""
     check_not_names(rosters, "--force")
-    roster = reader.read(rosters)
-    sound = [row for row, name in enumerate(roster.results(roster.system.name)) if name]
-    rows = [roster.row_named(name) for name in names] or sound
-    notices: defaultdict[int, list[str]] = defaultdict(list)
-    for caution in cautions(roster.system.roster, roster.values):
-        notices[caution.row].append(caution.message)
-    forces = list(zip(rows, [notices[row] for row in rows], next_step_texts(roster, rows), strict=True))
+    with Progress("Reading the roster") as progress:
+        roster = reader.read(rosters)
+        sound = [row for row, name in enumerate(roster.results(roster.system.name)) if name]
+        rows = [roster.row_named(name) for name in names] or sound
+        progress.step("Explaining the ratings")
+        forces = _forces(roster, rows, progress)
+        texts = ["\n".join(_text(roster, force)) for force in forces] if form == "table" else []
+        records = [] if form == "table" else [_record(roster, force) for force in forces]
     if form == "table":
-        for force in forces:
-            _print(roster, *force)
+        for text in texts:
+            click.echo(text)
     elif form == "json":
-        print_json([_record(roster, *force) for force in forces])
+        print_json(records)
     else:
-        print_records([line for force in forces for line in _flat(_record(roster, *force))], form)
+        print_records([line for record in records for line in _flat(record)], form)
     status = report(roster)
     if status and not names:  # problems on rows that were not asked about are no failure
         raise click.exceptions.Exit(status if rows else 2)
 
 
-def _nearest(roster: Roster, row: int) -> dict[str, list[Change]]:
-    found = nearest_changes(roster, row)
-    return {
-        "gains": [one for one in found if one.gain][:_CHANGES_SHOWN],
-        "cliffs": [one for one in found if not one.gain][:_CHANGES_SHOWN],
-    }
+def _forces(roster: Roster, rows: Sequence[int], progress: Progress) -> Iterator[_Force]:
+    notices: defaultdict[int, list[str]] = defaultdict(list)
+    for caution in cautions(roster.system.roster, roster.values):
+        notices[caution.row].append(caution.message)
+    each = zip(
+        rows, next_step_texts(roster, rows), nearest_changes(roster, rows, _CHANGES_SHOWN), strict=True
+    )
+    for done, (row, next_steps, found) in enumerate(each):
+        progress.reach(done / len(rows))
+        nearest = {
+            "gains": [one for one in found if one.gain],
+            "cliffs": [one for one in found if not one.gain],
+        }
+        yield _Force(row, notices[row], next_steps, nearest)
 
 
-def _print(roster: Roster, row: int, notices: list[str], next_steps: dict[Column, str]) -> None:
+def _text(roster: Roster, force: _Force) -> Iterator[str]:
     lines: list[tuple[str, Line]] = []
-    for result in explanation(roster, row):
+    for result in explanation(roster, force.row):
         lines.append(("", result))
         lines += [("  ", part) for part in result.parts if not part.is_idle]
     labels = max(len(indent + line.column.label) for indent, line in lines)
     values = max((len(line.shown) for _, line in lines if len(line.shown) < 14), default=0)
-    click.secho(printable(roster.names[row]), bold=True, underline=True)
+    yield click.style(printable(roster.names[force.row]), bold=True, underline=True)
     for indent, line in lines:
         figure = printable(f"  {indent + line.column.label:{labels}}  {line.shown:>{values}}")
         text = f"{click.style(figure, bold=not indent)}  {click.style(printable(line.reason), dim=True)}"
-        if next_step := next_steps.get(line.column):
+        if next_step := force.next_steps.get(line.column):
             text += click.style(printable(f"  (next, {next_step})"), fg="green")
-        click.echo(text)
-    for notice in notices:
-        click.secho(f"  Notice: {notice}", fg="yellow")
-    for title, found in _nearest(roster, row).items():
+        yield text
+    for notice in force.notices:
+        yield click.style(f"  Notice: {notice}", fg="yellow")
+    for title, found in force.nearest.items():
         if found:
-            click.secho(f"\n  Nearest {title}", bold=True, fg="green" if title == "gains" else "red")
+            yield click.style(f"\n  Nearest {title}", bold=True, fg="green" if title == "gains" else "red")
         for one in found:
-            click.echo(printable(f"    {one.change}: {one.effect}"))
-    click.echo()
+            yield printable(f"    {one.change}: {one.effect}")
+    yield ""
 
 
-def _record(roster: Roster, row: int, notices: list[str], next_steps: dict[Column, str]) -> dict[str, Any]:
-    lines = [line for result in explanation(roster, row) for line in (*result.parts, result)]
+def _record(roster: Roster, force: _Force) -> dict[str, Any]:
+    lines = [line for result in explanation(roster, force.row) for line in (*result.parts, result)]
     steps = [
         {
             "step": line.column.name,
             "value": line.value,
             "reason": line.reason,
-            "next": next_steps.get(line.column, ""),
+            "next": force.next_steps.get(line.column, ""),
         }
         for line in lines
     ]
     nearest = {
         title: [{"change": one.change, "effect": one.effect} for one in found]
-        for title, found in _nearest(roster, row).items()
+        for title, found in force.nearest.items()
     }
-    return {"name": roster.names[row], "steps": steps, "notices": notices, **nearest}
+    return {"name": roster.names[force.row], "steps": steps, "notices": force.notices, **nearest}
 
 
 def _flat(record: dict[str, Any]) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import click
 
 from xlrules.cli.logbook import Logbook
 from xlrules.cli.options import FILE, Command, Reader, reader_options, without_strays
-from xlrules.cli.terminal import print_table, printable, report, tell
+from xlrules.cli.terminal import Progress, print_table, printable, report, tell
 from xlrules.engine import Column
 from xlrules.errors import XlrulesError
 from xlrules.games import every_system
@@ -63,11 +63,13 @@ def log(rosters: Sequence[Path], force: str, reader: Reader, **columns: str | No
     if strays := [path for path in rosters[1:] if not (path.suffix or path.exists())]:
         raise XlrulesError(f'There is no file {strays[0]}. Put a name with spaces in quotes: "Old Guard".')
     # Here --today only dates the row. It must not become the workbook's own date.
-    book = Logbook(rosters, replace(reader.options, today=None))
-    before = book.roster
-    at = before.row_named(force)
-    given = {name: text for name, text in columns.items() if text is not None and tidy(text)}
-    logged = book.add(_row(before, before.names[at], given, reader.options.today or before.today))
+    with Progress("Reading the roster") as progress:
+        book = Logbook(rosters, replace(reader.options, today=None))
+        before = book.roster
+        at = before.row_named(force)
+        given = {name: text for name, text in columns.items() if text is not None and tidy(text)}
+        progress.step("Adding to the log")
+        logged = book.add(_row(before, before.names[at], given, reader.options.today or before.today))
     _print_changes(before, logged.roster, at)
     for notice in logged.notices:
         tell(notice)

@@ -14,7 +14,7 @@ from xlrules.cli.options import (
     reader_options,
     rosters_argument,
 )
-from xlrules.cli.terminal import print_records, printable, progress, report, tell
+from xlrules.cli.terminal import Progress, print_records, printable, report, tell
 from xlrules.errors import XlrulesError
 from xlrules.rosters.output import saving
 from xlrules.rosters.output.changes import biggest_first, changes
@@ -50,12 +50,12 @@ def recalc(
 
     saves = bool(output or in_place) and not dry_run
     batch = Batch(rosters, reader)
-    with progress(len(rosters) * (3 if saves else 2), batch.is_long) as step:
-        batch.rate(step, in_place=saves and in_place)
+    with Progress(steps=len(rosters) * (3 if saves else 2)) as progress:
+        batch.rate(progress.step, in_place=saves and in_place)
         if saves and output:
-            batch.save_as(step, output, overwrite)
+            batch.save_as(progress.step, output, overwrite)
         elif saves:
-            batch.save_in_place(step)
+            batch.save_in_place(progress.step)
 
     rated, notices = batch.rated, batch.notices
     if notices and reader.options.has_figures and not rated[0].sources[0].grid.generated:

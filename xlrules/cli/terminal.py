@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Any, Self
 
 import click
 
 if TYPE_CHECKING:
     from xlrules.rosters.rating import Roster
+
+# Work that is over sooner than this shows no progress bar.
+_QUIET_SECONDS = 1.0
+_BAR_WIDTH = 30
 
 
 def printable(text: str) -> str:
@@ -83,20 +88,53 @@ def print_json(data: object) -> None:
         click.echo(piece, nl=False)
 
 
-@contextmanager
-def progress(steps: int, long: bool) -> Iterator[Callable[[str], None]]:
-    """Yields a function to call as each step starts. The bar shows only for long work, on a terminal."""
-    if not (long and sys.stderr.isatty()):
-        yield lambda step: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+class Progress:
+    """While it is entered, it shows a bar on a terminal, once the work has proved to be long.
 
-    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=steps)
-        done = count()
-        yield lambda step: bar.update(task, completed=next(done), description=printable(step), refresh=True)
+    Given the number of `steps`, it fills as each one starts. Otherwise it only pulses, until `reach` is called.
+    """
+
+    def __init__(self, description: str = "", steps: int = 0) -> None:
+        self._description, self._steps, self._started = description, steps, count()
+        self._share: float | None = None
+        self._finished, self._drawing = Event(), Thread(target=self._draw, daemon=True)
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._drawing.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        if self._drawing.is_alive():
+            self._drawing.join()
+
+    def step(self, description: str) -> None:
+        self._description = description
+        if self._steps:
+            self.reach(next(self._started) / self._steps)
+
+    def reach(self, share: float) -> None:
+        self._share = share
+
+    def _draw(self) -> None:
+        began = time.monotonic()
+        if self._finished.wait(_QUIET_SECONDS):
+            return
+        from rich.console import Console
+        from rich.live import Live
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
+
+        def line() -> Table:
+            bar = ProgressBar(None if self._share is None else 1, self._share or 0, _BAR_WIDTH)
+            grid = Table.grid(padding=(0, 1))
+            grid.add_row(bar, f"{time.monotonic() - began:.0f} s", Text(printable(self._description)))
+            return grid
+
+        with Live(get_renderable=line, console=Console(stderr=True), transient=True, redirect_stdout=False):
+            self._finished.wait()
 
 
 def report(roster: Roster) -> int:

@@ -1,17 +1,21 @@
 """The smallest changes that would raise or lower a rating, found by trying them."""
 
 import math
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from xlrules.engine import Array, Column, Values
+from xlrules.engine import Array, Column
 from xlrules.engine.dependencies import columns_behind
 from xlrules.model.levers import THIS_YEAR, can_be_improved, is_logged
 from xlrules.model.system import OVERRIDES, System
+from xlrules.rosters.output.trial_rosters import Lever, TrialRosters
 from xlrules.rosters.rating import Roster
 
-_TRIES_AT_ONCE = 12
+_TRIES_AT_ONCE, _FORCES_AT_ONCE = 12, 200
 # Raising a kind of troops that the force lacks is further off than adding to what it has.
 _STARTING_AFRESH = 0.1
 # So few are particular people, such as the commander, and no more of them can be raised.
@@ -27,61 +31,169 @@ class Change:
     distance: float
 
 
-@dataclass(frozen=True)
-class _Lever:
-    """A figure to move in one direction. `part` is its row among the force's contingents, if it is theirs."""
+class _Found(NamedTuple):
+    """A change that is not yet put into words. `moved` is what it adds to each result that it changes."""
 
-    column: Column
-    label: str
-    start: float
-    step: float
-    most_steps: int
-    part: int | None = None
+    lever: Lever
+    amount: float
+    moved: dict[Column, float]
+    gain: bool
+    distance: float
 
 
-def nearest_changes(roster: Roster, row: int) -> list[Change]:
-    """Nearest first. A figure whose every step counts, such as a skill, has no nearest change and is left out."""
-    system, in_campaign = roster.system, roster.has_log
-    if roster.values.of(system.campaign.is_destroyed)[row]:
-        return []
-    size_of_roster = roster.values.size(system.roster)
-    closed = {
-        field
-        for field in system.campaign.moved
-        if (is_open := can_be_improved(system, field)) is not None
-        and not np.broadcast_to(roster.values.of(is_open), size_of_roster)[row]
-    }
-    roster = replace(roster, values=system.campaign.settled(roster.values))
-    levers = _levers(roster, row)
-    if not levers:
-        return []
-    steps = _first_changes(roster, row, levers)
-    at_once = [(lever.column, lever.part) for lever, taken in zip(levers, steps, strict=True) if taken == 1]
-    trial, size = _tried(roster, row, levers, steps[:, None]), _size(roster, row, system.size)
-    found = []
-    for index, (lever, taken) in enumerate(zip(levers, steps.tolist(), strict=True)):
-        moved: dict[Column, float] = {
-            result: change
+def nearest_changes(roster: Roster, rows: Sequence[int], most: int | None = None) -> Iterator[list[Change]]:
+    """For each of these sound rows, its `most` nearest gains and as many losses, with the nearest first.
+
+    A figure whose every step counts, such as a skill, has no nearest change and is left out.
+    """
+    finder = _Finder(roster)
+    for start in range(0, len(rows), _FORCES_AT_ONCE):
+        batch = rows[start : start + _FORCES_AT_ONCE]
+        by_row = finder.changes(sorted(set(batch)))
+        for row in batch:
+            found = sorted(by_row[row], key=lambda one: one.distance)
+            gains, losses = ([one for one in found if one.gain == gain][:most] for gain in (True, False))
+            yield [finder.worded(one) for one in (*gains, *losses)]
+
+
+class _Finder:
+    def __init__(self, roster: Roster) -> None:
+        self._system = system = roster.system
+        self._in_campaign, size = roster.has_log, roster.values.size(system.roster)
+        self._is_destroyed = np.broadcast_to(roster.values.of(system.campaign.is_destroyed), size)
+        self._is_open = {
+            field: np.broadcast_to(roster.values.of(is_open), size)
+            for field in system.campaign.moved
+            if (is_open := can_be_improved(system, field)) is not None
+        }
+        self._values = values = system.campaign.settled(roster.values)
+        self._trials = TrialRosters(system, values)
+        self._sizes, self._first_sizes = (
+            np.nan_to_num(values.column(heads)).tolist() for heads in (system.size, system.campaign.at_first)
+        )
+        self._fields = [
+            column
+            for column in system.roster.fields
+            if column.kind.form in ("number", "share") and column.section not in (OVERRIDES, *system.borrowed)
+        ]
+        self._are_heroes = system.heroes is not None and values.of(system.heroes)
+
+    def changes(self, rows: Sequence[int]) -> dict[int, list[_Found]]:
+        system = self._system
+        levers = [lever for row in rows if not self._is_destroyed[row] for lever in self._levers(row)]
+        steps = self._first_changes(levers)
+        levers, steps = [levers[index] for index in np.flatnonzero(steps)], steps[steps > 0]
+        at_once = Counter(
+            lever.figure for lever, taken in zip(levers, steps.tolist(), strict=True) if taken == 1
+        )
+        results = [
+            result
             for result in (*system.roster.results, system.strength)
             if not (result.kind.is_text or result in system.campaign.results)
-            and abs(change := trial.column(result)[index] - roster.values.column(result)[row]) > 1e-9
-        }
-        counts_heads = lever.column.kind.counts_heads
-        gain = moved.get(system.strength, 0) > 0
-        trivial = at_once.count((lever.column, lever.part)) > 1 or (gain and counts_heads and lever.step < 0)
-        follows_log = in_campaign and lever.column in system.campaign.moved
-        if taken and system.strength in moved and not (trivial or (gain and lever.column in closed)):
-            amount = abs(lever.step) * taken
-            whole = 1 if lever.column.kind.form == "share" else max(1, size if counts_heads else lever.start)
-            effect = _effect(system, moved)
-            distance = amount / whole + (_STARTING_AFRESH if lever.start == 0 else 0)
-            # Other shares stay as they are on the roster, so that is where their heads are counted.
-            heads = size if follows_log else _size(roster, row, system.campaign.at_first)
-            change_text = _describe(lever, amount, heads, counts_heads)
-            if in_campaign:
-                change_text += _campaign_ending(system, lever.column)
-            found.append(Change(change_text, effect, gain, distance))
-    return sorted(found, key=lambda one: one.distance)
+        ]
+        differences = self._trials.differences(levers, np.arange(len(levers)), steps, results)
+        found = defaultdict(list)
+        for lever, taken, changes in zip(levers, steps.tolist(), differences.tolist(), strict=True):
+            moved = {
+                result: change for result, change in zip(results, changes, strict=True) if abs(change) > 1e-9
+            }
+            kind, gain = lever.column.kind, moved.get(system.strength, 0) > 0
+            trivial = at_once[lever.figure] > 1 or (gain and kind.counts_heads and lever.step < 0)
+            is_closed = lever.column in self._is_open and not self._is_open[lever.column][lever.row]
+            if system.strength in moved and not (trivial or (gain and is_closed)):
+                amount = abs(lever.step) * taken
+                whole = (
+                    1
+                    if kind.form == "share"
+                    else max(1, self._sizes[lever.row] if kind.counts_heads else lever.start)
+                )
+                distance = amount / whole + (_STARTING_AFRESH if lever.start == 0 else 0)
+                found[lever.row].append(_Found(lever, amount, moved, gain, distance))
+        return found
+
+    def worded(self, found: _Found) -> Change:
+        system, lever = self._system, found.lever
+        follows_log = self._in_campaign and lever.column in system.campaign.moved
+        # Other shares stay as they are on the roster, so that is where their heads are counted.
+        text = _describe(lever, found.amount, (self._sizes if follows_log else self._first_sizes)[lever.row])
+        if self._in_campaign:
+            text += _campaign_ending(system, lever.column)
+        return Change(text, _effect(system, found.moved), found.gain, found.distance)
+
+    def _figures(self, row: int) -> Iterator[tuple[Column, str, float, int | None]]:
+        """The column, label, value and contingent of each figure that a force could change."""
+        system, values, parts = self._system, self._values, self._trials.parts_of(row)
+        for column in self._fields:
+            if not math.isnan(start := values.column(column).item(row)):
+                yield column, column.label, start, None
+            elif f"{column.name}_or_zero" in system.roster.columns or (
+                column.kind.form == "share" and not len(parts)
+            ):
+                yield column, column.label, 0.0, None
+        if len(parts) and system.parts and system.part_size is not None:
+            names, counts = values.column(system.parts.columns["name"]), values.column(system.part_size)
+            are_heroes = np.broadcast_to(self._are_heroes, counts.shape)
+            for index, part in enumerate(parts):
+                if counts[part] > _FEW_HEROES or not are_heroes[part]:
+                    yield (
+                        system.part_size,
+                        names[part] or f"in contingent {index + 1}",
+                        counts.item(part),
+                        index,
+                    )
+
+    def _levers(self, row: int) -> Iterator[Lever]:
+        campaign = self._system.campaign
+        for column, label, start, part in self._figures(row):
+            kind = column.kind
+            unit = 0.01 if kind.form == "share" else 1
+            step = unit if round(start / unit, 9) % 1 == 0 else unit / 100
+            if kind.form == "share":
+                reach, lowest = 1.0, kind.lowest
+            elif kind.counts_heads:
+                reach, lowest = max(start, 3, self._sizes[row] / 4), 1
+                if column is campaign.typed:  # somebody must be left after the log's losses
+                    lowest = max(1, 1 - self._values.column(campaign.change)[row])
+            else:
+                reach, lowest = max(start, 3), kind.lowest
+            for direction, room in (1, kind.highest - start), (-1, start - lowest):
+                if (most := int(min(room, reach) / step + 1e-9)) > 0:
+                    yield Lever(row, column, part, label, start, direction * step, most)
+
+    def _first_changes(self, levers: Sequence[Lever]) -> Array:
+        """How many steps of each lever first change a main result, or 0 if none do. Each pass narrows the range."""
+        same, different = np.zeros(len(levers)), np.zeros(len(levers))
+        unsettled = np.arange(len(levers))
+        steps = np.round(np.geomspace(1, [lever.most_steps for lever in levers], _TRIES_AT_ONCE, axis=1))
+        while len(unsettled):
+            changing = self._first_to_change(
+                [levers[index] for index in unsettled.tolist()], steps, same[unsettled], different[unsettled]
+            )
+            different[unsettled] = changing
+            same[unsettled] = np.maximum(
+                same[unsettled], np.where(steps < changing[:, None], steps, 0).max(1)
+            )
+            unsettled = np.flatnonzero(different - same > 1)
+            gaps = np.outer(
+                different[unsettled] - same[unsettled], np.arange(_TRIES_AT_ONCE) / (_TRIES_AT_ONCE - 1)
+            )
+            steps = np.ceil(same[unsettled, None] + gaps)
+        return different
+
+    def _first_to_change(self, levers: Sequence[Lever], steps: Array, same: Array, different: Array) -> Array:
+        """The first of each lever's ascending `steps` that changes a main result, or 0 if none do.
+
+        No step is tried twice, and nor are those that are known to be the `same` or `different`.
+        """
+        system = self._system
+        watched = [result for result in system.main_results if not result.kind.is_text]
+        changed = steps == different[:, None]
+        is_new = (np.diff(steps, prepend=same[:, None]) > 0) & ~changed
+        differences = self._trials.differences(
+            levers, np.nonzero(is_new)[0], steps[is_new], [system.roster.sound, *watched]
+        )
+        changed[is_new] = (differences[:, 0] == 0) & (abs(differences[:, 1:]) > 1e-9).any(1)
+        return np.where(changed.any(1), np.where(changed, steps, np.inf).min(1), 0)
 
 
 def _campaign_ending(system: System, field: Column) -> str:
@@ -93,96 +205,9 @@ def _campaign_ending(system: System, field: Column) -> str:
     return ""
 
 
-def _size(roster: Roster, row: int, heads: Column) -> float:
-    return float(np.nan_to_num(roster.values.column(heads)[row]))
-
-
-def _parts(roster: Roster, row: int) -> Array:
-    link = roster.system.part_of
-    return np.flatnonzero(roster.values.column(link.row) == row + 1) if link else np.array([], int)
-
-
-def _levers(roster: Roster, row: int) -> list[_Lever]:
-    system, values, parts = roster.system, roster.values, _parts(roster, row)
-    starts: list[tuple[Column, str, float, int | None]] = []
-    for column in system.roster.fields:
-        if column.kind.form in ("number", "share") and column.section not in (OVERRIDES, *system.borrowed):
-            start = values.column(column)[row]
-            blank_is_zero = f"{column.name}_or_zero" in system.roster.columns
-            if not math.isnan(start) or blank_is_zero or (column.kind.form == "share" and not len(parts)):
-                starts.append((column, column.label, float(np.nan_to_num(start)), None))
-    if system.parts and system.part_size is not None:
-        names, counts = values.column(system.parts.columns["name"]), values.column(system.part_size)
-        are_heroes = np.broadcast_to(system.heroes is not None and values.of(system.heroes), counts.shape)
-        starts += [
-            (system.part_size, names[part] or f"in contingent {index + 1}", counts[part], index)
-            for index, part in enumerate(parts)
-            if counts[part] > _FEW_HEROES or not are_heroes[part]
-        ]
-    levers = []
-    for column, label, start, part in starts:
-        kind = column.kind
-        unit = 0.01 if kind.form == "share" else 1
-        step = unit if round(start / unit, 9) % 1 == 0 else unit / 100
-        if kind.form == "share":
-            reach, lowest = 1.0, kind.lowest
-        elif column.kind.counts_heads:
-            reach, lowest = max(start, 3, _size(roster, row, system.size) / 4), 1
-            if column is system.campaign.typed:  # somebody must be left after the log's losses
-                lowest = max(1, 1 - values.column(system.campaign.change)[row])
-        else:
-            reach, lowest = max(start, 3), kind.lowest
-        for direction, room in (1, kind.highest - start), (-1, start - lowest):
-            if (most := int(min(room, reach) / step + 1e-9)) > 0:
-                levers.append(_Lever(column, label, start, direction * step, most, part))
-    return levers
-
-
-def _tried(roster: Roster, row: int, levers: list[_Lever], steps: Array) -> Values:
-    """A roster of copies of the force: one for each of each lever's `steps`."""
-    system, parts, copies = roster.system, _parts(roster, row), steps.size
-    supplied: dict[Column, Array] = {}
-    sizes = {}
-    for table, rows in zip(system.army_tables, (np.array([row]), parts), strict=False):
-        copied = np.tile(rows, copies)
-        sizes[table] = len(copied)
-        # Names are not looked up again, which saves most of the time.
-        chosen = [one for one in table.columns.values() if one.always and one.name.endswith("_row")]
-        for column in (*table.fields, *chosen, table.used, table.unread):
-            supplied[column] = roster.values.column(column)[copied]
-    supplied[system.campaign.change] = np.full(copies, roster.values.column(system.campaign.change)[row])
-    if system.parts and system.part_of:
-        # The force is sound, so its contingents are. Their checks would look for it by its row in the real roster.
-        supplied[system.parts.problem] = np.full(sizes[system.parts], "", object)
-        supplied[system.part_of.row] = np.repeat(np.arange(1.0, copies + 1), len(parts))
-    for index, lever in enumerate(levers):
-        by_copy = supplied[lever.column].reshape(*steps.shape, -1)
-        by_copy[index, :, lever.part or 0] = lever.start + lever.step * steps[index]
-    return roster.values.plus(supplied, sizes)
-
-
-def _first_changes(roster: Roster, row: int, levers: list[_Lever]) -> Array:
-    """How many steps of each lever first change a main result, or 0 if none do. Each pass narrows the range."""
-    system = roster.system
-    watched = [result for result in system.main_results if not result.kind.is_text]
-    same, different = np.zeros(len(levers)), np.zeros(len(levers))
-    steps = np.round(np.geomspace(1, [lever.most_steps for lever in levers], _TRIES_AT_ONCE, axis=1))
-    while True:
-        trial = _tried(roster, row, levers, steps)
-        moved = np.any(
-            [abs(trial.column(one) - roster.values.column(one)[row]) > 1e-9 for one in watched], axis=0
-        )
-        changed = (moved & (trial.column(system.roster.sound) == 1)).reshape(steps.shape)
-        different = np.where(changed.any(1), np.where(changed, steps, np.inf).min(1), 0)
-        same = np.maximum(same, np.where(steps < different[:, None], steps, 0).max(1))
-        if (different - same <= 1).all():
-            return different
-        steps = np.ceil(np.linspace(same, different, _TRIES_AT_ONCE, axis=1))
-
-
-def _describe(lever: _Lever, amount: float, size: float, counts_heads: bool) -> str:
+def _describe(lever: Lever, amount: float, size: float) -> str:
     kind, more = lever.column.kind, "more" if lever.step > 0 else "fewer"
-    if counts_heads:
+    if kind.counts_heads:
         label = lever.column.counted(amount) if lever.part is None else lever.label
         return f"{amount:,.0f} {more} {label}"
     end = lever.start + math.copysign(amount, lever.step)
