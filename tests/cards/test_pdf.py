@@ -148,3 +148,16 @@ def test_the_srd_notice_is_on_just_the_pages_with_its_monsters():
 def test_the_same_roster_gives_the_same_file():
     roster = rated("mymics", example_rows("mymics-units.csv"))
     assert printed(roster) == printed(roster)
+
+
+def test_a_deck_that_is_printed_in_batches_has_the_same_pages(monkeypatch):
+    forces = [FORCE | {"name": f"Force {number}"} for number in range(9)]
+    # This force has so many officers that its card runs on from the first batch into the next.
+    officers = {"force": "Force 3", "role": "officers", "count": 1, "level": 3}
+    parts = [officers | {"name": f"Captain {number} " + "of the Watch " * 12} for number in range(8)]
+    roster, printing, shares = rated("mymics", forces, parts), Printing("tarot"), []
+    at_once = cards_pdf(roster, printing).pdf
+    monkeypatch.setattr("xlrules.cards.pdf._FACES_AT_ONCE", 4)
+    in_batches = cards_pdf(roster, printing, on_progress=shares.append).pdf
+    assert len(faces(at_once, "tarot")) > len(forces) and shares[0] == 3 / 9
+    assert list(map(pieces, pages(in_batches))) == list(map(pieces, pages(at_once)))

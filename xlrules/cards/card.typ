@@ -7,6 +7,9 @@
 #let rules = rgb("#C3C8D1")
 #let panel = rgb("#F3F4F7")
 #let smallest = 7pt
+// A word of no more letters than this always fits, and is not measured.
+#let short-word = 8
+#let digit = regex("\d")
 // From the cut to the frame, and from the frame to the text.
 #let margins = (poker: (2.2mm, 2.1mm), tarot: (2.5mm, 2.5mm), index: (2.8mm, 3mm))
 // The sizes of text to try. A card takes the first that keeps it to the fewest faces.
@@ -20,7 +23,7 @@
 
 // Lets a word that is wider than the room break between its letters.
 #let wrapped(words, room, look) = words.split(" ").map(word => {
-  if word.len() > 8 and measure(look(word)).width > room { word.clusters().map(box).join() } else { word }
+  if word.len() > short-word and measure(look(word)).width > room { word.clusters().map(box).join() } else { word }
 }).join(" ")
 
 #let spaced(style, body) = {
@@ -125,10 +128,10 @@
 #let look-up(style, all, size) = {
   let crowded = all.first().len() > 12
   let cells = all.enumerate().map(((row, line)) => line.enumerate().map(((column, words)) => {
-    let words = wrapped(words, style.width / 3, body.with(style))
+    if words.len() > short-word { words = wrapped(words, style.width / 3, body.with(style)) }
     if row == 0 or column == 0 {
       text(size: size, words, ..if crowded { (weight: "semibold", tracking: -0.3pt) } else { (weight: "bold") })
-    } else if crowded and not line.at(column).contains(regex("\d")) {
+    } else if crowded and not line.at(column).contains(digit) {
       text(size: size, fill: style.muted, style: "italic", words)
     } else { text(size: size, words) }
   }))

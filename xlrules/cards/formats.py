@@ -14,7 +14,7 @@ COUNTER = (40.0, 40.0)
 PAPERS = {"a4": (210.0, 297.0), "letter": (8.5 * INCH, 11 * INCH)}
 # Printers cannot reach the edge. This is all that Letter leaves above nine poker cards.
 _LEAST_MARGIN = INCH / 4
-# Typst needs about 2 MB of memory for each.
+# With a DM's own template, all are laid out at once, and typst needs about 2 MB of memory for each.
 MOST_CARDS = 1000
 
 

@@ -53,11 +53,21 @@
 
 #context {
   let look = (width: width, height: height, size: job.size, system: job.system)
-  let drawn = for card in job.cards {
+  // A long deck is printed in batches. This one leaves out the faces that the one before it printed, and stops at `most`.
+  let (drawn, next) = ((), ())
+  for (number, card) in job.cards.enumerate() {
     let faces = template.faces(card, look)
     if type(faces) != array or faces == () { panic("faces must give a list, such as (front,)") }
-    faces.map(face => (face: face, notice: card.notice))
+    drawn += faces.slice(if number == 0 { job.printed } else { 0 }).map(face => (face: face, notice: card.notice))
+    if job.most != none and drawn.len() >= job.most {
+      let left-over = drawn.len() - job.most
+      next = if left-over == 0 { (number + 1, 0) } else { (number, faces.len() - left-over) }
+      drawn = drawn.slice(0, job.most)
+      break
+    }
   }
+  // The keywords say where the next batch starts: at which of these cards, and after how many of its faces.
+  set document(keywords: next.map(str))
   for (number, sheet) in drawn.chunks(across * down).enumerate() {
     if number > 0 { pagebreak() }
     for (slot, one) in sheet.enumerate() {

@@ -17,7 +17,7 @@ from xlrules.cli.options import (
     reader_options,
     rosters_argument,
 )
-from xlrules.cli.terminal import report, tell
+from xlrules.cli.terminal import Progress, report, tell
 from xlrules.errors import XlrulesError
 from xlrules.rosters.parse.dates import Date, read_date, written_date
 from xlrules.rosters.rating import Roster
@@ -33,10 +33,12 @@ def _save_template(context: click.Context, _: click.Parameter, path: Path | None
         context.exit()
 
 
-def _pdf(roster: Roster, printing: Printing, template: Path | None) -> tuple[bytes, Sequence[str]]:
+def _pdf(
+    roster: Roster, printing: Printing, template: Path | None, progress: Progress
+) -> tuple[bytes, Sequence[str]]:
     from xlrules.cards.pdf import TEMPLATE, cards_pdf
 
-    printed = cards_pdf(roster, printing, template or TEMPLATE)
+    printed = cards_pdf(roster, printing, template or TEMPLATE, progress.reach)
     return printed.pdf, printed.notices
 
 
@@ -124,7 +126,8 @@ def cards(
         raise XlrulesError("A template is for a PDF. Leave out --template, or write a .pdf.")
     printing = Printing(size, paper, players, only, reference, colour, counters)
     date = None if since is None else read_date(since)
-    roster = reader.read(rosters)
+    with Progress("Reading the roster"):
+        roster = reader.read(rosters)
     status = report(roster)
     if date:
         if not (changed := _changed_since(roster, printing, date)):
@@ -132,7 +135,10 @@ def cards(
             raise click.exceptions.Exit(status)
         tell(f"Changed since {written_date(date)}: {', '.join(changed)}.")
         printing = replace(printing, only=changed)
-    content, notices = _workbook(roster, printing) if as_workbook else _pdf(roster, printing, template)
+    with Progress("Laying out the cards") as progress:
+        content, notices = (
+            _workbook(roster, printing) if as_workbook else _pdf(roster, printing, template, progress)
+        )
     save_bytes(output, content, overwrite)
     for notice in notices:
         tell(notice)
