@@ -1,7 +1,7 @@
 """The fight's state and step from `rules/fight.py`, set up to be evaluated over arrays of rolls and states."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xlrules.engine import Array, Number, Table, Values
 from xlrules.engine.dice import parse_dice
@@ -65,12 +65,26 @@ THREE_D6, TWO_D6 = (parse_dice(dice).distribution() for dice in ("3d6", "2d6"))
 BY_3D6 = _step("3d6", attack.hit_points)
 BY_CRT = _step("crt", fight.wounds_dealt(_table, _target.profile, attack.hit_dice))
 STEPS = {"3d6": BY_3D6, "crt": BY_CRT}
+# A blow on the CRT, against a unit whose hit points are known: its wounds before, and the hit points that it loses.
+hit_points_lost, wounded_figures, wounds_after = map(
+    _table.given, ("hit_points_lost", "wounded_figures", "wounds_after")
+)
+WOUNDS_BEFORE = fight.wounds_in(_target.profile, hit_points_lost, wounded_figures)
+_after = replace(BY_CRT.before, hurt=wounds_after)
+HIT_POINTS_TAKEN = fight.hit_points_of_figures(BY_CRT.before, _after, hit_points_lost)
+LEAVES_A_WOUND = _after.has_wounded_figure
 BY_5E = _step("5e", fight.one_hit(BY_3D6.before, damage_rolled))
 
 
 def as_target(unit: Unit) -> Values:
     """Gives the values of a step's `before` and `aftermath`, for an unhurt unit."""
     return unit.values.plus(_target.played_by(unit))
+
+
+def in_figures(unit: Unit) -> Values:
+    """Gives just the numbers that turn a target's hit points into figures, which are quick to evaluate over."""
+    whole, its = as_target(unit), _target.profile
+    return Values({one: whole.of(one).item() for one in (its.count, its.hp, its.ratio, its.figures)})
 
 
 def ratio_of(unit: Unit) -> int:

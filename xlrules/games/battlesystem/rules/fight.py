@@ -124,7 +124,8 @@ def hit_points_of_figures(before: Standing, after: Standing, hit_points_lost: Nu
     """Gives the hit points that a blow on the CRT takes, which are those of the figures that it removes."""
     unit = before.unit
     removed = (after.figures_lost - before.figures_lost) * unit.ratio * unit.hp
-    return when(after.figures_lost >= unit.figures, unit.count * unit.hp - hit_points_lost, removed)
+    all_left = unit.count * unit.hp - hit_points_lost
+    return when(after.figures_lost >= unit.figures, all_left, least(all_left, removed))
 
 
 def as_hit_dice(target: Profile, hit_points: Number) -> Number:

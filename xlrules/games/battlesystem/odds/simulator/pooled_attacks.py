@@ -4,11 +4,9 @@ import numpy as np
 
 from xlrules.engine import Array
 from xlrules.games.battlesystem.odds import rolls
-from xlrules.games.battlesystem.odds.formations import hurt_track
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.odds.unit_rolls import UnitRoll
-from xlrules.games.battlesystem.rules.fight import WOUNDS_TO_KILL
 from xlrules.model.unit import Unit
 
 
@@ -19,8 +17,7 @@ class PooledAttacks:
 
     def __init__(self, step: rolls.Step, attacker: Unit, defender: Unit) -> None:
         self._roll, self._by_crt = UnitRoll(step, attacker, defender), step.before.by_crt
-        left = hurt_track(defender, step.before).left
-        self._figures, self._ratio = len(left) - 1, int(left[0] - left[1])
+        self._target = rolls.in_figures(defender)
 
     def can_hurt(self, effort: Array) -> Array | bool:
         return np.asarray(self._roll.idle_chance(effort) < 1)
@@ -28,17 +25,21 @@ class PooledAttacks:
     def land(self, target: Creatures, trials: Array, effort: Array, run: Run, wants_spare: bool) -> Array:
         run.count(60, len(trials))
         run.count(15, len(trials) * target.health.shape[1])
-        lost, hp = target.hit_points_lost(trials), target.rules.hp
+        lost = target.hit_points_lost(trials)
         if not self._by_crt:
             after, spare = self._roll.land(effort, lost, run.dice, None)
             target.lose_from_the_pool(trials, after - lost)
             return spare
-        # A figure is its creatures' hit points, and the last one takes all that are left.
-        figures_lost = np.minimum(self._figures - 1, lost // (self._ratio * hp))
-        wounds = WOUNDS_TO_KILL * figures_lost + target.wounded[trials]
+        struck = self._target.plus(
+            {rolls.hit_points_lost: lost, rolls.wounded_figures: target.wounded[trials]}
+        )
+        wounds = struck.of(rolls.WOUNDS_BEFORE).astype(int)
         after, spare = self._roll.land(effort, wounds, run.dice, None)
-        now_lost, target.wounded[trials] = np.divmod(after, WOUNDS_TO_KILL)
-        all_left = target.count * hp - lost
-        damage = np.minimum(all_left, (now_lost - figures_lost) * self._ratio * hp)
-        target.lose_from_the_pool(trials, np.where(now_lost == self._figures, all_left, damage))
+        (hit,) = np.nonzero(after > wounds)
+        struck = self._target.plus(
+            {rolls.hit_points_lost: lost[hit], rolls.hurt: wounds[hit], rolls.wounds_after: after[hit]}
+        )
+        target.wounded[trials[hit]] = struck.of(rolls.LEAVES_A_WOUND)
+        taken = struck.of(rolls.HIT_POINTS_TAKEN).astype(int)
+        target.lose_from_the_pool(trials[hit[taken > 0]], taken[taken > 0])
         return spare
