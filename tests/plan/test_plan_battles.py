@@ -111,6 +111,23 @@ def test_balancing_a_plan_varies_the_first_sides_largest_unit(tmp_path):
     assert odds("--plan", tmp_path / "plan.csv", "--balance", "--method", "3d6")["balanced_unit"] == "Guard"
 
 
+@pytest.mark.parametrize(
+    ("rows", "varied"),
+    [
+        ("Us,Captain\nThem,kobolds", "Kobold"),
+        ("Us,Captain\nUs,wolf\nThem,Watch", "Wolf"),
+        ("Us,Captain\nThem,Captain", None),
+    ],
+)
+def test_balancing_a_plan_never_multiplies_a_lone_character(folder, tmp_path, rows, varied):
+    (plan := tmp_path / "plan.csv").write_text(f"Side,Unit\n{rows}")
+    options = "--plan", plan, "--roster", folder / "units.csv", "--balance", "--method", "3d6"
+    if varied:
+        assert odds(*options)["balanced_unit"] == varied
+    else:
+        assert "--vary" in run("battle", *options).stderr
+
+
 def test_each_fault_of_a_plan_has_a_line(tmp_path):
     (tmp_path / "plan.csv").write_text("Side,Unit,Rank\nUs,guard,middle\nThem,orcc,")
     first, second = run("battle", "--plan", tmp_path / "plan.csv").stderr.splitlines()

@@ -22,7 +22,7 @@ from xlrules.cli.terminal import print_json, print_records, tell
 from xlrules.cli.terminal import report as tell_problems
 from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
-from xlrules.odds.balance import balance
+from xlrules.odds.balance import balance, usual_unit
 from xlrules.odds.methods import fight, method_for
 from xlrules.odds.plans import side_of, with_guesses
 from xlrules.odds.reports import Report
@@ -104,7 +104,8 @@ def _for_each_side(name: str, help: str, **more: Any) -> Callable[[Command], Com
     "--balance",
     "balancing",
     is_flag=True,
-    help="Find how many of the first unit make an even fight. On a plan, it is the first side's largest.",
+    help="Find how many of the first unit make an even fight. On a plan, it is the first side's largest"
+    " unit, or the other's if that side is all lone characters.",
 )
 @click.option("--chance", callback=_share, metavar="SHARE", help="Balance for this chance to win instead.")
 @click.option("--vary", metavar="UNIT", help="Balance by changing this unit instead.")
@@ -156,9 +157,7 @@ def battle(
         a, b = (Side(read_side(text, roster), **own) for text, own in zip(sides, terms, strict=True))
     method, sampling = method_for(a, method), Sampling(seed)
     if balancing or vary or chance is not None:
-        # The order of a plan's rows means nothing, so its largest unit stands in for the first.
-        usual = min(a.units, key=lambda unit: (-unit.count, unit.name)) if plan else a.units[0]
-        varied = _varied(vary, roster, [*a.units, *b.units]) if vary else usual
+        varied = _varied(vary, roster, [*a.units, *b.units]) if vary else usual_unit(a, b, roster.values)
         found = balance(a, b, method, sampling, varied, chance)
         report = Report(found.a, found.b, method, seed, found.outcome, found.unit, chance)
     else:

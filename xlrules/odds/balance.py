@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
+from xlrules.engine import Values
 from xlrules.engine.kinds import MOST_CREATURES, SHARE
 from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
@@ -36,6 +37,24 @@ def _fewest(enough: Callable[[int], bool], guess: int, stride: int) -> int | Non
         middle = (low + high) // 2
         low, high = (low, middle) if enough(middle) else (middle, high)
     return high
+
+
+def usual_unit(a: Side, b: Side, roster: Values) -> Unit:
+    """The unit to balance if none is named. A plan's rows have no order, so its largest stands in for the first."""
+    if not a.orders:
+        return a.units[0]
+    for side in a, b:
+        if troops := [unit for unit in side.units if not _is_a_character(unit, roster)]:
+            return min(troops, key=lambda unit: (-unit.count, unit.name))
+    raise XlrulesError(
+        "Both sides are all lone characters, so there is no unit whose number could change."
+        " To multiply one all the same, name it with --vary."
+    )
+
+
+def _is_a_character(unit: Unit, roster: Values) -> bool:
+    """Whether the roster has only one of it. There can always be more of a monster from the bestiary."""
+    return unit.count == 1 and unit.values is roster and unit[unit.system.size] <= 1
 
 
 def balance(
