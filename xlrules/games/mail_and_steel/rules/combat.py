@@ -52,7 +52,9 @@ class AttackPools:
         def by_kind(shooting: Number, melee: Number) -> Number:
             return when(ranged, shooting, melee)
 
-        self.possible = table.flag_step("possible", can_attack(mine, ranged))
+        self.possible = table.flag_step(
+            "possible", by_kind(attacker.figure(units.can_shoot), attacker.figure(units.can_fight)) > 0
+        )
         in_melee = when(
             lists.is_close.at(attacker.order),
             lists.close_attackers_times.at(target.order),
@@ -70,7 +72,9 @@ class AttackPools:
         )
         pool = by_kind(units.ranged_pool.at(mine), units.melee_pool.at(mine))
         self.dice = table.step("attack_dice", largest(0, pool - attacker.penalty - hidden), WHOLE)
-        added = by_kind(units.ranged_bonus.at(mine), units.melee_bonus.at(mine) + attacker.melee_gain)
+        added = by_kind(
+            attacker.figure(units.ranged_bonus), attacker.figure(units.melee_bonus) + attacker.melee_gain
+        )
         self.added = table.step("attack_successes_added", added + edge, SIGNED)
         shields = by_kind(lists.missile_shields.at(target.order), lists.melee_shields.at(target.order))
         self.difficulty = table.step(
@@ -82,8 +86,8 @@ class AttackPools:
         self._defend(table, target, situation, edge)
 
         dealt = by_kind(
-            units.leader_ranged_damage.at(mine) + units.ranged_damage_bonus.at(mine),
-            units.leader_damage.at(mine) + units.damage_bonus.at(mine),
+            units.leader_ranged_damage.at(mine) + attacker.figure(units.ranged_damage_bonus),
+            units.leader_damage.at(mine) + attacker.figure(units.damage_bonus),
         )
         self.damage = table.step("base_damage", dealt, WHOLE)
         armour = situation.own_soak.otherwise(units.leader_soak.at(theirs))
@@ -91,16 +95,16 @@ class AttackPools:
             "soak", armour + when(situation.aim <= AT_UNIT, units.soak_bonus.at(theirs)), WHOLE
         )
         massed = when(rules.order_raises_damage, self.magnitude, attacker.magnitude)
-        least_dice = when(units.solo.at(mine), largest(1, units.essence.at(mine)), massed)
+        least_dice = when(attacker.is_solo, largest(1, units.essence.at(mine)), massed)
         self.least_dice = table.step("least_damage_dice", least_dice, WHOLE)
 
     def _defend(self, table: Table, target: Standing, situation: Situation, edge: NumberColumn) -> None:
         unit, wanted = target.unit, situation.defence
         penalty = table.step("targets_wound_penalty", target.penalty)
-        self.can_parry = table.flag_step("can_parry", units.can_fight.at(unit))
+        self.can_parry = table.flag_step("can_parry", target.figure(units.can_fight) > 0)
         self.parry_dice = table.step("parry_dice", largest(0, units.parry_pool.at(unit) - penalty), WHOLE)
         self.parry_added = table.step(
-            "parry_added", units.parry_bonus.at(unit) + target.melee_gain - edge, SIGNED
+            "parry_added", target.figure(units.parry_bonus) + target.melee_gain - edge, SIGNED
         )
         self.dodge_dice = table.step("dodge_dice", largest(0, units.dodge_pool.at(unit) - penalty), WHOLE)
         self.dodge_added = table.step("dodge_added", 0 - edge, SIGNED)
@@ -124,10 +128,6 @@ class AttackPools:
         return when(
             hits(excess), largest(self.least_dice, rules.excess_dice * excess + self.damage - self.soak)
         )
-
-
-def can_attack(unit: Number, ranged: Condition) -> Condition:
-    return (ranged & units.can_shoot.at(unit)) | (~ranged & units.can_fight.at(unit))
 
 
 def hits(excess: Number) -> Condition:

@@ -5,10 +5,32 @@ The Tracker carries this state down its rows, the Match-up page takes one step o
 
 from dataclasses import dataclass, field, replace
 
-from xlrules.engine import BLANK, Amount, Condition, Number, NumberColumn, Table, largest, least, when
+from xlrules.engine import (
+    BLANK,
+    Amount,
+    Condition,
+    Extension,
+    FlagColumn,
+    Number,
+    NumberColumn,
+    Table,
+    largest,
+    least,
+    when,
+)
+from xlrules.engine.expressions import Operand
 from xlrules.engine.kinds import WHOLE
+from xlrules.engine.trials import Trial
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules import lists, units
+
+# A plan's count may make a unit solo, or give a solo unit troops. These are the roster's steps as they then are.
+_IF_RECOUNTED = Trial(
+    Extension(units.table, "recounted"),
+    units.solo,
+    when(~units.solo),
+    "if its count changes whether it is solo",
+)
 
 
 @dataclass(frozen=True)
@@ -21,10 +43,14 @@ class Start:
 
 def start_with(table: Table, name: str, unit: Number, troops: Number) -> Start:
     """The start of a row of the roster that fights with this many troops. A Magnitude override still holds."""
-    typed = units.table.columns["magnitude_override"]
+    magnitude = _override(units.magnitude, unit).otherwise(lists.magnitude_of(troops))
+    return Start(troops, table.step(name, magnitude))
+
+
+def _override(result: NumberColumn, unit: Number) -> Number:
+    typed = units.table.columns[f"{result.name}_override"]
     assert isinstance(typed, NumberColumn)
-    override = when(unit > 0, typed.blank_or_at(unit), BLANK)
-    return Start(troops, table.step(name, override.otherwise(lists.magnitude_of(troops))))
+    return when(unit > 0, typed.blank_or_at(unit), BLANK)
 
 
 @dataclass(frozen=True)
@@ -43,6 +69,22 @@ class Standing:
     @property
     def start(self) -> Start:
         return self.planned or Start(units.troops.at(self.unit), units.magnitude.at(self.unit))
+
+    @property
+    def is_solo(self) -> Condition:
+        return units.is_solo(self.start.troops)
+
+    def figure(self, step: NumberColumn | FlagColumn) -> Number:
+        """A step of the roster that depends on whether the unit is solo, as it is in this fight. A flag is 1 or 0."""
+
+        def read(column: Operand) -> Number:
+            assert isinstance(column, NumberColumn | FlagColumn)
+            value = column.at(self.unit)
+            return when(value) if isinstance(value, Condition) else value
+
+        if self.planned is None:
+            return read(step)
+        return when(when(self.is_solo).equals(read(units.solo)), read(step), read(_IF_RECOUNTED.of(step)))
 
     @property
     def beaten(self) -> Condition:
@@ -68,7 +110,13 @@ class Standing:
 
     @property
     def initiative(self) -> Number:
-        return units.initiative.at(self.unit) + units.magnitude.at(self.unit) - self.magnitude
+        allowed_for: Number = units.magnitude.at(self.unit)
+        if self.planned:
+            # An Initiative override is the unit's figure at the start of the fight, whatever its count.
+            allowed_for = when(
+                _override(units.initiative, self.unit).given, self.planned.magnitude, allowed_for
+            )
+        return units.initiative.at(self.unit) + allowed_for - self.magnitude
 
     @property
     def melee_gain(self) -> Number:

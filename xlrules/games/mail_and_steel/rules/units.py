@@ -155,7 +155,13 @@ leader_soak = table.number("leader_soak", whole(0, 60), "The leader's lethal soa
 _health = table.number("health_levels", whole(0, 30), "Counting Incapacitated. Blank means the usual 7.")
 
 health_levels = table.step("health_levels_in_use", when(_health > 0, _health, lists.usual_health), _COUNT)
-solo = table.flag_step("solo", troops <= 1)
+
+
+def is_solo(heads: Number) -> Condition:
+    return heads <= 1
+
+
+solo = table.flag_step("solo", is_solo(troops))
 
 
 def _result(
