@@ -12,6 +12,7 @@ from tests.oracles import differences, libreoffice
 from tests.support import grid
 from xlrules.games import load_system
 from xlrules.rosters.options import Options
+from xlrules.rosters.plan_files import with_plan_rows
 from xlrules.rosters.rating import rate
 from xlrules.sheets.army import army_workbook
 
@@ -211,3 +212,88 @@ def test_a_new_tracker_opens_with_an_initiative_row_and_no_target(key):
 
 def test_a_round_in_which_nobody_has_rolled_is_not_over():
     assert planned(*rolls(Reds=None))["tracker_turn.next"][0].startswith("To start round 1,")
+
+
+def tied(key, units, rows, plan=(), **typed):
+    """Plays `rows` at one moment."""
+    roster = rate([grid(units)], Options(load_system(key)))
+    roster = with_plan_rows(roster, plan) if plan else roster
+    return Pages(roster, tracker=[rows[0], *(row | {"same_time": "yes"} for row in rows[1:])], **typed)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "act",
+    [
+        SPELL,
+        SPELL | {"foe_in_front": "Blues", "concentration": 10},
+        blow("Reds", "Blues"),
+        {"action": "hero's kills", "target": "Blues", "amount": 200},
+    ],
+)
+def test_a_d20_row_stands_though_a_tied_blow_destroys_its_target(act, order):
+    fatal = {"attacker": "Archers", "action": "flat damage", "target": "Blues", "amount": 40}
+    units = [{"name": name} | SOLDIER for name in NAMES]
+    page = tied("d20", units, [*[fatal, act][::order]])
+    assert page["tracker.problem"] == [None, None]
+    assert (page["tracker.shown_troops_left"][-1], sum(page["tracker.fells"])) == (0, 1)
+    assert sum(page["tracker.caster_takes"]) == (18 - 10 if "concentration" in act else 0)
+    assert "already been destroyed" in planned(fatal, act)["tracker.problem"][1]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("whom", "troops"), [({}, 0), ({"singles_out": "Captain"}, 10)])
+def test_a_mail_and_steel_row_stands_though_a_tied_blow_fells_its_target(whom, troops, order):
+    rows = [{"action": "flat damage", "target": "Band", "amount": levels} | whom for levels in (7, 8)]
+    characters = [{"name": "Captain", "unit": "Band", "role": "relay"}]
+    page = tied("mail-and-steel", [{"name": "Band", "troops": 10}], rows[::order], characters=characters)
+    assert page["tracker.problem"] == [None, None]
+    assert page["tracker.shown_troops_left"] == [troops] * 2
+    assert sum(page["tracker.magnitude_lost"]) == (0 if troops else 1)
+
+
+def test_a_front_shelters_the_rear_from_a_blow_that_ties_with_its_fall():
+    rows = [
+        {"action": "flat damage", "target": "Reds", "amount": 40},
+        blow("Blues", "Archers", same_time="yes"),
+    ]
+    assert "target is in the rear" in planned(*rows)["tracker.remark"][1]
+
+
+def test_a_unit_that_has_yet_to_arrive_sets_the_scale_as_it_does_in_the_odds():
+    units = [{"name": name, "scale": 500 if name == "Late" else ""} | SOLDIER for name in NAMES]
+    page = tied("d20", units, [blow("Reds", "Blues")], PLAN)
+    # At 500, the 200 have no whole block, so they have 15 hp and no damage bonus.
+    assert page["tracker.shown_hp_left"] == [15 - 5]
+
+
+@pytest.mark.parametrize("troops", [{"melee": ""}, {"melee": 3, "dexterity": 3, "initiative_override": 4}])
+@pytest.mark.parametrize(("listed", "count"), [(300, 1), (1, 300), (300, 40)])
+def test_a_plans_count_gives_the_figures_that_it_would_on_the_roster(listed, count, troops):
+    leader = {"might": 2, "essence": 4, "melee_pool": 6, "ranged_pool": 5, "parry_pool": 5, "damage": 6}
+    rows = [{"attacker": "A", "target": "B", "action": action} for action in ("melee", "ranged")]
+    rows.append({"attacker": "B", "target": "A"})
+    steps = (
+        "possible",
+        "attack_successes_added",
+        "base_damage",
+        "least_damage_dice",
+        "can_parry",
+        "parry_added",
+        "initiative",
+    )
+
+    def figures(on_roster):
+        units = [
+            {"name": "A", "troops": on_roster} | leader | troops,
+            {"name": "B", "troops": 1} | leader | troops,
+        ]
+        plan = [{"side": "Us", "unit": "A", "count": count}, {"side": "Them", "unit": "B", "count": 1}]
+        page = tied("mail-and-steel", units, rows, plan)
+        return {step: page[f"tracker.{step}"] for step in steps}
+
+    assert figures(listed) == figures(count)
+    # A solo unit's least damage is its Essence. Otherwise it is the Magnitude, if its troops can fight.
+    assert figures(listed)["least_damage_dice"][0] == (
+        {1: 4, 40: 2, 300: 4}[count] if count == 1 or troops["melee"] else None
+    )

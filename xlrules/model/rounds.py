@@ -23,8 +23,6 @@ from xlrules.model.turn_log import TurnLog
 
 # Each round takes two rows a unit.
 ROWS = 200
-# These have an attacker and no target.
-ACTIONS = {"initiative": "init; roll initiative", "wait": "pass; move; hold"}
 # A score is kept with this added, so that 0 can mean that a unit has not rolled.
 _OFFSET = 1000
 _LAST_ROUND = 999
@@ -66,7 +64,6 @@ class Rounds:
         self.number = table.step("round_in_use", self.typed.otherwise(self._counted))
         self._turn = table.step("round_and_roller", self._counted * MORE_THAN_ANY_ROSTER + log.attacker.row)
 
-        table.check(log.is_alone & ~log.attacker.given, "Pick the unit, under Attacker.", log.attacker.typed)
         table.check(
             self.rolls & (rolls_above(self._turn) > 0),
             "It has already rolled in this round. To end a round in which nobody strikes, add a wait.",
@@ -120,7 +117,10 @@ class Rounds:
         for who, unit in ("attacker", log.attacking), ("target", log.struck):
             side, arrives = plan.side.at(unit.plan_row), plan.arrives.at(unit.plan_row)
             arrived = in_front.sum_between(plan.side, side, plan.arrives, 1, by_now)
-            has_front = arrived > self._above(f"{who}s_front_fallen", fallen, side_struck, side)
+            # As in the odds, a front still shelters the rear from a blow that ties with its fall.
+            just_fallen = table.given(f"{who}s_front_just_fallen")
+            log.carry_this_moment(just_fallen, fallen, side, side_struck)
+            has_front = arrived + just_fallen > self._above(f"{who}s_front_fallen", fallen, side_struck, side)
             notices += [
                 (arrives > by_now, join(f"By the Plan, the {who} arrives in round ", arrives, ". ")),
                 (

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from xlrules.odds.attack_reports import Reporter
     from xlrules.odds.methods import Method
     from xlrules.rosters.files.importers import Importer
+    from xlrules.rosters.grid import Cell
+    from xlrules.rosters.rating import Roster
     from xlrules.rosters.sides import Bestiary
 
 OVERRIDES = "Overrides"
@@ -171,6 +173,11 @@ class System:
     def attack_report(self) -> "Reporter | None":
         """What `xlrules table` shows, for a game that has hit tables."""
         return cast("Reporter | None", self._part("attack_report", "report"))
+
+    def moved_entries(self, roster: "Roster") -> "Mapping[str, list[Cell]]":
+        """For an older workbook whose entries are now typed elsewhere: the new cells of each defined name."""
+        move = self._part("upgrades", "moved_entries") if roster.named else None
+        return move(roster) if move else {}
 
     @cached_property
     def roll_tables(self) -> "RollTables | None":

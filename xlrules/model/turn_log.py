@@ -1,6 +1,6 @@
 """A tracker's rows, for games in which units strike in turn. Each row starts from what the rows above left."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from xlrules.engine import (
@@ -25,6 +25,8 @@ from xlrules.model.plan import ROOM, Plan
 from xlrules.model.turn_outcome import Losses, TurnOutcome
 
 ROWS = 100
+# These actions have an attacker and no target.
+ALONE = {"initiative": "init; roll initiative", "wait": "pass; move; hold"}
 # The standings lie in two halves, side by side, so that they can stay in view and leave room to type.
 STANDINGS_LINES = ROOM // 2
 
@@ -93,23 +95,24 @@ class TurnLog:
         plan: Plan,
         actions: dict[str, str],
         action_help: str,
-        alone: Mapping[str, str] = {},
         rows: int = ROWS,
     ) -> None:
-        """`alone` are further actions, which need no target."""
         self.lineup = lineup = Lineup(campaign, plan)
         self.table = table = Table("tracker", room=rows)
         self.attacker = lineup.pick(
             table, "attacker", "Who acts. Leave blank for the players, or for chance."
         )
         lineup.check_known(self.attacker, self.attacker.typed.given & ~self.attacker.given)
-        self.action = pick_option(table, "action", {**actions, **alone}, action_help)
+        self.action = pick_option(table, "action", {**actions, **ALONE}, action_help)
         self.is_alone = self.action.row > len(actions)
+        table.check(
+            self.is_alone & ~self.attacker.given, "Pick the unit, under Attacker.", self.attacker.typed
+        )
         self.target = self._pick_target()
         self.attacking = lineup.fighter("attackers_", self.attacker.row)
         self.struck = lineup.fighter("targets_", self.target.row)
         self._moment = table.step("moment", self._moments())
-        self._struck_now = table.step("moment_and_target", _with_unit(self._moment, self.target))
+        self._struck_now = table.step("moment_and_target", _with_key(self._moment, self.target.row))
 
         self.shown = lineup.fighter("", lineup.shown(self.attacker, self.target))
         self.status = Table("tracker_status", rows=[{}] * ROOM)
@@ -148,11 +151,16 @@ class TurnLog:
             for one in columns
         ]
 
-    def start(self, is_hostile: Condition | None = None, only_if: Condition | None = None) -> None:
-        """`is_hostile` says which rows make foes of their two units, if not all. Nothing counts unless `only_if`."""
+    def start(
+        self, is_hostile: Condition, only_if: Condition | None = None, is_fighting: Condition | None = None
+    ) -> None:
+        """`is_hostile` says which rows make foes of their two units. Nothing counts unless `only_if`.
+
+        `is_fighting` says which rows are part of the battle that goes into the log, if not all.
+        """
         lineup, both = self.lineup, self.attacker.given & self.target.given
         self._outcome = outcome = TurnOutcome(
-            lineup, self.shown, self.attacker, self.target, both if is_hostile is None else both & is_hostile
+            lineup, self.shown, self.attacker, self.target, both & is_hostile, is_fighting
         )
         self.gate = gate = Table("tracker_gate", rows=[{}])
         # Its losses have changed the units, so playing its rows again would give another result.
@@ -177,12 +185,19 @@ class TurnLog:
         changes = self.table.step(f"change_in_{running.name}", when(self.table.sound, change))
         running.targets.carry(changes, self.target.row, self.target.row)
         running.attackers_ever.carry(changes, self.target.row, self.attacker.row)
-        self.carry_this_moment(running.attackers_this_moment, changes, self.attacker)
+        self.carry_this_moment(running.attackers_this_moment, changes, self.attacker.row)
         return self.status.step(running.name, changes.sum_where(self.target.row, self.watched.row))
 
-    def carry_this_moment(self, given: NumberColumn, changes: NumberColumn, unit: Choice) -> None:
-        """Makes `given` the sum of the changes to the unit from the rows above that strike at this row's moment."""
-        given.carry(changes, self._struck_now, _with_unit(self._moment, unit))
+    def carry_this_moment(
+        self, given: NumberColumn, changes: NumberColumn, key: Number, keys: NumberColumn | None = None
+    ) -> None:
+        """Like `carry`, over only the rows above that strike at this moment. `keys` default to their targets."""
+        changed = (
+            self._struck_now
+            if keys is None
+            else self.table.step(f"{given.name}_key", _with_key(self._moment, keys))
+        )
+        given.carry(changes, changed, _with_key(self._moment, key))
 
     def remark(self, text: Text) -> TextColumn:
         """Adds the column that says what to do next, or else the row's problem."""
@@ -195,15 +210,12 @@ class TurnLog:
         self,
         purpose: str,
         layout: Layout,
-        status: Sequence[Column | list[Column]],
+        status: Sequence[Column],
         losses: Losses,
         columns: Sequence[Column | Choice],
         settings: Sequence[Block] = (),
     ) -> Page:
-        """`columns` are those of the rows, with the `remark` among them. `settings` go at the top.
-
-        A list in `status` has a field for each half of the standings, of a table with a row for each line.
-        """
+        """`columns` are those of the rows, with the `remark` among them. `settings` go at the top."""
         standings, rows = self._standings(status, losses.is_out, layout), self._rows(columns, layout)
         for_the_log = self._outcome.blocks(self.status, losses, self.gate.problem, len(layout.widths))
         return Page(
@@ -216,21 +228,16 @@ class TurnLog:
             follows_plan=True,
         )
 
-    def _standings(self, status: Sequence[Column | list[Column]], is_out: Condition, layout: Layout) -> Block:
+    def _standings(self, status: Sequence[Column], is_out: Condition, layout: Layout) -> Block:
         name = self.status.text_step("unit", self._outcome.names.at(self.status.row))
         out = self.status.flag_step("is_out", is_out)
 
-        def cell(column: Column | list[Column], row: int) -> At:
-            if isinstance(column, list):
-                return At(column[row // STANDINGS_LINES], row % STANDINGS_LINES)
-            return At(column, row, [(out, "red")] if column is status[0] else ())
-
         def half(row: int) -> list[Item]:
-            return [cell(one, row) for one in (name, *status)]
+            return [At(one, row, [(out, "red")] if one is status[0] else ()) for one in (name, *status)]
 
         return Block(
             "",
-            [cell(one, 0).column.label for one in (name, *status)] * 2,
+            [one.label for one in (name, *status)] * 2,
             [[*half(row), *half(row + STANDINGS_LINES)] for row in range(STANDINGS_LINES)],
             spans=layout.standings,
             problems=[self.gate],
@@ -250,6 +257,6 @@ class TurnLog:
         return {self.attacker.typed: names[:1], self.target.typed: names[-1:]} if len(names) > 1 else {}
 
 
-def _with_unit(moment: Number, unit: Choice) -> Number:
-    """One number that stands for both a moment and a unit, so that a sum can match on the pair."""
-    return moment * MORE_THAN_ANY_ROSTER + unit.row
+def _with_key(moment: Number, key: Number) -> Number:
+    """One number that stands for both a moment and a key, such as a unit, so that a sum can match on the pair."""
+    return moment * MORE_THAN_ANY_ROSTER + key

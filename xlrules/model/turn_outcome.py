@@ -48,10 +48,22 @@ class TurnOutcome:
     """Who fought whom. This reads only what is typed, so it stays the same once the losses are in the log."""
 
     def __init__(
-        self, lineup: Lineup, shown: Fighter, attacker: Choice, target: Choice, is_hostile: Condition
+        self,
+        lineup: Lineup,
+        shown: Fighter,
+        attacker: Choice,
+        target: Choice,
+        is_hostile: Condition,
+        is_fighting: Condition | None,
     ) -> None:
         self._lineup, self._shown, self._units = lineup, shown, shown.row.table
         self._rows, self._picks = target.typed.table, (attacker, target)
+        rows = self._rows
+        self._counts = (
+            rows.one
+            if is_fighting is None
+            else rows.step("is_fighting", when(rows.used & is_fighting), always=True)
+        )
         numbers = self._numbers_typed()
         self.record = BattleRecord(lineup.campaign.log, "tracker", self._mark(numbers), is_unique=True)
         self._typed_in = total(*(numbers.sum_where(pick.row, shown.row) for pick in self._picks))
@@ -68,11 +80,11 @@ class TurnOutcome:
         dice = [one for one in self._rows.fields if isinstance(one, NumberColumn) and one.name != "round"]
         # The lowest of these is a botch, which is typed as -1.
         typed = (when(one.given, one + 2) for one in dice if one.default != 0)
-        return self._rows.step("numbers_typed", total(*typed), always=True)
+        return self._rows.step("numbers_typed", self._counts * total(*typed), always=True)
 
     def _mark(self, numbers: NumberColumn) -> Text:
         table = Table("tracker_mark", rows=[{}])
-        first = table.step("first_row", self._rows.one.position_of(1), always=True)
+        first = table.step("first_row", self._counts.position_of(1), always=True)
         terms = (
             numbers.sum_where(self._rows.row, first + place) * _HASH_BASE**place
             for place in range(_ROWS_IN_MARK)

@@ -1,7 +1,7 @@
 """What goes in a workbook's input cells, and the values that follow from exactly that."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
@@ -42,6 +42,7 @@ def contents(roster: Roster, pages: Sequence[Page], tables: Iterable[Table], typ
         raise XlrulesError(
             f"A live workbook holds up to {MOST_ROWS:,} rows. Split the roster, or use recalc."
         )
+    roster = replace(roster, named={**roster.named, **system.moved_entries(roster)})
     names = _distinct([name for name in roster.results(system.name) if isinstance(name, str)])
     has_plan = system.plan is not None and roster.values.size(system.plan.table) > 0
     opening = {

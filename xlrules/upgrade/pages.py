@@ -47,12 +47,16 @@ class PagePlan(Plan):
 
 
 def plan_page(old: Version, new: Version, overruled: Collection[tuple[str, int]]) -> Plan:
-    """`overruled` are the inputs that the command line gives other values."""
+    """`overruled` are the inputs whose old entries are not to be copied, as the fresh page has what it should."""
     plan = PagePlan(old, new, old.sheet.name)
     page = _OldPage(old)
     new_inputs = marks.inputs_on(new.book, new.sheet.name, new.record.inputs)
     counterparts = _counterparts(page, new.written.page_cells, new_inputs)
-    homeless = [place for place in page.changed if place not in counterparts]
+    homeless = [
+        place
+        for place in page.changed
+        if place not in counterparts and page.inputs.get(place) not in overruled
+    ]
     own = sorted([*page.own, *homeless])
     _make_way(plan, page, counterparts, own, new_inputs)
 

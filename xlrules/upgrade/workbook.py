@@ -164,10 +164,10 @@ def _rated(grids: Sequence[Grid], options: Options, rosters: Collection[OldRoste
 
 
 def _overruled(roster: Roster) -> set[tuple[str, int]]:
-    """The inputs that --rules or --crt changes."""
-    changed = set()
-    for column, given in roster.rules.items():
-        typed = roster.named.get(name := entry_name(column), [])
+    """The inputs that --rules or --crt changes, and those that an entry moves from or to."""
+    changed, rules = set(), {entry_name(column): given for column, given in roster.rules.items()}
+    for name, given in {**rules, **roster.system.moved_entries(roster)}.items():
+        typed = roster.named.get(name, [])
         changed |= {
             (name, index) for index, (one, other) in enumerate(zip_longest(given, typed)) if one != other
         }

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
+import pytest
+
 from tests.games.pages_support import Pages, entries, page_tables
 from tests.oracles import differences, libreoffice
 from xlrules.games import load_system
@@ -11,7 +13,16 @@ from xlrules.rosters.reading import example_roster
 from xlrules.sheets.army import army_workbook
 
 DRAGON, GUARD = "Young Red Dragon", "Town Guard"
-INITIATIVE = [{"initiative": one} for one in (15, 20, 8, 18, 10, 12, 11, 6, 5, 17)]
+
+
+def rolled(scores):
+    return [{"attacker": name, "action": "initiative", "amount": score} for name, score in scores.items()]
+
+
+INITIATIVE = rolled(
+    {"Fighter": 15, "Rogue": 20, "Cleric": 8, "Wizard": 18, GUARD: 10, "Archers": 12}
+    | {"Orcs": 11, "Ogres": 6, "Hill Giants": 5, DRAGON: 17}
+)
 
 
 def act(attacker, target, **typed):
@@ -69,10 +80,8 @@ def roster():
     return example_roster(load_system("battlesystem"))
 
 
-def played(rows, method="3d6", initiative=INITIATIVE, army=None):
-    page = Pages(
-        army or roster(), tracker=rows, tracker_setup=[{"method": method}], tracker_initiative=initiative
-    )
+def played(rows, method="3d6", initiative=(), army=None):
+    page = Pages(army or roster(), tracker=[*initiative, *rows], tracker_setup=[{"method": method}])
     del page.sizes["tracker_status"]
     return page
 
@@ -80,7 +89,7 @@ def played(rows, method="3d6", initiative=INITIATIVE, army=None):
 def workbook():
     tables = page_tables(roster().system)
     date = entries(tables["today"], [{"battle_year": 1020, "battle_month": 5}])
-    typed = {"tracker": ROWS, "tracker_initiative": INITIATIVE}
+    typed = {"tracker": [*INITIATIVE, *ROWS]}
     typed["tracker_outcome"] = [{"winner": "Raiders", "wounded_share": 0.5}]
     return army_workbook(
         replace(roster(), rules={**roster().rules, **date}),
@@ -99,7 +108,7 @@ def test_five_rounds_in_libreoffice(tmp_path):
     sheet = sheets["Tracker"]
     top = [row[0] for row in sheet].index("Round")
     left, remark = sheet[top].index("Left"), sheet[top].index("What now")
-    for row, (_, standing, said) in zip(sheet[top + 1 :], FIGHT, strict=False):
+    for row, (_, standing, said) in zip(sheet[top + 1 + len(INITIATIVE) :], FIGHT, strict=False):
         assert (row[left], said in row[remark]) == ("" if standing is None else standing, True), row
     logged = {row[2]: [row[3], *row[5:7]] for row in sheet if row[:2] == [1020, 5]}
     assert (logged[GUARD], logged["Hill Giants"]) == (["rout", 49, 101], ["victory", "", ""])
@@ -107,7 +116,7 @@ def test_five_rounds_in_libreoffice(tmp_path):
 
 def test_it_says_whose_turn_it_is_and_who_must_check_morale():
     def turn(rows):
-        return played(ROWS[:rows] or [{}])["tracker_turn.turn"][0]
+        return played(ROWS[:rows], initiative=INITIATIVE)["tracker_turn.turn"][0]
 
     assert turn(0) == f"Round 1. Next to act: Rogue, whose target is {DRAGON}."
     # The dragon's initiative is next, but it has yet to arrive.
@@ -141,7 +150,7 @@ def test_the_plans_ranks_and_arrivals_hold():
 
 def test_the_next_to_act_is_the_highest_that_has_not():
     def turn(*rows):
-        tied = [{"initiative": 12}] * 3
+        tied = rolled({"Fighter": 12, "Rogue": 12, "Cleric": 12})
         return played(rows, initiative=tied)["tracker_turn.turn"][0]
 
     fighter, rogue, cleric = (act(one, "Orcs", d20=1) for one in ("Fighter", "Rogue", "Cleric"))
@@ -149,6 +158,36 @@ def test_the_next_to_act_is_the_highest_that_has_not():
     assert "Next to act: Rogue" in turn(cleric, fighter | {"round": 1})
     assert "All have acted. Round 2 starts with Fighter" in turn(cleric, fighter, rogue)
     assert "Round 2. Next to act: Fighter" in turn(cleric, fighter, rogue, rogue | {"round": 2})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_initiative_stays_with_its_unit_however_the_plan_is_ordered(order):
+    plan = [
+        {"side": "Town", "unit": GUARD},
+        {"side": "Raiders", "unit": "Orcs"},
+        {"side": "Town", "unit": "Rogue"},
+    ]
+    page = played(rolled({GUARD: 9, "Orcs": 9}), army=with_plan_rows(roster(), plan[::order]))
+    shown = dict(zip(page["tracker_status.unit"], page["tracker_status.initiative"], strict=True))
+    assert [shown[name] for name in (GUARD, "Orc", "Rogue")] == [9, 9, None]
+    assert page["tracker_turn.turn"] == [f"Round 1. Next to act: {GUARD}."]
+
+
+def test_a_units_last_initiative_counts_and_it_may_wait():
+    again = {"attacker": "Rogue", "action": "initiative", "d20": 1, "bonus": -3}
+    rows = [again, again | {"d20": None}, {"attacker": "Wizard", "action": "wait"}]
+    page = played(rows, initiative=INITIATIVE)
+    assert set(page["tracker.problem"]) == set(page["tracker.left"]) == {None}
+    assert page["tracker_status.initiative"][:2] == [15, -2]
+    assert page["tracker_turn.turn"] == ["Round 1. Next to act: Fighter."]
+
+
+def test_initiative_is_no_part_of_the_battle_that_is_logged():
+    def logged(rows):
+        page = played(rows)
+        return page["tracker_mark.sum"], page["tracker_units.fought"]
+
+    assert logged([*INITIATIVE, *ROWS[:2]]) == logged([*ROWS[:2], *INITIATIVE]) == logged(ROWS[:2])
 
 
 def test_reinforcements_leave_the_rows_already_played():
@@ -182,6 +221,15 @@ def test_under_half_a_figure_deal_their_share_on_the_crt():
     assert said(1) == "0.1 figures on row 22: 0.6 hit dice."
     assert said(3).startswith("0.3 figures on row 22: 1.9 hit dice.")
     assert said(8).startswith("1 figure on row 22: 6.3 hit dice.")
+
+
+def test_a_figure_takes_no_more_than_the_creatures_that_are_left():
+    plan = [{"side": "Town", "unit": GUARD, "count": 15}, {"side": "Raiders", "unit": "Orcs"}]
+    rows = [
+        act(None, GUARD, action="area", amount=11, creatures=8),
+        act(None, GUARD, action="flat", amount=110),
+    ]
+    assert played(rows, "CRT", army=with_plan_rows(roster(), plan))["tracker.left"] == [7, 0]
 
 
 def test_a_lone_creatures_wound_and_hit_points_are_told_apart_on_the_crt():

@@ -71,7 +71,7 @@ class Concentration:
         """`troops_lost` is what each row costs its target."""
         for foe, lost, just_lost in zip(self.foes, self._troops_lost, self._just_lost, strict=True):
             lost.carry(troops_lost, self._log.target.row, foe.row)
-            self._log.carry_this_moment(just_lost, troops_lost, foe)
+            self._log.carry_this_moment(just_lost, troops_lost, foe.row)
 
     @property
     def remark(self) -> Text:

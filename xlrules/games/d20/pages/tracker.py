@@ -7,11 +7,13 @@ from xlrules.engine import (
     BLANK,
     Choice,
     Column,
+    Extension,
     Number,
     Table,
     any_of,
     join,
     largest,
+    least,
     when,
     words,
     words_first,
@@ -23,7 +25,7 @@ from xlrules.games.d20.rules import combat, plan, scales, units
 from xlrules.games.d20.rules.standing import Aftermath, Standing
 from xlrules.model.lineup import MORE_THAN_ANY_ROSTER, Fighter
 from xlrules.model.pages import Page
-from xlrules.model.rounds import ACTIONS, ROWS, Rounds
+from xlrules.model.rounds import ROWS, Rounds
 from xlrules.model.turn_log import Layout, TurnLog
 from xlrules.model.turn_outcome import Losses
 
@@ -38,7 +40,6 @@ log = TurnLog(
         "hero's kills": "hero; kills; lone hero",
     },
     "Blank means melee. A spell is scaled down, flat damage is not, and a hero's kills are soldiers.",
-    ACTIONS,
     ROWS,
 )
 table, attacker, target = log.table, log.attacking.roster_row, log.struck.roster_row
@@ -63,7 +64,12 @@ _rows_scale = table.step("scale_of_row", largest(*_own_scales))
 _sets_scale = table.step(
     "sets_scale", when((_rows_scale > 0) & ~any_of(scales.differs(own, _rows_scale) for own in _own_scales))
 )
-_first_scale = _rows_scale.at(_sets_scale.position_of(1))
+_by_rows = _rows_scale.at(_sets_scale.position_of(1))
+# As in the odds, a unit on the Plan sets it though it has yet to arrive or to fight.
+_planned_scales = Extension(plan.plan.table, "scales").step(
+    "own_scale", units.own_scale.at(plan.plan.roster_row)
+)
+_first_scale = when(_by_rows > 0, _by_rows, _planned_scales.max())
 _scale = table.step("battle_scale", _first_scale)
 
 
@@ -88,7 +94,7 @@ _bonus = table.step("damage_bonus", _attacker.damage_bonus)
 _troops = table.step("troops_before", _target.troops)
 
 _just_lost = table.given("targets_troops_just_lost")
-# A unit that withdraws meets its enemy as it stood before the blows that tie with the withdrawal.
+# A row picks its target, or withdraws from it, as it stood before the blows that tie with the row.
 _holding = table.step("troops_before_this_moment", _troops + _just_lost)
 
 # This is one key for the round and the attacker, since rounds stop at 999.
@@ -102,8 +108,7 @@ table.check(_fights & attacker.equals(0), "Pick the attacker.", log.attacker.typ
 table.check(
     (attacker > 0) & _attacker.destroyed, "The attacker has already been destroyed.", log.attacker.typed
 )
-_is_gone = table.flag_step("target_is_gone", _target.destroyed & ~(_withdraws & (_holding > 0)))
-table.check(log.target.given & _is_gone, "The target has already been destroyed.", log.target.typed)
+table.check(log.target.given & (_holding <= 0), "The target has already been destroyed.", log.target.typed)
 table.check(_fights & (_has_cast > 0), "A caster's unit does not fight in that round.")
 table.check(_spell & (_has_fought > 0), "A unit that has fought in this round cannot also cast.")
 table.check(
@@ -114,7 +119,7 @@ table.check(
     ~_takes_amount & amount.given, "Amount is only for a spell, flat damage or a hero's kills.", amount
 )
 _amount = amount.otherwise(0)
-table.check(_hero & (_amount > _troops), TOO_MANY_KILLS, amount)
+table.check(_hero & (_amount > _holding), TOO_MANY_KILLS, amount)
 concentration.work_out(_spell, _scale)
 
 _done = table.flag_step(
@@ -124,7 +129,7 @@ _struck = attack.damage(_bonus, units.ac.at(target), attack.d20.otherwise(0), at
 _cast = when(concentration.is_lost, 0, combat.spell_damage(_amount, _target.full.scale))
 _other = when(_spell, _cast, _amount)
 damage = table.step("damage", when(_done & ~_hero, when(attack.is_attack, _struck, _other), BLANK), WHOLE)
-_kills = table.step("hero_kills", when(_hero, _amount))
+_kills = table.step("hero_kills", when(_hero, least(_amount, _troops)))
 _aftermath = Aftermath(table, _target, damage.otherwise(0), _kills)
 _after, hp_left, troops_left = _aftermath.after, _aftermath.hp_left, _aftermath.troops_left
 morale = table.step("morale", _after.morale, SIGNED)
@@ -147,11 +152,11 @@ _has_charged.carry(
 )
 
 _troops_lost = table.step("troops_lost", when(table.sound, _troops - troops_left))
-log.carry_this_moment(_just_lost, _troops_lost, log.target)
+log.carry_this_moment(_just_lost, _troops_lost, log.target.row)
 concentration.follow(_troops_lost)
 rounds.play(
     _attacker.initiative(),
-    log.target.given & ~_withdraws & _after.destroyed,
+    log.target.given & ~_target.destroyed & _after.destroyed,
     is_melee=attack.is_attack & ~attack.ranged,
 )
 

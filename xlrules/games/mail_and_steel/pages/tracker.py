@@ -29,7 +29,7 @@ from xlrules.games.mail_and_steel.rules.standing import Aftermath, Standing, sta
 from xlrules.model.lineup import Fighter
 from xlrules.model.pages import Page
 from xlrules.model.pairs import pick_option
-from xlrules.model.rounds import ACTIONS, ROWS, Rounds
+from xlrules.model.rounds import ROWS, Rounds
 from xlrules.model.turn_log import Layout, TurnLog
 from xlrules.model.turn_outcome import Losses
 
@@ -39,7 +39,6 @@ log = TurnLog(
     attacks.KINDS
     | {"area damage": "area; spell", "flat damage": "flat", "rout check": "rout", "new order": "order"},
     "Blank means melee. Area damage is soaked and rolled; flat damage is health levels.",
-    ACTIONS,
     ROWS,
 )
 table, action = log.table, log.action
@@ -111,7 +110,9 @@ _dice = damage_dice.otherwise(0)
 _levels = table.step(
     "levels", when(_flat, amount.otherwise(0), combat.levels_dealt(_dice, damage_roll.otherwise(0)))
 )
-_to_unit = table.step("levels_to_the_unit", when(singled.given | ~log.target.given, 0, _levels))
+_to_unit = table.step(
+    "levels_to_the_unit", when(singled.given | ~log.target.given | _target.beaten, 0, _levels)
+)
 aftermath = Aftermath(table, _target, _to_unit, rout_roll, action.is_("rout check"))
 _wounded = _character.after_taking(_levels)
 
@@ -119,7 +120,14 @@ table.check(_is_attack & ~log.attacker.given, "Pick the attacker.", log.attacker
 table.check(
     log.attacker.given & _attacker.beaten, "The attacker is already out of the fight.", log.attacker.typed
 )
-table.check(log.target.given & _target.beaten, "The target is already out of the fight.", log.target.typed)
+# A row picks its target as it stood before the blows that tie with the row.
+_just_lost, _just_wounded = (
+    table.given("targets_magnitude_just_lost"),
+    table.given("characters_latest_wounds"),
+)
+_was_out = replace(_target, magnitude=_target.magnitude + _just_lost).beaten
+_was_down = replace(_character, wounds=_character.wounds - _just_wounded).is_down
+table.check(log.target.given & _was_out, "The target is already out of the fight.", log.target.typed)
 table.check(_is_attack & ~attack.possible, attacks.CANNOT, action.typed)
 table.check(amount.given & ~_area & ~_flat, "Amount is only for area damage and flat damage.", amount)
 table.check(
@@ -132,7 +140,7 @@ for _wrong, _message in (
         ~characters.unit.row.at(singled.row).equals(log.target.row),
         "That character is not in the target's unit.",
     ),
-    (_character.is_down, "That character is already Incapacitated."),
+    (_was_down, "That character is already Incapacitated."),
 ):
     table.check(singled.given & _wrong, _message, singled.typed)
 for _roll, _impossible in {
@@ -155,8 +163,12 @@ _sums = (
 )
 _to_character = table.step("levels_to_the_character", when(table.sound, _wounded.wounds - _character.wounds))
 _wounds_above.carry(_to_character, singled.row, singled.row)
+log.carry_this_moment(_just_wounded, _to_character, singled.row, singled.row)
+log.carry_this_moment(_just_lost, _magnitude_lost, log.target.row)
 characters.follow(_to_character, singled.row, _magnitude_lost, log.target.row, log.gate)
-rounds.play(_attacker.initiative, log.target.given & _after.beaten, is_melee=action.is_("melee"))
+rounds.play(
+    _attacker.initiative, log.target.given & ~_target.beaten & _after.beaten, is_melee=action.is_("melee")
+)
 
 # A unit hesitates while it has begun to do so more often than it has stopped. Its own next turn stops it.
 _begun = log.running("hesitations")
@@ -172,6 +184,7 @@ _defence = words(
 )
 _name = characters.listing.names.at(singled.row)
 _what_now: list[tuple[Condition, Text | str]] = [
+    (_target.beaten & ~singled.given, "A blow that ties with this one has put it out of the fight."),
     (_is_attack & ~exchange.rolled, join("Roll attack ", pool(attack.dice), _defence, ".")),
     ((_area | _flat) & ~amount.given, "Type the Amount."),
     (action.is_("new order") & ~new_order.given, "Pick the New order."),

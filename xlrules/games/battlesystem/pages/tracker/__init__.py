@@ -1,7 +1,7 @@
 """The Tracker sheet, which carries each unit's state down its rows.
 
-`entries` has what is typed. `changes`, `ranks`, `powers` and `attacks` work out a row's figures, `blows` applies them,
-and `remarks` and `standings` say what came of it.
+`entries` has what is typed. `initiative`, `changes`, `ranks`, `powers` and `attacks` work out a row's figures, `blows`
+applies them, and `remarks` and `standings` say what came of it.
 """
 
 from dataclasses import replace
@@ -17,9 +17,10 @@ __all__ = ["break_point", "method", "page"]
 
 _how = setup.text_step("how", words(entries.by_crt, crt.title, "High is good"))
 # The What now column lies under the second half of the standings, and so is made of the columns that those need.
-_UNDER_WHAT_NOW = [8, 22, 15, 8, 8, 10, 9]
+_UNDER_WHAT_NOW = [7, 20, 13, 6, 5, 8.5, 6]
+# Everything up to the end of What now fits a screen 1,366 pixels wide. What is seldom typed lies beyond it.
 _LAYOUT = Layout(
-    [9, 19, 15, 19, 14, 7, 9.5, 9, 7, 7, 7, 7, *_UNDER_WHAT_NOW, 10, 10, 7, 6, 11, 19],
+    [8, 17, 13, 17, 12, 6, 8.5, 8.5, 7.5, 6.5, 6.5, 6, *_UNDER_WHAT_NOW, 10, 10, 7, 6, 11, 19],
     standings=[2, *[1] * 7, 3],
     rows=[*[1] * 12, len(_UNDER_WHAT_NOW)],
 )
@@ -39,7 +40,7 @@ def page() -> Page:
         (),
         [[*top, At(standings.turn, strong=True)]],
         spans=[1, 1, 2, 1, 1, 13],
-        problems=[setup, crt.columns, crt.rows, crt.summary, entries.initiative],
+        problems=[setup, crt.columns, crt.rows, crt.summary],
     )
     tracker = log.page(
         "One row an action: type the dice as rolled, as What now asks.",

@@ -60,7 +60,8 @@ done = table.flag_step(
     | (is_single & entries.d20.given & (entries.amount.given | ~attacks.hits))
     | (entries.amount.given & (is_flat | is_healing | (most_caught > 0))),
 )
-flees = table.flag_step("flees", is_morale & done & morale.flees(entries.d20.otherwise(0), morale_bonus))
+flights = table.step("flees", when(is_morale & done & morale.flees(entries.d20.otherwise(0), morale_bonus)))
+flees = flights > 0
 
 table.check(
     by_crt & _is_pooled & unit.lacks_hit_dice,
@@ -90,14 +91,15 @@ table.fold_checks("problem_with_units")
 _gone, _hurt, _wound = map(log.running, ("gone", "hurt", "wounded_figure"))
 able = table.step("attackers_standing", attacker.count - _gone.attackers)
 standing = table.step("targets_standing", target.count - _gone.targets)
+_affects_target = ~is_change & ~log.is_alone
 _is_down = is_lone & (_hurt.targets >= unit.hp)
 table.check(
-    log.attacker.given & ~is_change & (able <= 0),
+    log.attacker.given & ~entries.is_bookkeeping & (able <= 0),
     "The attacker is down, destroyed or has fled.",
     log.attacker.typed,
 )
 table.check(
-    ~is_change & (standing <= 0) & ~(is_healing & _is_down),
+    _affects_target & (standing <= 0) & ~(is_healing & _is_down),
     "The target is down, destroyed or has fled.",
     log.target.typed,
 )
@@ -164,7 +166,7 @@ hurt_after = _hurt.targets + hit_points
 _fallen = hurt_groups.fallen(_hp, hurt_after, _layers)
 left = table.step(
     "left",
-    when(is_change | ~table.sound, BLANK, when(flees, 0, target.count - _fallen)),
+    when(_affects_target & table.sound, when(flees, 0, target.count - _fallen), BLANK),
     WHOLE,
 )
 _lost = standing - left.otherwise(standing)
@@ -181,4 +183,3 @@ all_hurt = log.record(_hurt, hit_points)
 has_wounded_figure = log.record(_wound, when(left.otherwise(1) > 0, _wound_after) - _wound.targets) > 0
 for _front_gone, _side in _fronts_gone:
     _front_gone.carry(losses, ranks.targets_front, _side)
-fled = table.step("fled", when(flees, _lost))

@@ -8,8 +8,7 @@ from xlrules.games.battlesystem.rules.cover import cover_field
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES
 from xlrules.games.battlesystem.rules.plan import plan
 from xlrules.model.pairs import pick_option
-from xlrules.model.plan import ROOM
-from xlrules.model.turn_log import STANDINGS_LINES, TurnLog
+from xlrules.model.turn_log import ALONE, TurnLog
 
 MOST_ROUNDS = 999
 _MODIFIER = signed(-30, 30)
@@ -20,21 +19,6 @@ break_point = setup.number(
     "break_point", percent(0.01, 1), "A unit is marked Broken once it has lost this share.", 1
 )
 by_crt = setup.flag_step("by_crt", method.is_("CRT"))
-
-# There is a field for each half of the standings.
-initiative = Table("tracker_initiative", room=STANDINGS_LINES)
-initiatives = [
-    initiative.number(
-        name,
-        signed(-20, 60),
-        "Optional: its initiative, with its modifier. Once any is typed, blows land in turn, not at once."
-        " It stays on this line, so type it again if you reorder the units.",
-        BLANK,
-        label="Init.",
-    )
-    for name in ("initiative", "initiative_2")
-]
-has_initiative = setup.flag_step("has_initiative", initiative.one.sum() > 0, always=True)
 
 _ACTIONS = {
     "attack": "",
@@ -51,11 +35,12 @@ _side_keys = _sides.text_step("key", units.listing.key(plan.name_of_side(_sides.
 class _RoundLog(TurnLog):
     def _pick_target(self) -> Choice:
         help = "Who is struck, healed or checks morale. A lasting change may name a whole side of the Plan."
-        target = self.lineup.pick(self.table, "target", help, required=True)
+        target = self.lineup.pick(self.table, "target", help, required=True, may_be_supplied=True)
+        self.table.check(~target.typed.given & ~self.is_alone, "Pick the target.", target.typed)
         first, second = (target.key.equals(_side_keys.at(side)) for side in (1, 2))
         is_side = ~target.given & self.action.is_("lasting change")
         self.side_named = self.table.step("side_named", when(is_side, when(first, 1, when(second, 2))))
-        self.lineup.check_known(target, ~target.given & self.side_named.equals(0))
+        self.lineup.check_known(target, target.typed.given & ~target.given & self.side_named.equals(0))
         return target
 
     def _moments(self) -> Number:
@@ -65,7 +50,9 @@ class _RoundLog(TurnLog):
             "Type it when a new round starts. With no initiative, blows with the same Round typed land at once.",
             BLANK,
         )
-        return when(self.round.given & ~has_initiative, self.round, MOST_ROUNDS + self.table.row)
+        first = self.action.row.position_of(len(_ACTIONS) + 1 + list(ALONE).index("initiative"))
+        self.has_initiative = setup.flag_step("has_initiative", first > 0, always=True)
+        return when(self.round.given & ~self.has_initiative, self.round, MOST_ROUNDS + self.table.row)
 
 
 log = _RoundLog(
@@ -76,14 +63,15 @@ log = _RoundLog(
     " A lasting change sets the target's Cover, Bonus, AC or frontage (How many) for later rows.",
 )
 table, attacker, target = log.table, log.attacking, log.struck
-initiative.check(
-    ~log.lineup.on_plan & (log.lineup.size > ROOM), "With so many units, initiative needs a Plan."
-)
 roll = table.number("roll", whole(2, 18), "A whole unit's attack: its 3d6, or 2d6 on the CRT.", BLANK)
 d20 = table.number(
-    "d20", whole(1, 20), "One creature's attack, or a morale check, without its bonus.", BLANK, label="d20"
+    "d20",
+    whole(1, 20),
+    "One creature's attack, a morale check or initiative, without its bonus.",
+    BLANK,
+    label="d20",
 )
-amount = table.number("amount", WHOLE, "Damage or healing in hit points, as rolled, with any bonus.", BLANK)
+amount = table.number("amount", WHOLE, "Damage, healing or initiative, as rolled, with any bonus.", BLANK)
 creatures = table.number(
     "creatures",
     WHOLE,
@@ -113,7 +101,9 @@ advantage = choose(
     fixed_listing("advantages", {"advantage": "yes; adv", "disadvantage": "dis; disadv"}),
     "For this attack. A whole unit gains or loses what that is worth on a d20, which is up to 5.",
 )
-bonus = table.number("bonus", _MODIFIER, "Added to this attack or morale check. It may be negative.", BLANK)
+bonus = table.number(
+    "bonus", _MODIFIER, "Added to this attack, morale check or initiative. It may be negative.", BLANK
+)
 ac_change = table.number(
     "ac_change", _MODIFIER, "Added to the target's AC. It may be negative.", BLANK, label="AC ±"
 )
@@ -121,7 +111,10 @@ ac_change = table.number(
 is_flat, is_healing, is_morale, is_change = map(log.action.is_, list(_ACTIONS)[2:])
 _is_attack_or_area = log.action.row <= 2
 is_blow = log.action.row <= 3
-log.start(is_hostile=is_blow, only_if=setup.sound & crt.summary.sound)
+is_initiative = log.action.is_("initiative")
+# Such a row may name a unit that is down, or that has yet to arrive.
+is_bookkeeping = is_change | is_initiative
+log.start(is_hostile=is_blow, only_if=setup.sound & crt.summary.sound, is_fighting=~is_initiative)
 
 # A spell is an attack or an area as Spells has it, whichever of the two Action says.
 is_attack = table.flag_step(
@@ -135,12 +128,10 @@ is_single = table.flag_step(
 )
 is_massed = table.flag_step("is_massed", is_attack & ~is_single)
 
-_rounds_typed = table.step("rounds_typed", when(log.round.given), always=True).sum_below(
-    table.row, table.row + 1
-)
-_count_of_rounds = table.step("count_of_rounds", _rounds_typed, always=True)
+# This sum rises on each row that has a Round, and on no other.
+_rounds_so_far = table.step("rounds_so_far", log.round.sum_below(table.row, table.row + 1), always=True)
 # This is the last Round typed on this row or above it, or 0.
-typed_round = table.step("typed_round", log.round.at(_count_of_rounds.position_of(_count_of_rounds)))
+typed_round = table.step("typed_round", log.round.at(_rounds_so_far.position_of(_rounds_so_far)))
 this_round = largest(1, typed_round)
 
 table.check(_spell.given & spell_row.equals(0), "Spell is not a name on Spells.", _spell)
@@ -153,9 +144,18 @@ def _only_for(field: Column, is_typed: Condition, uses: str, *rows: Condition) -
 
 
 _only_for(roll, roll.given, "a whole unit's attack", is_massed)
-_only_for(d20, d20.given, "one creature's attack, or morale", is_single, is_morale)
+_only_for(d20, d20.given, "one creature's attack, morale or initiative", is_single, is_morale, is_initiative)
 _only_for(_spell, _spell.given, "a d20 attack or an area", is_single, is_area)
-_only_for(amount, amount.given, "damage, healing or a d20 attack", is_single, is_area, is_flat, is_healing)
+_only_for(
+    amount,
+    amount.given,
+    "damage, healing, a d20 attack or initiative",
+    is_single,
+    is_area,
+    is_flat,
+    is_healing,
+    is_initiative,
+)
 _only_for(
     creatures, creatures.given, "a unit's attack, an area or a new frontage", is_massed, is_area, is_change
 )
@@ -166,7 +166,9 @@ _only_for(
     table.columns["cover"], cover_row > 0, "an attack, an area or a change", _is_attack_or_area, is_change
 )
 _only_for(advantage.typed, advantage.given, "an attack", is_attack)
-_only_for(bonus, bonus.given, "an attack, morale or a change", is_attack, is_morale, is_change)
+_only_for(
+    bonus, bonus.given, "an attack, morale, initiative or a change", is_attack, is_morale, is_bookkeeping
+)
 _only_for(ac_change, ac_change.given, "an attack or a change", is_attack, is_change)
 table.check(by_crt & (roll.otherwise(0) > 12), "The CRT uses 2d6: type a Roll from 2 to 12.", roll)
 table.check(~by_crt & roll.otherwise(0).equals(2), "This method uses 3d6: type a Roll from 3 to 18.", roll)
@@ -178,7 +180,7 @@ table.check(
 )
 for _fighter, _pick in (attacker, log.attacker), (target, log.target):
     table.check(
-        ~is_change & (plan.arrives.at(_fighter.plan_row) > this_round),
+        ~is_bookkeeping & (plan.arrives.at(_fighter.plan_row) > this_round),
         f"The {_pick.typed.name} arrives in a later round, by the Plan. Type the Round if it has come.",
         _pick.typed,
     )

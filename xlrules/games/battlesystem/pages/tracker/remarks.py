@@ -2,7 +2,7 @@
 
 from xlrules.engine import Condition, Number, Text, join, least, words, words_first
 from xlrules.engine import operations as op
-from xlrules.games.battlesystem.pages.tracker import attacks, blows, entries, fighters, powers
+from xlrules.games.battlesystem.pages.tracker import attacks, blows, entries, fighters, initiative, powers
 from xlrules.games.battlesystem.pages.tracker.entries import attacker, by_crt, log, table, target
 from xlrules.games.battlesystem.rules import house_rules, morale, units
 from xlrules.games.battlesystem.rules import plan as orders
@@ -164,9 +164,16 @@ _change = words(
     "This holds for the rows below.",
     "Fill in Cover, Bonus, AC ± or How many, which is its frontage.",
 )
+_initiative = words(
+    initiative.is_rolled,
+    join("Its initiative is ", initiative.on_this_row, "."),
+    "Type its initiative under Amount, or else its d20 and its Bonus.",
+)
 remark = log.remark(
     words_first(
         [
+            (entries.is_initiative, _initiative),
+            (log.is_alone, "It strikes no blow."),
             (entries.is_change, _change),
             (entries.is_morale, _morale),
             (entries.is_healing, _healing),

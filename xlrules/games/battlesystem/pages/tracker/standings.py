@@ -1,27 +1,38 @@
 """How each unit stands after the last row, whose turn it is, and who must check morale."""
 
-from xlrules.engine import Column, Number, NumberColumn, Table, Text, join, largest, when, words, words_first
+from xlrules.engine import (
+    BLANK,
+    Column,
+    Number,
+    NumberColumn,
+    Table,
+    Text,
+    join,
+    largest,
+    when,
+    words,
+    words_first,
+)
 from xlrules.engine.kinds import SHARE, WHOLE
-from xlrules.games.battlesystem.pages.tracker import blows, changes, entries, fighters
-from xlrules.games.battlesystem.pages.tracker.entries import by_crt, initiative, log, table
+from xlrules.games.battlesystem.pages.tracker import blows, changes, entries, fighters, initiative
+from xlrules.games.battlesystem.pages.tracker.entries import by_crt, log, table
 from xlrules.games.battlesystem.pages.tracker.remarks import fate_of, in_figures
 from xlrules.games.battlesystem.rules import fight, morale
 from xlrules.games.battlesystem.rules import plan as orders
 from xlrules.games.battlesystem.rules.cover import behind_cover
 from xlrules.games.battlesystem.rules.plan import plan
-from xlrules.model.plan import ROOM
-from xlrules.model.turn_log import ROWS, STANDINGS_LINES, Latest
+from xlrules.model.turn_log import ROWS, Latest
 from xlrules.model.turn_outcome import Losses
 
 status, _watched, _END = log.status, log.watched, ROWS + 1
 _unit = fighters.profile(_watched)
 left = status.step("left", _unit.count - blows.all_gone, WHOLE)
-_fled = status.step("fled", blows.fled.sum_where(log.target.row, _watched.row))
+_fled = status.step("fled", blows.losses.sum_between(log.target.row, _watched.row, blows.flights, 1, 1))
 
 _now = Table("tracker_turn", rows=[{}])
 _now.only_if = table.only_if
 _acted_on = table.step(
-    "acted_on", when(log.attacker.given & ~entries.is_morale & ~entries.is_change, table.row)
+    "acted_on", when(log.attacker.given & ~entries.is_morale & ~entries.is_bookkeeping, table.row)
 )
 _round = _now.step("round", largest(1, entries.typed_round.max()))
 _arrives = status.step("arrives", plan.arrives.at(_watched.plan_row))
@@ -66,7 +77,11 @@ _on_the_crt = words(
     ),
 )
 _ac = behind_cover(_unit.ac, changes.cover(_watched, _END)) + changes.ac_gained(_watched, _END)
-COLUMNS: list[Column | list[Column]] = [
+_rolled_on = status.step("initiative_rolled_on", initiative.last_rolled_on(_watched.row))
+_initiative = status.step(
+    "initiative", when(_rolled_on > 0, initiative.on_row(_rolled_on), BLANK), WHOLE, label="Init."
+)
+COLUMNS: list[Column] = [
     left,
     status.text_step(
         "on_the_table",
@@ -74,7 +89,7 @@ COLUMNS: list[Column | list[Column]] = [
         label="Figures or hp",
     ),
     state,
-    [*entries.initiatives],
+    _initiative,
     status.step("ac", _ac, WHOLE),
     status.step("strength", left.over(_unit.count), SHARE),
     status.step("lost", _unit.count - left - _fled, WHOLE),
@@ -83,14 +98,9 @@ LOSSES = Losses(_fate.given, _unit.count - left - _fled, down=when(_fate.equals(
 
 
 def _whose_turn() -> Text:
-    """The next to act is the highest that has not yet acted in this round. On a tie, the first listed goes first."""
-    above_0 = 1 - entries.initiatives[0].kind.lowest
-    first, second = (
-        initiative.step(f"{one.name}_order", when(one.given & initiative.sound, one + above_0))
-        for one in entries.initiatives
-    )
-    typed = when(status.row <= STANDINGS_LINES, first.at(status.row), second.at(status.row - STANDINGS_LINES))
-    order = status.step("order", when(typed > 0, typed * (ROOM + 1) - status.row))
+    """The next to act is the highest that has not yet acted in this round. Of a tie, the earlier roll goes first."""
+    above_0 = _initiative.otherwise(0) + 1 - entries.bonus.kind.lowest
+    order = status.step("order", when(_rolled_on > 0, above_0 * _END - _rolled_on))
     # Rows above the first Round that is typed belong to round 1.
     acts = _acted_on.sum_between(
         log.attacker.row, _watched.row, entries.typed_round, when(_round > 1, _round), _round
@@ -109,6 +119,7 @@ def _whose_turn() -> Text:
     )
     turn = words_first(
         [
+            (~log.has_initiative, " To play in turn, add an initiative row for each unit."),
             (waiting.max() > 0, join(" Next to act: ", name_of(waiting, "next"))),
             (
                 next_round.max() > 0,
