@@ -22,6 +22,7 @@ UNIT = {
     "Damage": "1d8",
     "Speed": 30,
 }
+NO_HD = {key: one for key, one in UNIT.items() if key != "HD"}
 
 
 def roster_of(*rows):
@@ -45,7 +46,12 @@ def test_one_mymics_heading_does_not_outweigh_the_war_machines(heading):
         ),
         (FORCE | MYMICS | WAR_MACHINE | {"Routs": 0, "Mounted": "60%", "Magical": "1%"}, "mymics"),
         (UNIT | {"HD": "d8"}, "d20"),
-        (UNIT | {"Initiative": 1}, "d20"),
+        (UNIT | {"HD": "d8", "Initiative": 1}, "d20"),
+        (UNIT | {"Initiative": 1}, "battlesystem"),
+        (NO_HD | {"Hit Die": 2}, "battlesystem"),
+        (NO_HD | {"Hit Die": "2d8+2", "Initiative": 1}, "battlesystem"),
+        (NO_HD | {"Hit Die": 8}, "d20"),
+        (NO_HD | {"Hit Die Type": "d10"}, "d20"),
         (UNIT, "battlesystem"),
     ],
 )
@@ -54,8 +60,14 @@ def test_the_evidence_chooses_the_game(row, key):
 
 
 def test_a_close_choice_is_told_with_the_way_to_change_it():
+    assert "--system battlesystem" in roster_of(NO_HD | {"Hit Die": 8}).notices[0]
     assert "--system d20" in roster_of(UNIT).notices[0]
     assert roster_of(FORCE | WAR_MACHINE).notices == []
+
+
+def test_a_hit_die_that_is_no_die_is_how_many_there_are():
+    roster = roster_of(NO_HD | {"Hit Die": 2}, NO_HD | {"Hit Die": 8})
+    assert roster.results(roster.system.roster.columns["hit_dice_in_use"]) == [2, 8]
 
 
 def test_a_count_of_hit_dice_is_not_the_size_of_the_die():

@@ -50,6 +50,20 @@ CASES = {
             ["1d6+3(1d4)", "2 (1d8+3)", "7 (4)", "1d8 (4) 2", "1d8 (4", "1d8)", "sword"], REFUSED
         ),
         **dict.fromkeys(["1d8 (plus 1d6)", "1d8 (2 attacks)", "1d8 (max)", "(1d8)", "1d8 or 1d10"], REFUSED),
+        **{
+            "1d8+1 (1d10+1 two-handed)": 5.5,
+            "1d6 (versatile 1d8)": 3.5,
+            "1d8 (4.5)": 4.5,
+            "1d8 (20/x3)": 4.5,
+        },
+        **dict.fromkeys(
+            ["1d8 (1d6)", "1d4 (1d4)", "1d6 (2)", "1d8 (3/2)", "1d8 (2-16)", "1d8 (x3)"], REFUSED
+        ),
+        **dict.fromkeys(["1d8 (and Str)", "1d6 (thrice)", "1d6 (bite, claws)", "1d6 (each claw)"], REFUSED),
+    },
+    ("battlesystem", "count", "strength_today"): {
+        **{"100 (men)": 100, "400 (infantry)": 400, "60 orcs": 60, "1,200 (Spearmen)": 1200},
+        **dict.fromkeys(["10 (squads)", "100 (20 wounded)", "5 dozen", "400 (each)", "4 (k)"], REFUSED),
     },
     ("battlesystem", "damage", "damage_in_use"): {
         **{text: text for text in TYPED_DAMAGE},
@@ -78,12 +92,21 @@ CASES = {
             ["16 (+ shield)", "16 (+2 shield)", "13 (15 mounted)", "13, 15 in formation"], REFUSED
         ),
         **{"15 (natural armor)": 15, "13 (leather + shield)": 13, "15 (half plate)": 15},
+        **dict.fromkeys(["12 +2 Dex", "12 (leather) -1 Dex", "12, +2 Dex", "14 scale + shield"], REFUSED),
+        **{"19 (+1 plate)": 19, "15 (Dex +2)": 15, "15 (13 without shield)": 15, "11 (16 with barkskin)": 11},
+        **{"14 (natural armor, 11 while prone)": 14, "18 (chain mail & shield)": 18, "18 with shield": 18},
+        **dict.fromkeys(["16 (sans shield)", "11 (touch)", "16 + shield", "16 (chain, + shield)"], REFUSED),
+        **dict.fromkeys(
+            ["16 (chain mail, +2 shield)", "16 (+2)", "16 (front rank)", "16 and shield"], REFUSED
+        ),
     },
     ("battlesystem", "hp", "hp_in_use"): {
         **{"11 (2d8 + 2)": 11, "30 hp": 30, "1,200": 1200},
         **dict.fromkeys(
             ["2d8+2", "5k", "10 per level", "11 (2d8) + 5", "11 or 13", "11 (22 raging)"], REFUSED
         ),
+        **{"7 (per soldier)": 7, "11 hit points each": 11, "15 (2 HD)": 15},
+        **dict.fromkeys(["1100 (total)", "110 (per figure)", "110 (2d8+2 x10)", "2 HD", "2 d8"], REFUSED),
     },
     ("battlesystem", "hit_dice", "hit_dice_in_use"): {
         **{"2d8+2": 2, "3 HD": 3, "0.5": 0.5, "12d10 + 60": 12},
@@ -92,10 +115,20 @@ CASES = {
     ("battlesystem", "attack_bonus", "attack_bonus_in_use"): {
         **{"+4 to hit": 4, "−1": -1, "+5 (longsword)": 5},
         **dict.fromkeys(["+6/+1", "+4 or +5", "2 x +4", "+4 (+6 charging)"], REFUSED),
+        **{
+            "+5 (reach 10 ft.)": 5,
+            "+4 (hand crossbow, range 30/120 ft.)": 4,
+            "+4 ranged": 4,
+            "+3 (spears)": 3,
+        },
+        **dict.fromkeys(["+5 (Extra Attack)", "+5 (three strikes)", "+5 (bite, claws)", "+5 (3/2)"], REFUSED),
+        **dict.fromkeys(["+5 (claw/claw/bite)", "+5 (bite and claws)", "+5 (each)", "+5 (2 claws)"], REFUSED),
     },
     ("battlesystem", "speed", "speed_in_use"): {
         **{"30 ft.": 30, "30 ft., fly 60 ft.": 30, "walk 25 feet": 25, "40'": 40, "fly 60 ft.": ""},
         **dict.fromkeys(["9 m", "6 squares", "30-40"], REFUSED),
+        **{"30 (feet)": 30, "30 ft. (60 ft. mounted)": 30, "30 ft. (40 ft. in wolf form)": 30},
+        **{"0 ft., fly 50 ft. (hover)": 0, "40 (yards)": REFUSED, "60 fly": REFUSED},
     },
     ("d20", "speed", "move_cm"): {
         "30 ft.": 15,
@@ -105,7 +138,17 @@ CASES = {
         "6 (squares)": REFUSED,
         "20 ft. (50 ft. mounted)": REFUSED,
     },
-    ("d20", "ac", "ac_in_use"): {"15 (+1 Dex, +4 chain), touch 11": 15, "16 (18 with shield)": REFUSED},
+    ("d20", "ac", "ac_in_use"): {
+        **{
+            "15 (+1 Dex, +4 chain), touch 11": 15,
+            "16 (+1 Dex, +5 chain)": 16,
+            "16 (18 with shield)": REFUSED,
+        },
+        **{
+            "17 (-1 size, +6 natural, +2 heavy shield), touch 9, flat-footed 17": 17,
+            "14 (flat-footed)": REFUSED,
+        },
+    },
     ("d20", "hit_die", "unit_hp"): {
         "d10": 26,
         "1D6": 20,
@@ -159,6 +202,8 @@ OLDER_GAMES = {
         {
             "ac": {
                 "7 (leather)": 7,
+                "3 (plate +1)": 3,
+                "4 (chain/shield)": 4,
                 "4 (half plate)": 4,
                 **dict.fromkeys(["6 (+ shield)", "7 (5 mounted)", "7 (5)"], REFUSED),
                 **dict.fromkeys(
@@ -173,6 +218,9 @@ OLDER_GAMES = {
                     REFUSED,
                 ),
             },
+            "leader_level": {"9th": 9, "Level 3": 3, "9th level fighter": 9, "9 (deputy)": REFUSED},
+            "troop_level": {"2nd": 2, "2 (HD)": 2, "2 (half are 1st)": REFUSED},
+            "weeks_trained": {"8 (weeks)": 8, "8 weeks": 8, "3 (months)": REFUSED},
             "move": {
                 **{"120' (40')": 120, "90 (30)": 90, "100 ft. (33 ft.)": 100, "120’ (40’)": 120},
                 **dict.fromkeys(
@@ -205,40 +253,25 @@ def test_only_a_harmless_bracket_is_passed_over(key, oracle, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("field", "wanted"),
+    ("field", "cell", "said"),
     [
-        (
-            "ac",
-            {"19 (+1 plate)": 19, "15 (Dex +2)": 15, "15 (13 without shield)": 15, "15 (+ shield)": REFUSED},
-        ),
-        (
-            "hp",
-            {
-                "1100 (total)": REFUSED,
-                "40 (unit)": REFUSED,
-                "110 (per figure)": REFUSED,
-                "7 (per soldier)": 7,
-            },
-        ),
-        (
-            "attack_bonus",
-            {
-                "+5 (two attacks)": REFUSED,
-                "+5 (claw/claw/bite)": REFUSED,
-                "+5 (bite and claws)": REFUSED,
-                "+5 (Extra Attack)": REFUSED,
-                "+5 (two-hander)": 5,
-            },
-        ),
-        (
-            "damage",
-            dict.fromkeys(["1d8+3 (Extra Attack)", "1d6+1 (dual wield)", "1d6 (sneak attack)"], REFUSED),
-        ),
-        ("speed", {"30 ft. (60 ft. mounted)": 30}),
+        ("attack_bonus", "+5 (Extra Attack)", '"extra attack" may change .* under Attacks'),
+        ("ac", "16 (chain mail, 18 mounted)", '"18 mounted" may change'),
+        ("damage", "1d8 (spear charging)", '"charging" may change'),
     ],
 )
-def test_a_bracket_in_words_may_change_a_5e_figure_too(field, wanted):
-    assert _in_python("battlesystem", field, field, wanted) == list(wanted.values())
+def test_a_problem_names_the_words_at_fault(field, cell, said):
+    assert re.search(said, read_cells(load_system("battlesystem").roster.columns[field], [cell]).faults[0])
+
+
+@pytest.mark.parametrize("key", SYSTEM_KEYS)
+def test_no_figure_passes_over_a_word_or_number_that_it_does_not_know(key):
+    remarks = ["(zork)", "zork", ", zork", "(900)", "(+9)", "(sword zork)", "(plate) (zork)", "(2d8+2) zork"]
+    for table in load_system(key).roster_tables:
+        for field in table.fields:
+            if field.kind.form != "text" and field.name != "cr":
+                cells = [f"{'1d8' if field.kind.form == 'dice' else 1} {remark}" for remark in remarks]
+                assert len(read_cells(field, cells).faults) == len(cells), field.name
 
 
 def test_hit_dice_come_from_the_hit_points_bracket_in_both(tmp_path):

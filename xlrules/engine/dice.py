@@ -11,6 +11,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from xlrules.engine.evaluation import Values
+from xlrules.engine.remarks import TYPED, refusal
+from xlrules.engine.weapon_remarks import DAMAGE_WORDS, DICE_REMARK, leaves_dice_alone, stated_average
 from xlrules.errors import XlrulesError, quoted
 
 MOST_DICE = 100
@@ -18,45 +21,6 @@ MOST_SIDES = 100
 MOST_KINDS = 4
 MOST_FLAT = 10_000
 MINUS_SIGNS = "−–—"
-
-DAMAGE_WORDS = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison"),
-    *("psychic", "radiant", "slashing", "thunder", "damage", "magical"),
-)
-# A remark after dice may hold these words beside a figure, as in "1d8 (avg 4)" or "1d8 (range 80/320)".
-REMARK_WORDS = (
-    "average",
-    "avg",
-    "versatile",
-    "two-handed",
-    "crit",
-    "range",
-    "reach",
-    "thrown",
-    "ft",
-    ".",
-    ":",
-)
-# What is left of such a figure without its digits: an average, a critical range or a weapon's range.
-REMARK_SHAPES = ("", "-", "/", "-/x")
-# A remark that holds one of these changes the damage, even with no figure in it.
-CHANGING_WORDS = (
-    "+",
-    "plus",
-    "minus",
-    "twice",
-    "double",
-    "triple",
-    "half",
-    "times",
-    "attack",
-    "dual",
-    "both",
-    "flurry",
-    "two-weapon",
-    "max",
-    "per ",
-)
 
 _TERM = r"(?:\d{0,9}d\d{1,9}|\d{1,9})"
 _SUM = re.compile(rf"\+?{_TERM}(?:\+{_TERM}|-\d{{1,9}})*", re.ASCII)
@@ -66,6 +30,8 @@ _DAMAGE_WORD = re.compile(rf"\b(?:{'|'.join(DAMAGE_WORDS)})\b")
 _BRACKETED = re.compile(r"([^()]*)(?:\(([^()]*)\)([^()]*))?")
 # A further hit starts after "plus", or at a plus sign between a closed bracket and the next average.
 _FURTHER_HIT = re.compile(r"\bplus\b(?![^()]*\))|(?<=\))\s*\+(?=\s*\d+\s*\()")
+_DICE = TYPED.table.given_text("dice")
+_AVERAGE, _IS_HARMLESS = stated_average(TYPED), leaves_dice_alone(TYPED, _DICE)
 
 
 @dataclass(frozen=True)
@@ -154,30 +120,16 @@ def _hit(text: str, typed: str) -> Dice:
     if inside is None:
         return leading
     if leading.terms:
-        if not _is_remark(inside, leading):
-            raise XlrulesError(
-                f"{quoted(typed)} has a bracket that may change the damage. Write the whole of it as in 2d6+3."
-            )
-        return _sum(f"{first} {after}", typed)
+        values = Values({TYPED: inside, _DICE: str(leading)})
+        average = str(values.of(_AVERAGE))
+        dice = _sum(f"{first} {after}", typed)
+        if abs(float(average) - dice.mean) <= 1 if _NUMBER.fullmatch(average) else values.of(_IS_HARMLESS):
+            return dice
+        raise refusal(typed, inside, DICE_REMARK, "Write the whole of one hit's damage, as in 2d6+3.")
     dice = _sum(inside, typed)
     if not dice.terms or abs(dice.mean - leading.modifier) > 1:
         raise XlrulesError(f"In {quoted(typed)}, {leading} is not the average of the bracket. Give just one.")
     return _sum(f"{inside} {after}", typed)
-
-
-def _is_remark(inside: str, dice: Dice) -> bool:
-    """Whether a bracket after these dice leaves them as they are."""
-    if not any(map(str.isnumeric, inside)):
-        return not any(word in inside for word in CHANGING_WORDS)
-    figure = inside
-    for word in (*REMARK_WORDS, " "):
-        figure = figure.replace(word, "")
-    if not re.match(r"[\dd]", figure):
-        return False
-    if "d" not in figure:
-        return re.sub(r"[0-9]", "", figure) in REMARK_SHAPES
-    # A versatile weapon's other die has the same bonus. In "1d6+3 (1d4)", the 3 may be the average of the 1d4.
-    return bool(_SUM.fullmatch(figure)) and _terms_added(figure).modifier == dice.modifier
 
 
 def _sum(text: str, typed: str) -> Dice:

@@ -12,30 +12,36 @@ LONGEST_TEXT = 200  # a sheet cannot look up more than 255 characters
 
 
 @dataclass(frozen=True)
+class Vocabulary:
+    """All that a remark may say without changing its figure, in lower case and with # for any number."""
+
+    # Parted by spaces. A plural in -s counts too. A number is joined to the word after it, as in "#ft" and
+    # "+#dex", and a bonus at the end to the word before it, as in "plate+#".
+    words: str = ""
+    # These are harmless only as a whole, and | stands for the end of a bracket. A sheet can nest about 15.
+    phrases: tuple[str, ...] = ()
+    # Whether commas may part the words.
+    is_list: bool = True
+    # Whether a remark that starts with a known bonus may list others, as in "(+1 Dex, +2 shield)".
+    lists_bonuses: bool = False
+
+    def plus(self, words: str, *phrases: str) -> "Vocabulary":
+        return replace(self, words=f"{self.words} {words}", phrases=(*self.phrases, *phrases))
+
+
+@dataclass(frozen=True)
 class Notation:
-    """What books write round a number, in lower case. A remark in brackets may follow it too.
+    """What books write round a number, in lower case. Anything else is a problem, since it might change it."""
 
-    Anything else in the cell is a problem, since it might change the number. So is a remark with a figure in it.
-    """
-
-    # As the "d" of "d10", and the "ft." of "30 ft.".
+    # As the "d" of "d10", and the "ft." of "30ft.".
     prefixes: tuple[str, ...] = ()
     units: tuple[str, ...] = ()
-    # Each starts a remark that runs to the end, as the comma of "14, 11 while prone" does.
-    remarks: tuple[str, ...] = ()
+    # What may follow the number after a space, a comma or a bracket.
+    vocabulary: Vocabulary = Vocabulary()
     # An entry that starts with one of these words has no such number, as "fly 60 ft." has no walking speed.
     instead: tuple[str, ...] = ()
-    # A bracket straight after the number may name another unit, as in "6 (squares)", so it is no remark.
-    is_measure: bool = False
     # Dice stand for how many they are, so that "2d8+2" is 2.
     counts_dice: bool = False
-    # What marks an entry as a stat block's own, whose remarks may hold figures. Write it without digits or spaces.
-    stat_block_forms: tuple[str, ...] = ()
-    # Words that make it another kind of figure, as in a lethal soak of "9 (bashing)".
-    other_kinds: tuple[str, ...] = ()
-    # If there are any, a bracket may hold only these words, or a stat block's form. A sheet can nest about 45.
-    # Put a word before any shorter one that it contains.
-    vocabulary: tuple[str, ...] = ()
     # The classic books follow a move a turn with a third of it, the move a round, as in "120' (40')".
     may_add_a_third: bool = False
     # Entries that mean 0.

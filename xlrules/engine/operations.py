@@ -263,9 +263,10 @@ WITHOUT_DIGITS = Operation(
     "SUBSTITUTE(" * 10 + "{0}" + "".join(f',"{digit}","")' for digit in range(10)),
     _each(lambda text: text.translate(dict.fromkeys(b"0123456789"))),
 )
-# The number that a run of digits spells. The caller makes sure that the text holds nothing else.
+# The number that digits and a point spell. The caller makes sure that the text holds nothing else.
 DIGITS_VALUE = Operation(
-    "IFERROR(VALUE({0}),0)", _each(lambda text: float(text) if text.isdecimal() else 0.0, float)
+    "IFERROR(VALUE({0}),0)",
+    _each(lambda text: float(text) if text.replace(".", "", 1).isdecimal() else 0.0, float),
 )
 SAME_TEXT = Operation("EXACT({0},{1})", lambda a, b: np.asarray(a == b, bool))
 # MATCH reads * ? ~ as patterns, and ; parts one spelling from the next, so keys hold look-alikes instead.
@@ -371,6 +372,18 @@ def resembling(parts: int) -> Operation:
         tail = f"MID({{0}},INT(LEN({{0}})*{part + 1}/{parts})+2,255)"
         template = f'IFERROR(MATCH(";"&{head}&"*"&{tail}&";",{{1}},0),{template})'
     return Operation(f'IF({{0}}="",0,{template})', first_rows)
+
+
+def holds_only(parts: Sequence[str]) -> Operation:
+    """Whether a text is made up wholly of these parts, which cannot overlap and have no quotation marks."""
+    listed = ",".join(f'"{part}"' for part in parts)
+
+    def is_covered(text: str) -> bool:
+        return sum(text.count(part) * len(part) for part in parts) == len(text)
+
+    # Each part is removed from a copy of its own. Between them, they must remove every character once.
+    left = "SUMPRODUCT(LEN(SUBSTITUTE({0},{{" + listed + '}},"")))'
+    return Operation(f"({left}={len(parts) - 1}*LEN({{0}}))", _each(is_covered, bool))
 
 
 def holds_any(parts: Sequence[str]) -> Operation:

@@ -1,78 +1,62 @@
-"""How the books of several games write their figures."""
+"""How the books of several games write their figures, and the remarks that leave each figure as it is."""
 
 from dataclasses import replace
 
-from xlrules.engine.kinds import Notation
+from xlrules.engine.kinds import MOST_CREATURES, Kind, Notation, Vocabulary, decimal, whole
+from xlrules.engine.weapon_remarks import WEAPON
 
-_ARMOURS = (
-    "natural leather studded padded hide chain ring scale breastplate half splint banded plate shield mage"
+DICE_WORDS = "#d# #d#+# #d#-# #d#+#d# #d#+#d#+#"
+_AVERAGE = "average avg"
+_SUITS = ("leather", "studded", "padded", "hide", "chain", "chainmail", "mail", "scale", "splint", "banded")
+_ENCHANTABLE = (*_SUITS, "plate", "breastplate", "armour", "armor")
+# A bonus beside a suit is its enchantment, as in "plate +1". A joining word needs a word before it, since
+# "6 (+ shield)" has not counted the shield yet.
+ARMOUR = Vocabulary(
+    " ".join(f"{suit} +#{suit} {suit}+# {suit}+shield" for suit in _ENCHANTABLE)
+    + " natural ring half-plate platemail ringmail brigandine lamellar barding shield buckler shirt field full suit"
+    f" light heavy large small wooden steel magic unarmoured unarmored none in with dex {_AVERAGE}",
+    (" + ", " & ", " and ", "/shield", "w/ ", "half plate"),
 )
-# Dice in brackets, as in "11 (2d8+2)", without their digits.
-DICE_FORMS = ("(d)", "(d+)", "(d-)", "(d+d)", "(d+d+)")
-_FIGURES_IN_WORDS = tuple(
-    f"({word} " for word in ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+DESCENDING_AC = Notation(("ac",), ("ac",), ARMOUR.plus("ac descending shield+#"))
+# 3rd edition lists the parts of an AC, and then two lesser ones.
+_ASCENDING = replace(ARMOUR, lists_bonuses=True).plus(
+    "ac ascending defense +#dex -#dex dex+# +#natural +#size -#size +#full size dodge deflection",
+    *("touch #", "flat-footed #", "# without shield"),
 )
-# Each says that some armour is not in the figure, or that only some of the troops have it.
-_PARTLY_COUNTED = (
-    "not ",
-    "extra",
-    "better",
-    "worse",
-    "half in",
-    "half ha",
-    "half wi",
-    "some ",
-    "most ",
-    "rest ",
-)
-_MORE_ATTACKS = (
-    "attacks,extra,twice,thrice,times,double,dual,two-weapon,two weapon,advantage,flurry,multi,both, and ,&,/"
-)
-
-AC = Notation(
-    prefixes=("ac",),
-    units=("ac",),
-    remarks=(", ", "; ", " in ", " with ", " while ", *(f" {armour}" for armour in _ARMOURS.split())),
-    # 5E gives a second AC for a spell or another shape, and 3rd edition lists its parts before the touch AC.
-    stat_block_forms=("magearmo", "barkskin", "whileprone", "form,", "form)", "touch"),
-    other_kinds=(*_PARTLY_COUNTED, *_FIGURES_IN_WORDS, "w/o", "(touch)", "(flat-footed)"),
-)
-_CLASSIC_ARMOURS = (
-    "half plate,half-plate,unarmoured,unarmored,armour,armor,natural,leather,studded,padded,hide,chain,ring,scale,"
-    "breast,splint,banded,plate,shields,shield,mail,brigandine,barding,buckler,shirt,field,full,suit,none,with,and,"
-    "average,descending,dex,&,+,/,-"
-)
-# No stat block stands behind a descending AC, so its bracket may only name the armour.
-DESCENDING_AC = replace(AC, other_kinds=(), vocabulary=(*_CLASSIC_ARMOURS.split(","), ","))
+AC = Notation(("ac",), ("ac",), _ASCENDING)
 HIT_POINTS = Notation(
-    units=("hp", "hit points", "each"),
-    stat_block_forms=(*DICE_FORMS, "(hd)"),
-    vocabulary=(
-        "each",
-        "average",
-        "avg",
-        "maximum",
-        "max",
-        "rolled",
-        "per",
-        "soldier",
-        "creature",
-        "man",
-        "head",
+    units=("hp",),
+    vocabulary=Vocabulary(
+        f"hp hit points each {_AVERAGE} maximum max rolled per soldier creature man head #hd {DICE_WORDS}"
     ),
 )
-ATTACK_BONUS = Notation(
-    units=("to hit", "melee", "ranged"),
-    stat_block_forms=DICE_FORMS,
-    # A bracket may name the weapon, but not a second attack.
-    other_kinds=(*_MORE_ATTACKS.split(","), *_FIGURES_IN_WORDS[1:4]),
-)
+ATTACK_BONUS = Notation(vocabulary=WEAPON.plus(DICE_WORDS, "to hit"))
 FEET = Notation(
     units=("ft.", "ft", "feet", "'", "’"),
-    is_measure=True,
-    stat_block_forms=("(squares)", "(sq)"),
-    other_kinds=("double", "twice", "triple", "half", "halved", "run"),
+    vocabulary=Vocabulary("ft feet walk walking mounted #squares #sq", ("on foot", "in armor", "in armour")),
 )
-MONTHS = Notation(units=("months", "month"), is_measure=True)
-WEEKS = Notation(units=("weeks", "week"), is_measure=True)
-LEVEL = Notation(prefixes=("level", "lvl"))
+# In these games a speed is a round's. Other ways of moving may follow it.
+SPEED = replace(
+    FEET,
+    vocabulary=FEET.vocabulary.plus("hover ' ’", "per round", "fly #", "swim #", "climb #", "burrow #"),
+)
+RANGE = replace(FEET, vocabulary=Vocabulary("ft feet #squares bow longbow shortbow crossbow sling javelin"))
+MONTHS = Notation(units=("months", "month"), vocabulary=Vocabulary("months mo"))
+WEEKS = Notation(units=("weeks", "week"), vocabulary=Vocabulary("weeks wks"))
+_LEVEL = Notation(
+    ("level", "lvl"), ("st", "nd", "rd", "th", "th-level"), Vocabulary(f"level lvl hd {_AVERAGE}")
+)
+LEVEL = replace(decimal(0, 100), notation=_LEVEL)
+# The class of the troops changes a rating, so only a leader's can be passed over.
+_CLASSES = "fighter cleric magic-user mage wizard thief dwarf elf halfling paladin knight druid ranger lord"
+LEADER_LEVEL = replace(LEVEL, notation=replace(_LEVEL, vocabulary=_LEVEL.vocabulary.plus(_CLASSES)))
+_HEADS = Notation(
+    vocabulary=Vocabulary(
+        "men troops soldiers warriors creatures strong infantry foot cavalry archers crossbowmen spearmen pikemen"
+        " swordsmen horsemen riders knights militia levies guards humans elves dwarves orcs goblins approx"
+    )
+)
+
+
+def head_count(lowest: int) -> Kind:
+    return whole(lowest, MOST_CREATURES, notation=_HEADS)

@@ -17,15 +17,15 @@ from xlrules.engine import operations as op
 from xlrules.engine.formulas import formula, literal
 from xlrules.engine.kinds import Wording
 from xlrules.engine.notation import (
-    bare_number,
     before,
     behind,
     closed_up,
     holds,
     in_brackets,
     trimmed,
-    without,
 )
+from xlrules.engine.remarks import IN_DOUBT, bare_number, digitless
+from xlrules.engine.weapon_remarks import DAMAGE_WORDS, leaves_dice_alone, stated_average
 from xlrules.rosters.locate.defined_names import entry_name
 from xlrules.rosters.parse.entries import fix_message
 from xlrules.rosters.parse.values import BLANK_WORDS, NO_WORDS, YES_WORDS
@@ -123,14 +123,18 @@ def bare_text(column: Column) -> Text:
         bare = bare_number(TIDY, notation)
         if column.inside is not None:
             is_blank = any_of(TIDY.equals(word) for word in ("", *BLANK_WORDS))
-            bare = words(is_blank, in_brackets(OUTER), bare)
-        return closed_up(bare) if notation.counts_dice else bare
-    rolled = _rolled(TIDY)
+            bare = words(is_blank, closed_up(in_brackets(OUTER)), bare)
+        return bare
+    remark, first = in_brackets(TIDY), before(TIDY, "(")
+    is_harmless = stated_average(remark).given | leaves_dice_alone(remark, closed_up(first))
+    has_remark = holds(TIDY, "(") & holds(first, "d")
+    rolled, doubt = _rolled(TIDY), words(has_remark, words(is_harmless, "", IN_DOUBT))
     if wording := column.kind.wording:
-        rolled = words(wording.dice_in(TIDY).equals(TIDY), rolled, wording.dice_in(TIDY))
-    for word in dice.DAMAGE_WORDS:
+        is_all_dice = wording.dice_in(TIDY).equals(TIDY)
+        rolled, doubt = words(is_all_dice, rolled, wording.dice_in(TIDY)), words(is_all_dice, doubt)
+    for word in DAMAGE_WORDS:
         rolled = rolled.swapped(f" {word}", " ")
-    return closed_up(rolled.swapped(" plus ", "+"))
+    return join(closed_up(rolled.swapped(" plus ", "+")), doubt)
 
 
 def clean_formula(
@@ -202,30 +206,24 @@ def _term(text: Text, index: int) -> Text:
 
 
 def _bracket_agrees(tidy: str, bare: str) -> str:
-    """The test that any bracket agrees with the dice of the bare text, as `parse_dice` requires."""
+    """The test that any average agrees with the dice of the bare text, as `parse_dice` requires."""
     cells: dict[object, str] = {TIDY: tidy, BARE: bare}
 
     def printed(rule: Text | Number | Condition) -> str:
         return formula(rule, cells.__getitem__)
 
-    first, second = _term(BARE, 0), _term(BARE, 1)
+    first, has_average_first = _term(BARE, 0), _has_average_first(TIDY)
     mean = Number(op.TERM_COUNT, first) * (Number(op.TERM_SIDES, first) + 1) / 2
-    average = printed(trimmed(before(TIDY, "(")))
+    average = printed(words(has_average_first, trimmed(before(TIDY, "(")), stated_average(in_brackets(TIDY))))
     bonus = f'VALUE("0"&{printed(behind(BARE, "+"))})-VALUE("0"&{printed(behind(BARE, "-"))})'
-    is_average = f"AND({_is_digits(average)},ABS(VALUE({average})-{printed(mean)}-({bonus}))<=1)"
-
-    inside = in_brackets(TIDY)
-    figure = without(inside, (*dice.REMARK_WORDS, " "))
-    shape = printed(Text(op.WITHOUT_DIGITS, figure))
-    is_figure = f"AND({_among(shape, dice.REMARK_SHAPES)},{_is_digits(f'LEFT({printed(figure)},1)')})"
-    is_words = printed(Text(op.WITHOUT_DIGITS, without(inside, dice.CHANGING_WORDS)).equals(inside))
-    other_dice = closed_up(inside)
-    is_versatile = printed(
-        Text(op.WITHOUT_DIGITS, other_dice).equals(Text(op.WITHOUT_DIGITS, BARE))
-        & _term(other_dice, 1).equals(second)
-        & _term(BARE, 2).equals("")
+    is_average = f"ABS(VALUE({average})-{printed(mean)}-({bonus}))<=1"
+    # A further hit after the bracket is no part of its average.
+    is_alone = printed(digitless(behind(TIDY, ")")).equals(behind(TIDY, ")")))
+    is_plain = (
+        f"IF({printed(has_average_first)},{_is_digits(printed(trimmed(before(TIDY, '('))))},{is_alone})"
     )
-    agrees = f"IF({printed(_has_average_first(TIDY))},{is_average},OR({is_words},{is_figure},{is_versatile}))"
+    has_average = printed(has_average_first | stated_average(in_brackets(TIDY)).given)
+    agrees = f"IF({has_average},AND({is_plain},{is_average}),TRUE)"
     brackets = f'AND(FIND(")",{tidy})>FIND("(",{tidy}),ISNUMBER(FIND("d",{bare})),{agrees})'
     return f"IF({_swapped(tidy, ('(', ''), (')', ''))}={tidy},TRUE,{brackets})"
 

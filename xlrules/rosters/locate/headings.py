@@ -200,9 +200,9 @@ class Source:
         """How well the headings suit the table. Not above 0 if they do not.
 
         A field borrowed from another system counts a shade less, so that it is a sign of that one first.
-        Any sheet may have a Pay or a Race, so those do not count.
+        A roster for any game may have a Pay, a Race or an Initiative, so those do not count.
         """
-        telling = [one for one in self.fields if one.section != PAY]
+        telling = [one for one in self.fields if one.section != PAY and one.name != "initiative"]
         found = sum((200 if self.looseness[one] else 300) - (one.section in borrowed) for one in telling)
         found += sum(map(self._fit_of_entries, self.table.fields))
         return found - 200 * len(self.missing)
@@ -212,16 +212,25 @@ class Source:
         """The required fields that no heading could stand for."""
         return [one for one in self.table.fields if one.required and not self._may_have(one)]
 
+    @property
+    def possible_fields(self) -> dict[Column, int]:
+        """The fields, and those that their entries show to be under another heading, as "Attack" may be."""
+        return self.fields | {one: at for one in self.table.fields for at in self._shown_by_entries(one)}
+
     def _fit_of_entries(self, column: Column) -> int:
-        """What it adds to the fit if a heading that is no field's, as "Attack" is in d20, has this field's entries."""
-        other = column.other_heading
-        if other is None or column in self.fields or not self.fields:
+        if column.other_heading is None or not self._shown_by_entries(column):
             return 0
         # Entries that only this game writes, such as d8, outweigh any one heading.
-        pattern, fit = (re.compile(other.shown_by), 500) if other.shown_by else (NUMERIC, 200)
-        below = self.grid.rows[self.heading_row + 1 : self.heading_row + 6]
+        return 500 if column.other_heading.shown_by else 200
+
+    def _shown_by_entries(self, column: Column) -> list[int]:
+        other = column.other_heading
+        if other is None or column in self.fields or not self.fields:
+            return []
+        pattern = re.compile(other.shown_by) if other.shown_by else NUMERIC
+        below = self.grid.rows[self.heading_row + 1 : self.heading_row + ROWS_SEARCHED]
         indexes = [at for at in self._under_other_heading(column) if at not in self.fields.values()]
-        return fit if any(pattern.fullmatch(tidy(row[at]).lower()) for at in indexes for row in below) else 0
+        return [at for at in indexes if any(pattern.fullmatch(tidy(row[at]).lower()) for row in below)]
 
     def _under_other_heading(self, column: Column) -> list[int]:
         if column.other_heading is None:

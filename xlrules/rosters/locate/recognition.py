@@ -16,8 +16,6 @@ from xlrules.rosters.locate.plans import is_plan, plan_source
 
 # A system whose headings fit less well than this, as a share of the best fit, is no rival.
 _CLOSE_FIT = 0.7
-# One that fits this well is within a heading or so of the best, and the DM is told of it.
-_NEARLY_AS_GOOD = 0.9
 # A system with more columns of its own than this is meant, however many it borrows besides.
 _FEW_COLUMNS = 4
 
@@ -44,11 +42,14 @@ def _sources(grids: Sequence[Grid], system: System) -> list[Source]:
 def _needs_a_column_left_out(rivals: Sequence[Source], chosen: Sequence[Source]) -> bool:
     """Whether another system has all that it requires, including a column that the chosen one would not use.
 
-    "Hit die" is such a column: every d20 roster has one, and Battlesystem has no use for it.
+    A "Hit die" of d8 is such a column: every d20 roster has one, and Battlesystem has no use for it.
     """
     return any(
         not rival.missing
-        and any(one.required and at not in source.fields.values() for one, at in rival.fields.items())
+        and any(
+            one.required and at not in source.possible_fields.values()
+            for one, at in rival.possible_fields.items()
+        )
         for rival in rivals
         for source in chosen
         if rival.grid is source.grid and rival.heading_row == source.heading_row
@@ -74,7 +75,7 @@ def _lends_as_much(rivals: Sequence[Source], chosen: Sequence[Source], system: S
 
 
 def _runners_up(found: Mapping[System, Sequence[Source]], best: System) -> list[System]:
-    """The other systems that have all that they require, and fit nearly as well by their own fields."""
+    """The other systems that have all that they require, and fit closely by their own fields."""
 
     def own_fit(system: System) -> int:
         return sum(
@@ -87,7 +88,9 @@ def _runners_up(found: Mapping[System, Sequence[Source]], best: System) -> list[
     whole = [
         one for one, sources in found.items() if sources and not any(source.missing for source in sources)
     ]
-    return [one for one in whole if one is not best and own_fit(one) >= own_fit(best) * _NEARLY_AS_GOOD]
+    # A name and a head count suit any game, and are no sign of one.
+    close = [one for one in whole if len(_columns(found[one])) > 2 and one is not best]
+    return [one for one in close if own_fit(one) >= own_fit(best) * _CLOSE_FIT]
 
 
 def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:

@@ -97,7 +97,7 @@ def _figures_among_dice(source: Source) -> Iterator[_Doubt]:
     """Finds plain figures in a column that only its other entries show to be a field, as d8 does under "HD"."""
     for column, index in source.fields.items():
         other, heading = column.other_heading, tidy(source.headings[index])
-        if other and other.shown_by and stems(heading) == stems(other.heading):
+        if other and re.fullmatch(other.shown_by, "d8") and stems(heading) == stems(other.heading):
             for row, cell in _rows_where(source, index, NUMERIC.fullmatch).items():
                 yield (
                     column,

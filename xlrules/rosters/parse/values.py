@@ -10,10 +10,10 @@ from functools import cache
 
 import numpy as np
 
-from xlrules.engine import Array, Column, Kind, Table, Text, Values
+from xlrules.engine import Array, Column, Kind, Text, Values
 from xlrules.engine.dice import dice_counted, lowered, parse_dice
 from xlrules.engine.kinds import Notation
-from xlrules.engine.notation import IN_DOUBT, bare_number
+from xlrules.engine.remarks import IN_DOUBT, TYPED, bare_number, figure_and_remark, refusal
 from xlrules.errors import XlrulesError, quoted
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Unreadable
@@ -33,7 +33,6 @@ _SPELT_DATE = re.compile(
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9})[/⁄]([1-9]\d{0,8})", re.ASCII)
 _SMALLEST_PART = 8  # as in a challenge rating of 1/8
-_typed = Table("typed_cells").given_text("text")
 
 
 @dataclass
@@ -169,13 +168,14 @@ def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
     if number is None and (notation := kind.notation):
         if text.split(" ")[0] in notation.instead:
             return math.nan
-        bare = str(Values({_typed: text}).of(_without(notation)))
-        if bare.endswith(IN_DOUBT) and typed[0].isdigit():
-            raise XlrulesError(
-                f"{quoted(typed)} has a remark that may change it. Type only the figure that counts."
-            )
-        counted = dice_counted(bare) if notation.counts_dice else None
-        number = counted or _plain_number(bare, kind, decimal_comma)
+        values = Values({TYPED: text})
+        bare = str(values.of(_without(notation)))
+        figure = bare.removesuffix(IN_DOUBT)
+        counted = dice_counted(figure) if notation.counts_dice else None
+        number = counted or _plain_number(figure, kind, decimal_comma)
+        if number is not None and figure != bare:
+            remark = str(values.of(figure_and_remark(TYPED, notation)[1]))
+            raise refusal(typed, remark, notation.vocabulary, f"Type only the one that counts. {kind.advice}")
     if number is None or not math.isfinite(number):
         raise XlrulesError(f"{quoted(typed)} is not a number. Type {kind.expects}")
     return round(number / 100, 15) if percent else number
@@ -183,7 +183,7 @@ def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
 
 @cache
 def _without(notation: Notation) -> Text:
-    return bare_number(_typed, notation)
+    return bare_number(TYPED, notation)
 
 
 def _plain_number(text: str, kind: Kind, decimal_comma: bool) -> float | None:

@@ -7,16 +7,16 @@ from typing import Any
 
 from xlrules.engine import BLANK, Kind, NumberColumn, Table, TextColumn
 from xlrules.engine.dice_terms import DiceTerms, check_limits, dice_terms
-from xlrules.engine.kinds import DICE, MOST_CREATURES, Notation, signed, whole
+from xlrules.engine.kinds import DICE, Notation, signed, whole
 from xlrules.engine.tables import OtherHeading
 from xlrules.model import notations
 
-_FEET = whole(0, 5000, notation=notations.FEET)
+_SPEED, _RANGE = (whole(0, 5000, notation=one) for one in (notations.SPEED, notations.RANGE))
 
 
 def count_field(table: Table, help: str, **more: Any) -> NumberColumn:
     aliases = ["size", "men", "count", "number", "qty", "soldiers"]
-    return table.number("troops", whole(1, MOST_CREATURES), help, required=True, aliases=aliases, **more)
+    return table.number("troops", notations.head_count(1), help, required=True, aliases=aliases, **more)
 
 
 def checked_terms(dice: TextColumn, field: TextColumn) -> DiceTerms:
@@ -41,8 +41,17 @@ class Soldier:
         )
         self.hit_die = table.number(
             "hit_die",
-            whole(1, 100, notation=Notation(prefixes=("1d", "d"), is_measure=True)),
+            whole(1, 100, notation=Notation(prefixes=("1d", "d"))),
             "The sides of its hit die: 10 for a d10.",
+            aliases=[
+                "hit die type",
+                "hit die size",
+                "hit dice type",
+                "hd type",
+                "hd size",
+                "die type",
+                "die",
+            ],
             other_heading=OtherHeading("hd", shown_by=r"d\d+"),
             **needed,
         )
@@ -75,10 +84,10 @@ class Soldier:
         self.initiative = table.number(
             "initiative", Kind(lowest=-20, highest=50), "Its initiative bonus.", unset, aliases=["init"]
         )
-        self.speed = table.number("speed", _FEET, "Feet a round.", aliases=["move", "movement"], **needed)
+        self.speed = table.number("speed", _SPEED, "Feet a round.", aliases=["move", "movement"], **needed)
         self.range = table.number(
             "range",
-            _FEET,
+            _RANGE,
             "Its range increment in feet, if it can shoot.",
             unset,
             aliases=["range increment"],

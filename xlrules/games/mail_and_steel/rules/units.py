@@ -19,10 +19,12 @@ from xlrules.engine import (
     least,
     when,
 )
-from xlrules.engine.kinds import MOST_CREATURES, Notation, decimal, signed, whole
+from xlrules.engine.kinds import Notation, Vocabulary, decimal, signed, whole
 from xlrules.engine.tables import OtherHeading
+from xlrules.engine.weapon_remarks import WEAPON
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules import lists
+from xlrules.model import notations
 from xlrules.model.campaign import Campaign
 from xlrules.model.log import Log
 from xlrules.model.system import commander_and_side, overridable
@@ -31,14 +33,12 @@ _AVERAGE, _DOTS, _POOL, _YARDS = (
     decimal(0, 20),
     whole(0, 20),
     whole(0, 40),
-    whole(0, 10_000, notation=Notation(units=("yards", "yds", "yd"), is_measure=True)),
+    whole(0, 10_000, notation=Notation(units=("yards", "yds", "yd"), vocabulary=Vocabulary("yards yds"))),
 )
 # Exalted writes lethal damage and soak as in 6L.
-_LETHAL = Kind(
-    highest=60,
-    notation=Notation(
-        units=("lethal", "l"), stat_block_forms=("l(b)",), other_kinds=("bash", "agg", "(b)", "(a)")
-    ),
+_DAMAGE, _SOAK = (
+    Kind(highest=60, notation=Notation(units=("lethal", "l"), vocabulary=vocabulary))
+    for vocabulary in (WEAPON.plus("lethal l"), notations.ARMOUR.plus("lethal l #b #bashing buff jacket"))
 )
 _BONUS, _COUNT = signed(-100, 100), whole(0, 100)
 
@@ -60,7 +60,7 @@ listing = Listing(table.text("name", "What the unit is called.", required=True, 
 commander, side = commander_and_side(table)
 _typed_troops = table.number(
     "troops",
-    whole(1, MOST_CREATURES),
+    notations.head_count(1),
     "How many. 1 is a solo unit.",
     required=True,
     aliases=["men", "soldiers", "size", "count"],
@@ -120,9 +120,9 @@ melee = table.number("melee", _AVERAGE, "Their hand-to-hand ability. Blank if th
 ranged = table.number(
     "ranged", _AVERAGE, "Their ranged ability. Blank if they cannot shoot.", aliases=["archery"]
 )
-damage = table.number("damage", _LETHAL, "Their hand-to-hand damage.")
-ranged_damage = table.number("ranged_damage", _LETHAL, "Their ranged damage.")
-soak = table.number("soak", _LETHAL, "Their lethal soak.", aliases=["lethal soak"])
+damage = table.number("damage", _DAMAGE, "Their hand-to-hand damage.")
+ranged_damage = table.number("ranged_damage", _DAMAGE, "Their ranged damage.")
+soak = table.number("soak", _SOAK, "Their lethal soak.", aliases=["lethal soak"])
 shield = table.number("shield", whole(0, 10), "What their shields add to the difficulty to hit them.")
 troop_valour = table.number("troop_valour", _AVERAGE, "Their Valour.", other_heading=OtherHeading("valour"))
 troop_range = table.number("range", _YARDS, "How far they shoot, in yards.")

@@ -5,12 +5,11 @@ article's "Conventional Bonuses".
 """
 
 from xlrules.engine import BLANK, Listing, Table, choose, fixed_listing, when
-from xlrules.engine.kinds import WHOLE, decimal
+from xlrules.engine.kinds import WHOLE
 from xlrules.games.mymics.rules import house_rules as rules
 from xlrules.games.mymics.rules import kit
 from xlrules.games.war_machine.rules.fields import AC
-
-LEVEL = decimal(0, 100)
+from xlrules.model import notations
 
 forces = Table("forces")
 forces.section = "Force"
@@ -33,8 +32,12 @@ role = choose(
     "Blank means troops. Heroes count towards the force's magic, but are neither troops nor officers.",
     "troops",
 )
-count = table.number("count", WHOLE, "How many there are.", required=True, aliases=["number", "qty", "size"])
-level = table.number("level", LEVEL, "Their level or hit dice.", required=True, aliases=["hd", "hit dice"])
+count = table.number(
+    "count", notations.head_count(0), "How many there are.", required=True, aliases=["number", "qty", "size"]
+)
+level = table.number(
+    "level", notations.LEVEL, "Their level or hit dice.", required=True, aliases=["hd", "hit dice"]
+)
 
 table.section = "Kit"
 armour = choose(table, "armour", kit.armour, "Blank means none. Add others on Kit.", "none")

@@ -60,7 +60,7 @@ def _share(name: str, among: str, who: str, counted: Condition, **more: Any) -> 
 commander, side = commander_and_side(table, "general")
 troops = _filled(
     "troops",
-    WHOLE,
+    notations.head_count(0),
     "How many troops, before anything in the log.",
     listed_troops,
     aliases=["size", "strength", "men", "soldiers"],
@@ -68,9 +68,7 @@ troops = _filled(
 officers = _filled("officers", WHOLE, "How many officers. Blank or 0 means enough.", listed_officers)
 
 table.section = "Leader"
-leader_level = table.number(
-    "leader_level", replace(parts.LEVEL, notation=notations.LEVEL), "The leader's level.", required=True
-)
+leader_level = table.number("leader_level", notations.LEADER_LEVEL, "The leader's level.", required=True)
 tactics = table.number("tactics", _SKILL, "The leader's Tactics skill.", aliases=["tac"])
 leadership = table.number("leadership", _SKILL, "The leader's Leadership skill.", aliases=["ldr"])
 different_class = table.flag("different_class", "Yes if most troops are not of the leader's class or race.")
@@ -78,13 +76,13 @@ different_class = table.flag("different_class", "Yes if most troops are not of t
 table.section = "Experience"
 officer_level = _filled(
     "officer_level",
-    parts.LEVEL,
+    notations.LEVEL,
     "The officers' average level.",
     _average("officer_level", parts.level, parts.officers, listed_officers),
 )
 troop_level = _filled(
     "troop_level",
-    parts.LEVEL,
+    notations.LEVEL,
     "The troops' average level.",
     _average("level", parts.level, *_AMONG["troops"]),
     aliases=["troop hd"],

@@ -18,8 +18,7 @@ _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
 _MOVE = replace(
     notations.FEET,
     may_add_a_third=True,
-    other_kinds=(),
-    vocabulary=("per turn", "a turn", "on foot", "walking", "mounted", "flying", "encumbered", "average"),
+    vocabulary=notations.FEET.vocabulary.plus("flying encumbered average", "per turn", "a turn"),
 )
 _NUMBERS = {
     "leader_modifiers": (

@@ -33,20 +33,25 @@ listing = Listing(
 )
 commander, side = commander_and_side(table, "general")
 troops = table.number(
-    "troops", WHOLE, "How many troops, before anything in the log.", aliases=["size", "strength", "men"]
+    "troops",
+    notations.head_count(0),
+    "How many troops, before anything in the log.",
+    aliases=["size", "strength", "men"],
 )
 officers = table.number("officers", WHOLE, "How many officers. Blank or 0 means enough.")
 
 table.section = "Leadership"
-leader_level = table.number(
-    "leader_level", replace(LEVEL, notation=notations.LEVEL), "The leader's level.", required=True
-)
+leader_level = table.number("leader_level", notations.LEADER_LEVEL, "The leader's level.", required=True)
 leader_modifiers, name_level = map(_number, ("leader_modifiers", "name_level"))
 
 table.section = "Experience"
-officer_level = table.number("officer_level", LEVEL, "The officers' average level.")
+officer_level = table.number("officer_level", notations.LEVEL, "The officers' average level.")
 troop_level = table.number(
-    "troop_level", LEVEL, "The troops' average level or hit dice.", required=True, aliases=["troop hd"]
+    "troop_level",
+    notations.LEVEL,
+    "The troops' average level or hit dice.",
+    required=True,
+    aliases=["troop hd"],
 )
 victories, routs = map(_number, ("victories", "routs"))
 

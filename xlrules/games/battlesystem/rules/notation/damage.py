@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from xlrules.engine.dice import DAMAGE_WORDS, MOST_KINDS, Dice, lowered, parse_dice
+from xlrules.engine.dice import MOST_KINDS, Dice, lowered, parse_dice
+from xlrules.engine.weapon_remarks import DAMAGE_WORDS
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.rules.notation.saves import Save, save_in
 

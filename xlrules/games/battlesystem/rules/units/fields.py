@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xlrules.engine import BLANK, Listing, Table, choose, words
 from xlrules.engine.choices import fixed_listing
-from xlrules.engine.kinds import WHOLE, Kind, Notation, decimal, signed, whole
+from xlrules.engine.kinds import Kind, Notation, Vocabulary, decimal, signed, whole
 from xlrules.engine.tables import OtherHeading
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.kinds import ATTACKS, DAMAGE, DEFENCES, LONG_TEXT, SIZE
@@ -16,44 +16,36 @@ from xlrules.model.campaign import Campaign
 from xlrules.model.log import Log
 from xlrules.model.system import FOR_CARDS, commander_and_side
 
-# A stat block's first AC is the one in use, and its bracket only says how that is made up, as in "19 (+1 plate)".
-_BREAKDOWNS = ("(+", "+)", ",+", "without")
-AC = whole(
-    0,
-    50,
-    notation=replace(
-        notations.AC,
-        stat_block_forms=(*notations.AC.stat_block_forms, *_BREAKDOWNS),
-        other_kinds=(
-            *notations.AC.other_kinds,
-            "(+ ",
-            "(+s",
-            "(+2 shield)",
-            "(+2 with",
-            "(+2)",
-            "descending",
-        ),
-    ),
+# A stat block's first AC and speed are those in use. It may go on to give others, for a spell or another shape.
+_SHAPES = "humanoid hybrid bear boar rat tiger wolf or form"
+_OTHER_ACS = notations.AC.vocabulary.plus(
+    f"mage {_SHAPES}", "# with mage", "# with barkskin", "# while prone", "form|#"
 )
+AC = whole(0, 50, notation=replace(notations.AC, vocabulary=_OTHER_ACS))
 HIT_DICE = Kind(
     "number",
     0.1,
     1000,
     notation=Notation(
-        units=("hd",),
-        counts_dice=True,
-        stat_block_forms=(*notations.DICE_FORMS, "(hp)", "d()", "d+()", "d-()"),
+        units=("hd",), vocabulary=Vocabulary(f"hd d# #hp {notations.DICE_WORDS}"), counts_dice=True
     ),
 )
-ATTACK_BONUS = replace(signed(-20, 50), notation=notations.ATTACK_BONUS)
-_OTHER_SPEEDS = ("fly", "swim", "climb", "burrow")
-_WALKING_SPEED = replace(
-    notations.FEET,
-    prefixes=("walk:", "walk"),
-    remarks=(", ", ";", " in ", *_OTHER_SPEEDS),
-    instead=_OTHER_SPEEDS,
-    stat_block_forms=(*notations.FEET.stat_block_forms, *_OTHER_SPEEDS, "form", "mounted"),
+ATTACK_BONUS = replace(
+    signed(-20, 50), notation=notations.ATTACK_BONUS, advice="Put the number of attacks under Attacks."
 )
+_WALKING_SPEED = replace(
+    notations.SPEED,
+    prefixes=("walk:", "walk"),
+    vocabulary=notations.SPEED.vocabulary.plus(f"in {_SHAPES}", "# ft mounted", "# ft in "),
+    instead=("fly", "swim", "climb", "burrow"),
+)
+_FLYING_SPEED = replace(
+    notations.FEET,
+    prefixes=("fly",),
+    vocabulary=Vocabulary("ft feet hover"),
+    zeros=("no", "n", "none", "false"),
+)
+_CHALLENGE = Notation(prefixes=("cr",), vocabulary=Vocabulary("xp # #xp"))
 _FROM_BESTIARY = " Leave blank to use the monster's."
 _OR_NONE = " A blank is the monster's, and none is none."
 
@@ -68,7 +60,12 @@ listing = Listing(
     )
 )
 _typed_count = table.number(
-    "count", WHOLE, "How many creatures.", 1, aliases=["number", "qty", "size", "troops"], noun="creatures"
+    "count",
+    notations.head_count(0),
+    "How many creatures.",
+    1,
+    aliases=["number", "qty", "size", "troops"],
+    noun="creatures",
 )
 campaign = Campaign(Log(listing), _typed_count)
 count = campaign.strength
@@ -89,7 +86,7 @@ ac = table.number(
 )
 descending_ac = table.number(
     "descending_ac",
-    whole(-30, 20, notation=notations.AC),
+    whole(-30, 20, notation=notations.DESCENDING_AC),
     "An older edition's AC, in which 10 is unarmoured and lower is better. It is used if AC is blank.",
     BLANK,
     aliases=["ac (descending)", "dac"],
@@ -107,6 +104,8 @@ hit_dice = table.number(
     "Hit dice, or level. Only figures and the CRT need them." + _FROM_BESTIARY,
     BLANK,
     aliases=["hd", "level"],
+    # A figure that no die has as its sides can only be how many dice there are.
+    other_heading=OtherHeading("hit die", shown_by=r"(?!(?:4|6|8|10|12|20)$)\d+|(?!1d\d+$)\d+d\d.*"),
     inside=hp,
 )
 
@@ -188,7 +187,7 @@ table.section = "In battle"
 creature_size = table.text("creature_size", "From tiny to gargantuan." + _FROM_BESTIARY, SIZE)
 fly = table.number(
     "fly",
-    whole(0, 1000, notation=replace(notations.FEET, prefixes=("fly",), zeros=("no", "n", "none", "false"))),
+    whole(0, 1000, notation=_FLYING_SPEED),
     "Its flying speed, in feet." + _FROM_BESTIARY,
     BLANK,
     aliases=["fly speed", "flying speed"],
@@ -222,9 +221,7 @@ saves = {
 table.section = FOR_CARDS
 cr = table.number(
     "cr",
-    replace(
-        decimal(0, 100), number_format="# ?/?", notation=Notation(prefixes=("cr",), stat_block_forms=("xp",))
-    ),
+    replace(decimal(0, 100), number_format="# ?/?", notation=_CHALLENGE),
     "Challenge rating, for its card.",
     BLANK,
     aliases=["challenge", "challenge rating"],
