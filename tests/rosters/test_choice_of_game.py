@@ -70,8 +70,9 @@ def test_a_hit_die_that_is_no_die_is_how_many_there_are():
     assert roster.results(roster.system.roster.columns["hit_dice_in_use"]) == [2, 8]
 
 
-def test_a_count_of_hit_dice_is_not_the_size_of_the_die():
-    die, count = results(roster_of(UNIT | {"HD": "d8"}, UNIT | {"HD": 4}))
+@pytest.mark.parametrize(("heading", "figure"), [("HD", 4), ("Hit Die", 2)])
+def test_a_count_of_hit_dice_is_not_the_size_of_the_die(heading, figure):
+    die, count = results(roster_of(NO_HD | {heading: "d8"}, NO_HD | {heading: figure}))
     assert (die["problem"], count["unit_hp"]) == (None, None)
 
 

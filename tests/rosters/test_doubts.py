@@ -191,6 +191,7 @@ def test_one_plain_head_count_puts_its_columns_bare_shares_in_doubt():
     ("own", "damage"),
     [
         *(({"attack": name}, None) for name in ("2 claws", "Claws x2", "two claws", "Multiattack")),
+        *(({"attack": name}, None) for name in ("claw/claw/bite", "Handaxe x2", "dual scimitars")),
         ({"traits": "Multiattack"}, None),
         ({"attack": "2 claws", "attacks": 2}, 8),
         ({"Attacks per round": 2}, 8),
@@ -269,3 +270,14 @@ def test_a_size_that_may_be_a_magnitude_is_no_head_count():
 
     assert magnitudes("Size", 3, 5) == [None, None]
     assert magnitudes("Size", 5, 125) == magnitudes("Troops", 5, 125) == [1, 3]
+
+
+def test_a_row_with_remarks_on_its_figures_is_no_note():
+    lines = [
+        "Name,Troops,Leader Level,Troop Level,AC,Victories",
+        "Guard,400,9,2,5,1",
+        "",
+        "(Reserve),300 men,9th,2nd,5 (chain),",
+    ]
+    roster = rate([delimited_grid("\n".join(lines), "army.csv")])
+    assert roster.results(roster.system.size) == [400, 300]

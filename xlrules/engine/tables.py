@@ -45,6 +45,8 @@ class OtherHeading:
     unless_bonus_in: Column | None = None
     # Where plain figures would mean something else, a pattern for the entries that show it to be this field.
     shown_by: str = ""
+    # A pattern for entries that show the column to be another game's, whatever else it holds.
+    ruled_out_by: str = ""
 
 
 @dataclass(eq=False, repr=False)

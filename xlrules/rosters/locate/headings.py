@@ -230,7 +230,13 @@ class Source:
         pattern = re.compile(other.shown_by) if other.shown_by else NUMERIC
         below = self.grid.rows[self.heading_row + 1 : self.heading_row + ROWS_SEARCHED]
         indexes = [at for at in self._under_other_heading(column) if at not in self.fields.values()]
-        return [at for at in indexes if any(pattern.fullmatch(tidy(row[at]).lower()) for row in below)]
+        entries = {at: [tidy(row[at]).lower() for row in below if tidy(row[at])] for at in indexes}
+        return [
+            at
+            for at, texts in entries.items()
+            if any(map(pattern.fullmatch, texts))
+            and not any(re.fullmatch(other.ruled_out_by, one) for one in texts)
+        ]
 
     def _under_other_heading(self, column: Column) -> list[int]:
         if column.other_heading is None:

@@ -15,6 +15,7 @@ TOTAL = re.compile(
     r"|(?:.+ (?:sub\W?)?totals?|(?:in )?all(?: troops| units| forces| told)?|combined|altogether|overall)\W*",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"[+-]?\d")
 _MARKED = re.compile(r"(?:notes?|n\.?b|sources?)\b|[*†]|# |```", re.IGNORECASE)
 _SENTENCE = re.compile(r"\(|.*:|.*\.$|(?:\S+ ){5}")
 
@@ -108,6 +109,8 @@ def _note(cells: Sequence[Cell], indexes: Sequence[int], after_gap: bool, name_s
             if texts and NUMERIC.fullmatch(text):
                 return ""
             texts.append(text)
+    if sum(bool(_FIGURE.match(text)) for text in texts[1:]) > 1:  # as in "300 men" and "9th"
+        return ""
     first, alone = texts[0], len(texts) == 1  # a CSV splits a sentence at its commas
     if _MARKED.match(first):
         is_note = alone or after_gap

@@ -44,7 +44,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
     doubts = [
         *_wrong_units(source, readings),
         *_whole_units_hit_points(source),
-        *_figures_among_dice(source),
+        *_counts_of_dice(source),
         *_magnitudes(source, readings),
         *_marked_totals(source),
         *_unused_claims(source, readings),
@@ -93,17 +93,14 @@ def _whole_units_hit_points(source: Source) -> Iterator[_Doubt]:
         )
 
 
-def _figures_among_dice(source: Source) -> Iterator[_Doubt]:
-    """Finds plain figures in a column that only its other entries show to be a field, as d8 does under "HD"."""
-    for column, index in source.fields.items():
-        other, heading = column.other_heading, tidy(source.headings[index])
-        if other and re.fullmatch(other.shown_by, "d8") and stems(heading) == stems(other.heading):
-            for row, cell in _rows_where(source, index, NUMERIC.fullmatch).items():
-                yield (
-                    column,
-                    row,
-                    f"{quoted(cell)} under {quoted(heading)} may be how many. Type it as in d8.",
-                )
+def _counts_of_dice(source: Source) -> Iterator[_Doubt]:
+    """Finds hit dice that may be how many: any plain figure under "HD", and elsewhere one that is below a d4."""
+    die = source.table.columns.get("hit_die")
+    if die in source.fields:
+        heading = tidy(source.headings[source.fields[die]])
+        is_count = NUMERIC.fullmatch if stems(heading) == ["hd"] else re.compile("[123]").fullmatch
+        for row, cell in _rows_where(source, source.fields[die], is_count).items():
+            yield die, row, f"{quoted(cell)} under {quoted(heading)} may be how many. Type it as in d8."
 
 
 def _magnitudes(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:

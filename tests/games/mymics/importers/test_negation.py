@@ -52,6 +52,10 @@ def test_a_spear_that_is_not_magical_is_a_spear(spear):
     assert rating(MARSH.replace("spear", spear))["br"] == 99
 
 
+def test_a_bonus_of_nothing_is_no_enchantment():
+    assert rating(MARSH.replace("spear", "spear +0"))["br"] is None
+
+
 @pytest.mark.parametrize(
     ("prose", "kit"),
     [

@@ -13,7 +13,12 @@ from xlrules.games.battlesystem.rules.units.weapons_in_use import typed_kind
 from xlrules.games.battlesystem.rules.weapon_names import kind_named
 
 # Words in an attack's name that speak of several, as in "two claws". A two-handed sword is excepted.
-_SEVERAL = ("multiattack", "two ", "three ", "twice", "x2", "x3", "×")
+_SEVERAL = op.holds_any(
+    [
+        *("multiattack", "attacks", "extra", "two ", "three ", "four ", "twice", "dual", "twin", "pair of"),
+        *("x2", "x3", "x4", "x 2", "x 3", "×", "claw/", "/claw", "bite/", "bite and", "bite,", "and bite"),
+    ]
+)
 
 
 def _has_digits(name: Text) -> Condition:
@@ -71,8 +76,7 @@ def _check_several_attacks() -> None:
     first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
     names_several = table.flag_step(
         "attack_names_several",
-        (_has_digits(first_key.first(1)) | any_of(holds(first_key, word) for word in _SEVERAL))
-        & ~holds(first_key, "hand")
+        (_has_digits(first_key.first(1)) | Condition(_SEVERAL, first_key)) & ~holds(first_key, "hande")
         | holds(Text(op.NAME_KEY, fields.traits), "multiattack"),
     )
     table.check(

@@ -105,7 +105,9 @@ hit_dice = table.number(
     BLANK,
     aliases=["hd", "level"],
     # A figure that no die has as its sides can only be how many dice there are.
-    other_heading=OtherHeading("hit die", shown_by=r"(?!(?:4|6|8|10|12|20)$)\d+|(?!1d\d+$)\d+d\d.*"),
+    other_heading=OtherHeading(
+        "hit die", shown_by=r"(?!(?:4|6|8|10|12|20)$)\d+|(?!1d\d+$)\d+d\d.*", ruled_out_by=r"d\d+"
+    ),
     inside=hp,
 )
 
