@@ -1,8 +1,8 @@
 """What can go wrong, in words that a DM can act on."""
 
-import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+
+from xlrules.spelling import in_spaced_words, misspelt, spaced_words
 
 _MOST_SUGGESTED = 6
 
@@ -38,21 +38,11 @@ def quoted(value: object, longest: int = 40) -> str:
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """Asks after the names that start with or hold what was typed, or else the nearest spelling. May be empty."""
-    words, names = _words(typed), {name: _words(name) for name in known}
+    words, names = spaced_words(typed), in_spaced_words(tuple(known))
     holding = [name for name, its in names.items() if its.startswith(words.rstrip()) or words in its]
     if len(holding) > _MOST_SUGGESTED:  # a hill giant is a giant, and a giant wasp is not
         holding = [name for name in holding if names[name].endswith(words)] or holding
     return did_you_mean(holding if holding and len(words.strip()) > 1 else misspelt(typed, names))
-
-
-def misspelt(typed: str, known: Iterable[str], likeness: float = 0.75) -> list[str]:
-    """The nearest known spelling, if any is near."""
-    from difflib import get_close_matches
-
-    spellings = {_words(name).strip(): name for name in known}
-    return [
-        spellings[one] for one in get_close_matches(_words(typed).strip(), spellings, n=1, cutoff=likeness)
-    ]
 
 
 def did_you_mean(names: Sequence[str]) -> str:
@@ -60,11 +50,3 @@ def did_you_mean(names: Sequence[str]) -> str:
         return ""
     *others, last = map(quoted, names[:_MOST_SUGGESTED])
     return f" Did you mean {', '.join(others)} or {last}?" if others else f" Did you mean {last}?"
-
-
-@lru_cache(maxsize=4096)  # each misspelt name is compared with the same known ones
-def _words(name: str) -> str:
-    """Each word in the singular, with a space on both sides."""
-    return " ".join(
-        ["", *(word.removesuffix("s") for word in re.findall(r"[^\W_]+", name[:100].lower())), ""]
-    )

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 from xlrules.engine import Column, Table
-from xlrules.errors import XlrulesError, did_you_mean, misspelt, quoted
+from xlrules.errors import XlrulesError, did_you_mean, quoted
 from xlrules.model.pay import PAY
 from xlrules.model.system import FOR_CARDS, System
 from xlrules.rosters.cell_text import NUMERIC, tidy
@@ -22,6 +22,7 @@ from xlrules.rosters.locate.headings import (
 )
 from xlrules.rosters.locate.result_columns import our_results
 from xlrules.rosters.parse.values import BLANK_WORDS, read_cells
+from xlrules.spelling import misspelt
 from xlrules.xlsx.cells import column_letter
 
 _MOST_LISTED = 8

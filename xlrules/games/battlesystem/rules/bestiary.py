@@ -14,12 +14,12 @@ from xlrules.engine import operations as op
 from xlrules.engine.kinds import SIGNED
 from xlrules.engine.notation import holds
 from xlrules.engine.tables import Span, Steps
-from xlrules.errors import misspelt
 from xlrules.games.battlesystem.rules import house_rules
 from xlrules.games.battlesystem.rules.everyday_words import NAMES_IN_2024, is_an_archer, monsters_for
 from xlrules.games.battlesystem.rules.notation import ABILITIES
 from xlrules.games.battlesystem.rules.notation.traits import MAGICAL_ATTACKS
 from xlrules.games.battlesystem.rules.routines import FIELDS, SUFFIXES, AttackColumns
+from xlrules.spelling import misspelt
 
 NOTICES = {
     2014: 'This work includes material taken from the System Reference Document 5.1 ("SRD 5.1") by Wizards of the'
