@@ -89,3 +89,13 @@ def test_words_beside_our_message_outlive_it(path, typed):
     army[3, "leader_level"] = 10
     army.recalc()
     assert (army[3, "problem"], army[3, "br"]) == ("Ask [the king].", army[1, "br"])
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_long_problem_of_ours_keeps_its_column(suffix, tmp_path):
+    text = "name,count,ac,hp,to hit,damage\nFoot,9,16,11,3,1d8\nBad,9,12 (+2),9 (total),5 (twice),1d6 (x2)\n"
+    saved = Saved(tmp_path / f"army{suffix}", text)
+    before = saved.path.read_bytes()
+    saved.recalc()
+    assert len(saved[2, "problem"]) > 200
+    assert saved.path.read_bytes() == before

@@ -257,6 +257,7 @@ def test_only_a_harmless_bracket_is_passed_over(key, oracle, tmp_path):
     [
         ("attack_bonus", "+5 (Extra Attack)", '"extra attack" may change .* under Attacks'),
         ("ac", "16 (chain mail, 18 mounted)", '"18 mounted" may change'),
+        ("ac", "12 +2 Dex", '"[+]2 dex" may change'),
         ("damage", "1d8 (spear charging)", '"charging" may change'),
     ],
 )

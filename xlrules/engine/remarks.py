@@ -71,7 +71,7 @@ def refusal(typed: str, remark: str, vocabulary: Vocabulary, advice: str) -> Xlr
             as_typed = re.search(rf"{pattern}s?", remark)
             unknown.append(as_typed[0] if as_typed else word)
     return XlrulesError(
-        f"In {quoted(typed)}, {quoted(' '.join(unknown))} may change the figure. {advice}".strip()
+        f"In {quoted(typed)}, {quoted(' '.join(unknown) or remark.strip())} may change the figure. {advice}".strip()
     )
 
 

@@ -177,6 +177,8 @@ def _could_hold(column: Column, sample: list[str]) -> bool:
     override = column.table.columns.get(f"{column.name}_override")
     if override is not None and override.listing and sample:
         return not {str(row["name"]).lower() for row in override.listing.table.rows}.isdisjoint(sample)
+    if column.role != "field" and column.kind.form == "text":  # Our own text may be longer than an entry may.
+        return True
     return not sample or len(read_cells(column, sample).faults) < len(sample)
 
 
