@@ -85,7 +85,7 @@ class Dice:
 
 def lowered(text: str) -> str:
     """The text in lower case, with a hyphen for every kind of minus sign."""
-    return re.sub(f"[{MINUS_SIGNS}]", "-", text.lower())
+    return text.lower() if text.isascii() else re.sub(f"[{MINUS_SIGNS}]", "-", text.lower())
 
 
 @lru_cache(maxsize=4096)

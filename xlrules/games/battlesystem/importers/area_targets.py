@@ -45,6 +45,13 @@ _EDGE = re.compile(
 _ASIDE = re.compile(r"\bha(?:s|ve) (?:dis)?advantage on\b|\bto ignore the\b")
 # A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
 _GOES_ON = re.compile(rf", (?=(?!{TYPE}|taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
+_MORE_OR_LESS = re.compile(
+    r"\b(?:cones|lines|spheres|cubes|cylinders|points|each|every|per|twice|times|again|second|another|more|both"
+    r"|long as|unless|only|provided|after|must|can't|once|expends|costs?)\b"
+)
+_NARROWS = re.compile(
+    r"\b(?:that(?! (?:it|he|she) can see| water)|who|whose|which|with|if|or (?!his|her|its))\b"
+)
 _THOSE_IN_IT = re.compile(r"\beach creature in (?:the|that) (?:area|cone|line|sphere|cube|cylinder)")
 
 # The patterns from here on are matched against words with no punctuation, in which the monster is "it".
@@ -73,6 +80,11 @@ _PLACING = re.compile(
     rf"|(?:that is )?audible (?:(?:out|up) to |within )?{_FAR}(?: away)?"
     rf"|(?:moves|flies|leaps|jumps|swims|travels|throws [a-z ]+?) up to (?:{_FAR}|(?:half )?its (?:[a-z]+ )?speed)"
     r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or objects?|in a straight line"
+    r"|(?:provided that|if) it isn't in sunlight"
+    r"|while chanting|while(?= targeting)|while touching (?:natural |the )?ground"
+    r"|when (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?|(?<=point) for 1 minute"
+    r"|directly beneath it"
+    r"|in (?:its|it|the) space (?:and|or)(?= within)"
     r"|and each object that isn't being worn or carried)\b"
 )
 _CENTRE = rf"(?:where )?the [a-z']+ (?:location|detonation|landed)|where it lands|{_IT}(?: of it)?"
@@ -199,6 +211,9 @@ def account_for_targets(
             )
         ):
             # A sentence that gives none of the figures is only quoted.
+            gives_only_count = end < damage and shape.form == TARGETS and not _NARROWS.search(sentence)
+            if (gives_only_shape or gives_only_count) and _has_one_plain_shape(sentence, shape):
+                continue
             if end == damage or "*" in words or shape_in(sentence) or saves_in(sentence):
                 passage.doubt(start)
             continue
@@ -209,6 +224,12 @@ def account_for_targets(
         left_out += ["save varies"] if edges else []
         left_out += ["choice of shape"] if shapes[1:] else []
     return left_out
+
+
+def _has_one_plain_shape(sentence: str, shape: Shape) -> bool:
+    """Whether the sentence's other words cannot add to the area, or limit when it is used."""
+    is_only_shape = shape_in(sentence) == shape and not _OR_A_SHAPE.search(sentence)
+    return is_only_shape and not (saves_in(sentence) or _MORE_OR_LESS.search(sentence))
 
 
 def _only_names_targets(words: str, leads_to_damage: bool, limits: list[str]) -> bool:
@@ -241,7 +262,9 @@ def _without_shapes(words: str, shapes: list[Shape], earlier: str, limits: list[
     sizes = {size for one in shapes for size in (one.size, one.width)}
     forms = {one.form for one in shapes}
     words = _PLACING.sub("", words)
+    words = re.sub(r"\beach (non [a-z]+) +(?=must|makes|takes)", r"each \1 creature ", words)
     if shape.form != TARGETS:
+        words = words.replace("one or more creatures", "each creature")
         # "In the cloud" only means the area if the cloud has been spoken of.
         words = _IN_A_THING.sub(lambda one: "" if one[1] in earlier else one[0], words)
         words = _DISTANCE.sub(lambda one: "" if int(one[1]) in sizes else one[0], words)

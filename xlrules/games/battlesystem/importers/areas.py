@@ -10,6 +10,7 @@ from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import words_in
 from xlrules.games.battlesystem.importers.wording import (
+    ONCE_A_TURN,
     SOMETIMES,
     TYPE,
     Remarks,
@@ -36,10 +37,12 @@ _NOT_ALWAYS = re.compile(
     r"|combine their|bonus action|must be|bleeding|(?:last|past|previous) (?:min|minute|round|turn|hour)|focus of"
     # Any such word after the targets, as in "each creature coated in paint", is a state that they must be in.
     r"|(?:creature|target)s? (?!centered|affected|located)[a-z]{2,}ed (?:by|in|on|with)"
-    r"|random\w*|below|dies|destroyed|makes (?:an?|one) [a-z ]+ attack|for \d+ (?:minute|hour|round)s?)\b"
+    r"|random(?:ly)?(?! and)|roll a d\d+|with one or more|below|creature directly (?:underneath|beneath)"
+    r"|dies|destroyed|makes (?:an?|one) [a-z ]+ attack|for \d+ (?:minute|hour|round)s?)\b"
 )
 _ONE_TYPE_ONLY = re.compile(
-    r"(?<!or )\b(?:each|all|every|one|an?) (?:undead|fiend|construct|celestial|fey|elemental|plant|beast|dragon)s?"
+    r"(?<!or )(?<!than )\b(?:each|all|every|one|an?)"
+    r" (?:undead|fiend|construct|celestial|fey|elemental|plant|beast|dragon)s?"
     r"(?: (?:creature|(?:or|and) [a-z]+))? (?:within|in|it can see|who|that)\b"
 )
 _DESTROYS_ITSELF = re.compile(
@@ -50,12 +53,20 @@ _ONLY_AT_TIMES = re.compile(
     r"|must be [a-z ]+ to use this|to use this,? (?:\w+ ){0,3}must|can't use [a-z ]+ unless)\b"
 )
 _LIST_OF_TYPES = re.compile(rf"\b{TYPE}(?=(?:, {TYPE})*,? or {TYPE})")
-_SO_MANY_USES = re.compile(rf"can use this \w+ ({'|'.join(CARDINALS)}) times")
+_SO_MANY_USES = re.compile(
+    rf"can use this \w+ (?P<count>{'|'.join(CARDINALS)}) times"
+    r"|(?:\(but )?can't (?:do (?:this|so)|use (?:it|this \w+)) again until \w+ finishes a (?:short or )?long rest\)?"
+)
+_HOLDS_NOBODY = re.compile(r"\b(?:if|provided that) (?:it|the [a-z ]+) has no creatures? grappled")
 _NO_OBSTACLE = re.compile(
     r"\b(?:if (?:it|the target) (?=isn't an? ))?(?:isn't|not) [a-z]+"
     r"|\bif (?:it|the (?:target|creature)) can (?:hear|see)"
     r"|\bwhen it (?:lands|leaps|does|hits)|\bif (?:it fails|they fail)|\bwith disadvantage if [^.,)]*"
-    r"|\bif (?:underground|indoors|outdoors)"
+    r"|\bif (?:underground|indoors|outdoors)|\bwhile (?:chanting|targeting|touching (?:natural |the )?ground)"
+    rf"|{_HOLDS_NOBODY.pattern}"
+    # An area that lasts deals its first damage as it appears.
+    r"|(?:\bfor 1 minute|\buntil the (?:start|end) of [a-z' ]+ next turn)(?=\. [^.]* when (?:it|the [a-z]+) appears)"
+    r"|\bwhen (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?"
 )
 _FOR_MANY = re.compile(
     r"\b(?:each|every|all|any) (?:[a-z]+ ){0,3}(?:creature|target|enem)|\bcreature's space"
@@ -116,7 +127,7 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
 
     Raises XlrulesError if it seems to be an area, but its figures cannot be read.
     """
-    limit = limit_in(entry.name)
+    limit = limit_in(ONCE_A_TURN.sub("", entry.name))
     if limit.is_other or not limit.allows(form) or not re.search(r"\d", entry.text):
         return None
     text, name = plain(entry.text), short_name(entry.name)
@@ -129,7 +140,7 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
     start, end = rolls[0].start, rolls[-1].end
     saved = save_against(text, start, end)
     save, outcome = (saved.save, saved.outcome) if saved else (None, start)
-    lead = _NO_OBSTACLE.sub("", text[:outcome])
+    lead = _NO_OBSTACLE.sub("", _SO_MANY_USES.sub("", text[:outcome]))
     if _NOT_ALWAYS.search(lead) or _ONE_TYPE_ONLY.search(_NO_OBSTACLE.sub("", text[:start])):
         return None
     if _ONLY_AT_TIMES.search(text):
@@ -150,15 +161,19 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
         rolls = [roll if roll.type else replace(roll, type=listed[0], has_choice=True) for roll in rolls]
     damage = Damage(tuple(roll.part() for roll in rolls))
     stated = _SO_MANY_USES.search(text)
-    uses = limit.uses or (CARDINALS[stated[1]] if stated else None)
+    uses = limit.uses or (CARDINALS[stated["count"] or "one"] if stated else None)
     (area,) = parse_areas(str(Area(re.sub(r"\d", "", name), damage, shape, save, uses, limit.recharge)))
     passage = Passage(text, owner)
     if saved:
         passage.use_save(saved)
     passage.use(start, end)
+    if free := _HOLDS_NOBODY.search(text, 0, start):
+        passage.use(*free.span())
     if stated:
-        passage.use(sentence_start(text, stated.start()), stated.end())
-    if not passage.sets_no_terms(end, len(text)):
+        passage.use(
+            stated.start() if stated.start() < start else sentence_start(text, stated.start()), stated.end()
+        )
+    if not passage.leaves_damage_alone(end):
         passage.doubt(start)
     left_out = account_for_targets(passage, shape, start, name, remarks) + passage.left_out(name, remarks)
     if limit.unread:
@@ -179,7 +194,7 @@ def _always_deals(text: str, start: int, end: int) -> bool:
     """Whether damage that no save is found for is plainly dealt to the targets."""
     lead = text[sentence_start(text, start) : start]
     own_clause = re.split(r"\band\b", text[end : sentence_end(text, end)])[0]
-    is_taken = re.search(r"\b(?:creature|target)s?\b.*\btakes? $", lead)
+    is_taken = re.search(r"\b(?:creature|target)s?\b.*\b(?:takes?|suffers?) $", lead)
     return bool(is_taken) and not (
         "saving throw" in text[:start]
         or saves_in(text[:start])

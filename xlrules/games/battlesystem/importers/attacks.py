@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from xlrules.engine.dice import MINUS_SIGNS
 from xlrules.games.battlesystem.importers.hits import Hit, read_hit
@@ -34,7 +34,7 @@ ATTACK = re.compile(
 )
 _ADDS_PROFICIENCY = re.compile(r"(?:plus|\+) ?(?:\(?\d? ?[x×]? ?pb\b|(?:[a-z']+ ){0,2}proficiency bonus)")
 # Some books print the type inside the bracket, as in "13 (3d6 + 3 necrotic) damage".
-_TYPE_IN_BRACKET = re.compile(rf" (?<=\d )({TYPE})\)(?= damage)")
+_TYPE_IN_BRACKET = re.compile(rf" (?<=\d )({TYPE})(?:\)(?= damage)| damage\))")
 _SAID_TWICE = re.compile(r"^([a-z ]*?\b([a-z ]*attack:)) \2")
 # With no "Hit:", the hit starts at the first dice or at the first words about the target.
 _UNMARKED_HIT = re.compile(
@@ -46,6 +46,7 @@ _HELPLESS_TARGET = re.compile(
     r"|frightened|swallowed|attached|stuck|adhered|sleeping|surprised|was hit|hit by|has hit"
     r"|directly (?:underneath|beneath|below)|against which)\b"
 )
+_PROVISO = re.compile(r"\b(?:if|while|when)\b")
 # Nearly every attack has this, and it is quicker to match than to check word by word.
 _COMMONEST_AIM = re.compile(r" to hit, (?:reach|range) [\d/]+ ft, one (?:target|creature)\. ")
 # All that may stand between the bonus and the hit without being quoted.
@@ -122,7 +123,9 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     words = entry.text.lower()
     if "attack" not in words and "hit" not in words:  # This is far quicker than the patterns below.
         return None
-    text = _SAID_TWICE.sub(r"\1", plain(entry.text))
+    text = plain(entry.text)
+    if text.count("attack:") > 1:
+        text = _SAID_TWICE.sub(r"\1", text)
     opening = ATTACK.search(text)
     if not opening:
         return None
@@ -130,10 +133,10 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     bonus, rest = _bonus(opening[0], text[opening.end() :])
     aim, hit_text = _aim_and_hit(rest)
     hit = read_hit(name, _TYPE_IN_BRACKET.sub(r") \1", hit_text), owner)
-    targets = re.sub(r"\([^()]*\)|\b(?:not|isn't)\b.*", "", aim)
+    targets = "" if _COMMONEST_AIM.fullmatch(aim) else re.sub(r"\([^()]*\)|\b(?:not|isn't)\b.*", "", aim)
     # A whole sentence before the roll may set it up, as a summons does.
     lead, limit = text[: opening.start()], limit_in(entry.name)
-    needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or re.search(r"\b(?:if|while|when)\b", lead))
+    needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or _PROVISO.search(lead))
     for words in filter(None, [limit.unread, "" if not lead or is_description(words_in(lead)) else lead]):
         is_label = words == limit.unread and _is_label(words)
         (hit.remarks.unused if is_label else hit.remarks.partly_used)(name, words)
@@ -143,11 +146,22 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     if ("pb" in rest or "proficiency" in rest) and _ADDS_PROFICIENCY.search(rest):
         hit.remarks.notices.append(f"its {name} adds a proficiency bonus, which is not counted.")
     kind = opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE)
-    if kind == MELEE and re.match(r"(?: to hit)?,? (?:range )?\d+/\d+", aim):
-        kind = RANGED  # It has a short and a long range but no reach, so "melee" is a misprint.
+    kind = _kind_by_reach(kind, aim)
     is_spell = opening["means"] in ("spell", "magical")
     reach = _range(name, kind, aim)
     return AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening)
+
+
+@lru_cache(maxsize=1024)
+def _kind_by_reach(kind: str, aim: str) -> str:
+    """Where "melee" or "ranged" disagrees with the distances that follow it, the distances are right."""
+    if kind == MELEE and re.match(r"(?: to hit)?,? (?:range )?\d+/\d+", aim):
+        return RANGED
+    if kind == MELEE and re.search(r"\breach \d+ ft,? or range \d\d", aim):
+        return f"{MELEE} or {RANGED}"
+    if kind == RANGED and re.match(r"(?: to hit)?,? reach (?:5|10) ft, one (?:target|creature)\.", aim):
+        return MELEE
+    return kind
 
 
 def _account_for_aim(name: str, aim: str, owner: str, hit: Hit) -> None:
@@ -193,6 +207,7 @@ def _aim_and_hit(text: str) -> tuple[str, str]:
     return text[:start], text[start:]
 
 
+@lru_cache(maxsize=1024)
 def _range(name: str, kind: str, aim: str) -> str:
     if kind == MELEE:
         return THROWN if re.search(r"\brange \d+(?: ft)?/\d|\d/\d+ range", aim) else MELEE

@@ -29,6 +29,7 @@ _UNFINISHED = re.compile(
     r"^(?:an?|the|its|his|her|their|this|uses?|using|casts?|with|of|and|or|by|to|in|on|for|from|see|is|are|be|has|can"
     r"|as|then|either|[A-Z]\w*)$|(?:[\d,(-]|['’]s)$"
 )
+_OPENING_LIMIT = re.compile(r"[\s*_]*(\([^()]*(?:[Rr]echarge|\d ?/ ?[A-Za-z])[^()]*\))[\s.*_]*")
 _OPENS_A_LIST = re.compile(r"one\sof\sthe\sfollowing(?:\s(?:effects|options))?[.:]$")
 _OFFERS_OPTIONS = re.compile(r"\b(?:following|below|random)\b")
 
@@ -56,7 +57,7 @@ def split_entries(prose: str) -> list[Entry]:
 
 def with_limit_in_name(entry: Entry) -> Entry:
     """Some files start an action's text with the "(Recharge 5-6)" that belongs to its name."""
-    limit = re.match(r"[\s*_]*(\([^()]*(?:[Rr]echarge|\d ?/ ?[A-Za-z])[^()]*\))[\s.*_]*", entry.text)
+    limit = _OPENING_LIMIT.match(entry.text)
     return Entry(f"{entry.name} {limit[1]}", entry.text[limit.end() :]) if limit else entry
 
 

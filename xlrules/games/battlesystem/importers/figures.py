@@ -8,7 +8,7 @@ from xlrules.engine.dice import lowered
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import is_description
-from xlrules.games.battlesystem.importers.wording import forms_in
+from xlrules.games.battlesystem.importers.wording import Remarks, forms_in
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, parse_defences
 from xlrules.games.battlesystem.rules.notation.defences import NOT_COUNTED
 from xlrules.games.battlesystem.rules.notation.lists import parted
@@ -43,9 +43,8 @@ _ONE_LETTER_OFF = 0.93
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
 
 
-def head_cells(block: StatBlock, form: str) -> dict[str, Cell]:
+def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]:
     """`form` is the form of a shapechanger that its attacks are from."""
-    size = re.search(rf"\b{SIZE}\b", block.size.lower())
     fly = re.search(r"\bfly(?:ing)?:? ?(\d{1,3})(?!\d)", block.speed, re.I)
     has_dice = re.search(r"\d ?[dD]\d", block.hp)
     return {
@@ -54,14 +53,20 @@ def head_cells(block: StatBlock, form: str) -> dict[str, Cell]:
         "hp": _whole(block.hp),
         "hit_dice": _hit_dice(block.hit_dice or (block.hp if has_dice else "")),
         "cr": challenge(block.cr),
-        "speed": _walking(block.speed),
+        "speed": walking_speed(block.speed),
         "fly": (int(fly[1]) or None) if fly else None,
-        "creature_size": size[0] if size else None,
-        **{f"{ability}_save": _save(block, ability) for ability in ABILITIES},
+        "creature_size": size_in(block.size) or None,
+        **{f"{ability}_save": _save(block, ability, remarks) for ability in ABILITIES},
         "resistances": _defences(block.resistances),
         "immunities": _defences(block.immunities),
         "vulnerabilities": _defences(block.vulnerabilities),
     }
+
+
+def size_in(text: str) -> str:
+    """Level Up's largest monsters are titanic, which counts as the largest size that has a rule."""
+    size = re.search(rf"\b{SIZE}\b", text.lower().replace("titanic", "gargantuan"))
+    return size[0] if size else ""
 
 
 def flies_at_times(speed: str) -> bool:
@@ -101,7 +106,7 @@ def challenge(text: str) -> Cell:
 
 def _whole(text: str) -> Cell:
     """The leading number, unless it starts a sum such as "11 + the spell's level"."""
-    found = re.match(r"(\d{1,3}(?:,\d{3})|\d{1,9})(?:\.0)?(?![\w/]|[.,]\d| ?[-+×])", text)
+    found = re.match(r"(\d{1,3}(?:,\d{3})|\d{1,9})(?:\.0)?(?![\w/]|[.,]\d| ?[-+×]| plus [a-z])", text)
     return int(found[1].replace(",", "")) if found else text or None
 
 
@@ -110,15 +115,23 @@ def _hit_dice(text: str) -> int | None:
     return sum(map(int, counts)) or None
 
 
-def _walking(text: str) -> int | None:
+def walking_speed(text: str) -> int | None:
     if found := re.search(r"(?:^|\bwalk(?:ing)?:? ?)(\d{1,3})(?!\d)", text, re.I):
         return int(found[1])
     return 0 if re.match("fly|swim|burrow|climb", text, re.I) else None
 
 
-def _save(block: StatBlock, ability: str) -> int | None:
-    score = block.scores.get(ability)
-    return block.saves.get(ability, None if score is None else modifier(score))
+def _save(block: StatBlock, ability: str, remarks: Remarks) -> int | None:
+    score, printed = block.scores.get(ability), block.saves.get(ability)
+    if score is None:
+        return printed
+    # Open5e's Tome of Beasts 3 has only the first digit of each save from +10 up.
+    if printed == 1 < modifier(score) and (whole := modifier(score) + proficiency(block.cr)) >= 10:
+        remarks.notices.append(
+            f"its {ability.title()} save of +1 has lost a digit. Its scores give {whole:+}."
+        )
+        return whole
+    return modifier(score) if printed is None else printed
 
 
 @lru_cache(maxsize=4096)

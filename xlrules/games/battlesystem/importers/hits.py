@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from xlrules.engine.dice import Dice, parse_dice
 from xlrules.errors import XlrulesError
-from xlrules.games.battlesystem.importers.passage import Passage
+from xlrules.games.battlesystem.importers.passage import SOME_CREATURES, Passage
 from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_condition, words_in
 from xlrules.games.battlesystem.importers.wording import (
+    SOMETIMES,
     FoundSave,
     Remarks,
     Roll,
@@ -41,7 +42,8 @@ _IF_ADVANTAGE = re.compile(
 )
 _DEALS_EXTRA = re.compile(r"\. (?:it|the [a-z]+) deals an (?:extra|additional) ")
 _HURT_SWARM = re.compile(
-    r",? (?:if|when|while) (?!the target)(?:[a-z'-]+ ){1,4}?(?:is bloodied|(?:has|is at|is below) (?:less than )?half"
+    r",? (?:if|when|while) (?!the target)(?:[a-z'-]+ ){1,4}?(?:is bloodied|has the bloodied condition"
+    r"|(?:has|is at|is below) (?:less than )?half"
     r"(?: of)?(?: its| their)?(?: total)?(?: hit points| hp)?(?: or (?:fewer|less))?(?: hit points| hp)?)"
 )
 # This alternative is another way to hold the weapon, so the first damage stands for it.
@@ -57,6 +59,12 @@ _PLUS_AFTER_A_REMARK = re.compile(r"[ ,-]*(?:or |\()(?:(?!\band\b|\bdc\b).)*(?:\
 _IS_MAGICAL = re.compile(
     r"(?<=\. )(?:this is a magic(?:al)? (?:weapon )?attack|th(?:is|e) (?P<what>[a-z]+) is (?:considered )?magical)"
     r"(?=\.|$| and | while in [a-z' ]+ hands)"
+)
+_SPARED = r"(?:an? )?(?:undead|construct|elf|plant|ooze|fiend)"
+# Most creatures meet this, so the damage that follows it counts.
+_MOST_CREATURES = re.compile(
+    r"\bif (?:the )?target (?:is (?:a creature )?(?:that isn't|that is not|other than|neither|not)|isn't)"
+    rf" {_SPARED}(?:,? (?:n?or )?{_SPARED})*(?=[,:]| it )"
 )
 _LEADS_TO_A_SAVE = re.compile(
     r"subjected to the following effect|the following(?= saving throw)|against (?:poison|disease)"
@@ -114,6 +122,7 @@ class _Reader:
         rolls = rolls_in(self.text, first_needs_no_type=True)
         self._check_opening(rolls)
         groups = added_together(self.text, rolls)
+        self._use_proviso()
         previous = 0
         for group, following in zip(groups, [*groups[1:], None], strict=False):
             stop = sentence_end(self.text, group[-1].end)
@@ -126,6 +135,15 @@ class _Reader:
         self.hit.left_out += self.passage.left_out(self.name, self.hit.remarks)
         self.hit.damage = parse_damage(str(Damage(tuple(self.parts), self.is_magical)))
         return self.hit
+
+    def _use_proviso(self) -> None:
+        """Damage that only spares undead or the like counts against any creature, as an area's does."""
+        if proviso := _MOST_CREATURES.search(self.text):
+            rest = self.text[proviso.end() : sentence_end(self.text, proviso.end())]
+            if rolls_in(rest) and not SOMETIMES.search(rest):
+                self.passage.use(*proviso.span())
+                self.hit.remarks.unused(self.name, proviso[0])
+                self.hit.left_out.append(SOME_CREATURES)
 
     def _check_opening(self, rolls: list[Roll]) -> None:
         """A hit that opens with a sum such as "1d8 + the spell's level" has no damage that can be known."""

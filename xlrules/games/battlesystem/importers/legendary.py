@@ -31,7 +31,7 @@ _IN_ITS_LAIR = re.compile(r" \(\d in lair\)")
 _COST = re.compile(r"\((?:costs? )?([1-9])(?: actions?)?[),;]", re.I)
 _MOVE = (
     r"(?:moves?|fly|flies|swims?|leaps?|teleports?)(?: up to)?"
-    r"(?: (?:half )?(?:its|his|her) (?:[a-z]+ )?speed| \d+ (?:feet|ft))?"
+    r"(?: (?:half )?(?:its|his|her) (?:[a-z]+ )?speed| \d+ (?:feet|ft))?(?: towards? an? [a-z]+)?"
     r"(?: to an unoccupied space(?: (?:that )?(?:it|he|she) can see"
     r"| within \d+ feet(?: of (?:itself|himself|herself|a creature))?)*)?"
     r"(?:,? without provoking opportunity attacks)?"
@@ -42,14 +42,14 @@ _MOVING = re.compile(
     rf"|\b(?:can )?{_MOVE}(?:,? (?:and then|and|then)|\.) (?:(?:it|he|she) )?(?:can )?(?:then )?"
     r"(?=(?:can )?(?:makes?|attacks)\b)"
     rf"|(?:,? and (?:then )?|, then ){_MOVE}(?=\.|$)| before or after (?:teleporting|moving)"
-    rf"|before or after the attack, {_SUBJECT} can {_MOVE}\.?"
+    rf"|(?:before or )?after the attack(?: hits or misses)?, {_SUBJECT} can {_MOVE}\.?"
     r"|this move\w* doesn't provoke opportunity attacks\.?"
 )
 # These only add to an attack, so the attack counts and they are quoted.
 _RIDER = re.compile(
     r",? with advantage(?: on the attack roll)?(?=\.|$)"
     r"|(?<=\. )(?:on a hit|if (?:th(?:e|is) attack|it) hits|if the target (?:is|has) [a-z ]+|this attack has a r)"
-    r"(?![^.]*\b(?:instead|only|again|makes? [\w -]+ attack)\b)[^.]*\.?$"
+    r"(?!.*\b(?:instead|only|again|makes? [\w -]+ attack)\b).*$| that has a reach of \d+ feet"
 )
 _ONCE = re.compile(
     r"(?: and |(?:^|(?<=\. ))[a-z' -]*)can't take this action again until (?:the start of )?\w+ next turn\.?"

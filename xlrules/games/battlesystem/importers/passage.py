@@ -11,7 +11,13 @@ from xlrules.games.battlesystem.importers.vocabulary import (
     only,
     words_in,
 )
-from xlrules.games.battlesystem.importers.wording import FoundSave, Remarks, rolls_in, sentence_start
+from xlrules.games.battlesystem.importers.wording import (
+    SOMETIMES,
+    FoundSave,
+    Remarks,
+    rolls_in,
+    sentence_start,
+)
 
 IN_PART = "in part"
 SOME_CREATURES = "only some creatures"
@@ -20,6 +26,9 @@ OTHER_EFFECT = "other effect"
 _SENTENCE = re.compile(r"(?:[^.]|\.(?! |$))+")
 _NEXT_CLAUSE = re.compile(
     r"\b(?:and|or|plus|then|as the(?! \w+ spell))\b|, (?:is|be|becomes?|drops?|falls?|it|the)\b|;|\.(?: |$)|$"
+)
+_CHANGES_DAMAGE = re.compile(
+    r"\b(?:\d\w*|succe\w+|half|next|later|times?|each|twice|double\w*|divided|split|total|only|except|to|over|for|minus)\b"
 )
 _EFFECT = re.compile(rf"\b(?:{'|'.join(EFFECTS)})")
 # The DC and ability of the save are already spaces when these are matched.
@@ -81,8 +90,16 @@ class Passage:
 
     def sets_no_terms(self, start: int, stop: int) -> bool:
         """Whether the rest of a roll's clause, which starts here, lets it always be dealt."""
-        clause_end = next(_NEXT_CLAUSE.finditer(self.text, start, stop)).start()
-        return clause_end == start or is_certain(self.words(start, clause_end))
+        clause = self._clause(start, stop)
+        return not clause or is_certain(clause)
+
+    def leaves_damage_alone(self, start: int) -> bool:
+        """Whether the rest of a roll's clause at most describes the damage or adds an effect to it."""
+        clause = self._clause(start, len(self.text))
+        return is_certain(clause) or not (SOMETIMES.search(clause) or _CHANGES_DAMAGE.search(clause))
+
+    def _clause(self, start: int, stop: int) -> str:
+        return self.words(start, next(_NEXT_CLAUSE.finditer(self.text, start, stop)).start())
 
     def sentences(self, end: int) -> Iterator[tuple[int, int]]:
         for found in _SENTENCE.finditer(self.text, 0, end):

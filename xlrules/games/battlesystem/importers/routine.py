@@ -21,12 +21,15 @@ from xlrules.games.battlesystem.importers.wording import (
     with_remarks,
 )
 from xlrules.games.battlesystem.rules.notation import Attack
+from xlrules.games.battlesystem.rules.notation.attacks import MELEE
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 
 # No published monster has half as many. The limit keeps the work in step with the input.
 MOST_ATTACKS = 30
 # Of forms that fight equally well, this one is used. The bestiary's "werewolf" is in it too.
 USUAL_FORM = "hybrid"
+# Some books swap two of its letters, as in "Mulitattack".
+_MULTIATTACK = re.compile(r"(?i)\W*mu[lti]{2,4}-? ?at+ac?k")
 _IN_PART = "Multiattack (in part)"
 # The attack that follows these words is another creature's, or needs another's help.
 _GRANTS_THE_NEXT = re.compile(r"\bthe following (?:additional )?(?:attack|action)\b[^.:]{0,100}:\s*$")
@@ -58,8 +61,7 @@ def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, int]:
 
 
 def is_multiattack(entry: Entry) -> bool:
-    """Some books swap two of its letters, as in "Mulitattack"."""
-    return bool(re.match(r"\W*mu[lti]{2,4}-? ?at+ac?k", entry.name, re.I))
+    return bool(_MULTIATTACK.match(entry.name))
 
 
 def with_stray_actions(block: StatBlock) -> StatBlock:
@@ -93,7 +95,7 @@ def read_actions(block: StatBlock) -> Fighting:
     for before, entry in pairwise([Entry("", ""), *entries]):
         if is_multiattack(entry):
             multiattacks.append(entry)
-        elif not _GRANTS_THE_NEXT.search(before.text) and (attack := read_attack(entry, block.name)):
+        elif not _grants_the_next(before) and (attack := read_attack(entry, block.name)):
             attacks.append(attack)
         else:
             fighting.other_actions.append(entry)
@@ -117,6 +119,10 @@ def read_actions(block: StatBlock) -> Fighting:
     _trim(fighting)
     _account_for(attacks, options[fighting.form], fighting)
     return fighting
+
+
+def _grants_the_next(entry: Entry) -> bool:
+    return "following" in entry.text and bool(_GRANTS_THE_NEXT.search(entry.text))
 
 
 def _routines(
@@ -165,17 +171,19 @@ def _read_all(reader: Multiattack, multiattacks: list[Entry], texts: list[str]) 
 
 
 def _options(form: str, attacks: list[AttackAction], routines: list[Routine]) -> list[Routine]:
-    """The routines of one form. With no Multiattack that does harm, it makes its first melee attack that does."""
+    """The routines of one form. With no harmful Multiattack but throws, it makes its first melee attack."""
     usable = [found for routine in routines if (found := routine.in_form(form))]
     own = [attack for attack in attacks if attack.limit.allows(form)]
-    if not own or any(step.best.harms for routine in usable for step in routine.steps):
+    harmful = [routine for routine in usable if any(step.best.harms for step in routine.steps)]
+    if not own or not all(routine.needs_a_throw for routine in harmful):
         return usable
     first = max(own, key=lambda attack: (attack.harms, attack.always_ready, attack.melee))
-    return [Routine((Step(1, (first,)),))]
+    return [Routine((Step(1, (first,)),)), *harmful]
 
 
 def _best(routines: Sequence[Routine]) -> Counter[AttackAction]:
-    return max((routine.tally for routine in routines), key=strength, default=Counter())
+    tallies = (routine.tally for routine in routines if not routine.needs_a_throw)
+    return max(tallies, key=strength, default=Counter())
 
 
 def _trim(fighting: Fighting) -> None:
@@ -221,7 +229,9 @@ def _most_uses(attack: AttackAction, routines: list[Routine]) -> int:
     is_either = attack.melee and attack.ranged
     uses = (
         sum(
-            step.count for step in one.steps if attack in step.choices and not (is_either and step.melee_only)
+            step.count
+            for step in one.steps
+            if attack in step.choices and not (is_either and step.kind == MELEE)
         )
         for one in routines
     )

@@ -156,7 +156,7 @@ def read_spells(
         if not has_commas:
             listed = _with_commas(listed, actions)
         bracket = heading["bracket"] or ""
-        if not _SLOTS.fullmatch(bracket):
+        if not _SLOTS.fullmatch(bracket) or (bracket[:1].isdigit() and int(heading["level"]) in slots):
             unread.append(heading[0])
         if count := re.match(r"\d", bracket):
             slots[int(heading["level"])] = int(count[0])
@@ -269,11 +269,10 @@ def _steps_up(name: str, remark: str) -> int | None:
             return sum(level <= int(caster[1]) for level in CANTRIP_LEVELS)
         remark = re.sub(r"[a-z]+", lambda word: str(CARDINALS.get(word[0], word[0])), remark)
         dice, attacks = spell.damage.dice, spell.attacks
+        kind = spell.damage.parts[0].type
         for steps in range(_HIGHEST_LEVEL):
-            if re.fullmatch(
-                rf"{re.escape(str(dice))}(?:(?: {spell.damage.parts[0].type})? damage)?|{attacks} (?:rays|beams)",
-                remark,
-            ):
+            of_dice = (str(dice), f"{dice} damage", f"{dice} {kind} damage")
+            if remark in (*of_dice, f"{attacks} rays", f"{attacks} beams"):
                 return steps
             dice, attacks = dice + spell.more_dice, attacks + spell.more_attacks
     return None

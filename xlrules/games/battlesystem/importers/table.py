@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
-from xlrules.games.battlesystem.importers.attacks import ATTACK
+from xlrules.games.battlesystem.importers.attacks import ATTACK, AttackAction
 from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.legendary import read_legendary
-from xlrules.games.battlesystem.importers.misfiled import with_misfiled_traits
+from xlrules.games.battlesystem.importers.misfiled import with_misfiled_entries
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
+from xlrules.games.battlesystem.importers.paths import with_paths_as_lines
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.spells import (
     is_spellcasting,
@@ -28,8 +29,9 @@ from xlrules.games.battlesystem.importers.traits import (
 )
 from xlrules.games.battlesystem.importers.values import first_few
 from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, plain, short_name
-from xlrules.games.battlesystem.rules.notation import Area, Spellcasting, Trait, printed
+from xlrules.games.battlesystem.rules.notation import Area, Damage, Spellcasting, Trait, printed
 from xlrules.games.battlesystem.rules.notation.attacks import MELEE
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, PHYSICAL
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 from xlrules.games.battlesystem.rules.weapon_names import kind_of
@@ -78,9 +80,9 @@ def _summary(with_notices: int, monsters: int, in_doubt: list[str]) -> list[str]
 
 def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     """The cells under COLUMNS, and notices of anything that was assumed or not understood."""
-    block = with_misfiled_traits(block)
+    block = with_misfiled_entries(block)
     block = replace(block, traits=with_lists_joined(block.traits))
-    block = with_stray_actions(with_named_defences(block))
+    block = with_paths_as_lines(with_stray_actions(with_named_defences(block)))
     fighting = read_actions(block)
     remarks = fighting.remarks
     _quote_unread(block, remarks)
@@ -95,9 +97,8 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     has_forms = "form" in block.ac.lower() and len(re.findall(r"\d+", block.ac)) > 1
     if fighting.form and has_forms and ac_of_form(block.ac, fighting.form) == block.ac:
         remarks.partly_used("AC", block.ac)
-    cells = head_cells(block, fighting.form) | _routine_cells(fighting)
+    cells = head_cells(block, fighting.form, remarks) | _weapon_cells(block, fighting)
     cells |= {
-        "weapons": _weapons(block, fighting),
         "traits": printed(_traits(block, fighting)) or None,
         "area": printed(areas) or None,
         "spells": printed(spells) or None,
@@ -123,11 +124,18 @@ def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
             remarks.unused(short_name(name), text[LONGEST_PROSE:])
 
 
-def _routine_cells(fighting: Fighting) -> dict[str, Cell]:
+def _weapon_cells(block: StatBlock, fighting: Fighting) -> dict[str, Cell]:
+    """`weapons` is what every attack of the routine is. Where they differ, a magical one says so in its damage."""
+    kinds = {attack: _kind_of_weapon(block, attack) for attack in fighting.routine}
+    differ = len(set(kinds.values())) > 1
     cells: dict[str, Cell] = {"attacks": 0, "attack_bonus": 0, "damage": "0"}
+    cells["weapons"] = None if differ else next(iter(kinds.values()), None)
     for suffix, (attack, count) in zip(SUFFIXES, fighting.routine.items(), strict=False):
         reach = MELEE if attack in fighting.kept_in_hand else attack.range
-        figures = attack.name, count, attack.bonus, str(attack.hit.damage), reach
+        damage = attack.hit.damage
+        if differ and kinds[attack] == MAGICAL and isinstance(damage, Damage) and _is_physical(damage):
+            damage = replace(damage, is_magical=True)
+        figures = attack.name, count, attack.bonus, str(damage), reach
         cells |= {name + suffix: figure for name, figure in zip(_ATTACK_FIELDS, figures, strict=True)}
     return cells | {"other_attacks": printed(fighting.instead) or None}
 
@@ -152,23 +160,19 @@ def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> list[A
     return areas
 
 
-def _weapons(block: StatBlock, fighting: Fighting) -> str | None:
-    """What all the attacks of the routine are, if they get past some defences."""
+def _kind_of_weapon(block: StatBlock, attack: AttackAction) -> str | None:
+    """Gives "magical", "silvered" or "adamantine", if the attack gets past some defences."""
+    by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
+    has_plus = re.search(r"\+\d", attack.name)
+    has_bracket = any("(+" in name and short_name(name) == attack.name for name, _ in block.actions)
+    if attack.is_spell or attack.hit.is_magical or has_plus or has_bracket or MAGICAL in by_traits:
+        return MAGICAL
     stated = {short_name(name): kind for name, kind in block.weapon_kinds.items()}
-    stated |= {short_name(name): "magical" for name, _ in block.actions if re.search(r"\(\+\d", name)}
-    kinds: set[str | None] = set()
-    for attack in fighting.routine:
-        by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
-        if (
-            attack.is_spell
-            or attack.hit.is_magical
-            or re.search(r"\+\d", attack.name)
-            or "magical" in by_traits
-        ):
-            kinds.add("magical")
-        else:
-            kinds.add(stated.get(attack.name) or kind_of(" ".join([attack.name, *by_traits])) or None)
-    return kinds.pop() if len(kinds) == 1 else None
+    return stated.get(attack.name) or kind_of(" ".join([attack.name, *by_traits])) or None
+
+
+def _is_physical(damage: Damage) -> bool:
+    return any(part.type in ("", *PHYSICAL) for part in damage.parts) and bool(damage.dice.mean)
 
 
 def _traits(block: StatBlock, fighting: Fighting) -> list[str]:

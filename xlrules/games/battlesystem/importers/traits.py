@@ -23,12 +23,13 @@ from xlrules.games.battlesystem.rules.notation import traits as ruled
 
 _REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp)")
 _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
+_ARE = r"(?:are(?: considered| treated as)?|count as)"
 _MAKES_WEAPONS = re.compile(
     rf"^(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
-    rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) are (?:considered )?"
-    r"(?P<kind>magical|silvered|adamantine)(?=$|,? and |;| for the purposes? of)"
+    rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) {_ARE} "
+    r"(?P<kind>magical|silvered|adamantine)(?=$|,? and | & |;| for (?:the purposes? of|overcoming))"
 )
-_WEAPONS_ARE = re.compile(r"s\s+are\s+(?:considered\s+)?(?:magical|silvered|adamantine)")
+_WEAPONS_ARE = re.compile(r"(?:are|considered|as)\s+(?:magical|silvered|adamantine)")
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
     r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?(?:(?:the|this|an?) )?"
@@ -37,6 +38,7 @@ _SUBJECT = re.compile(
 # These sentences of a Regeneration say what hinders it or how the monster dies. They set no terms for it to start.
 _HINDRANCE = re.compile(
     r"if (?![^,]*(?:n't|\b(?:hasnt|isnt|not))\b)|.*\b(?:dies|slain|is destroyed|is petrified)\b"
+    r"|.*\b(?:stops functioning when|be halted|to regrow)\b"
 )
 _STOPPED = re.compile(r"if (?!.*\b(?:both|regains)\b).* (?:doesn'?t|does not) function")
 # A trait with a harmless name, such as Keen Edge, must still be named in a battle if its prose has these words.

@@ -87,7 +87,7 @@ _MORE_ABOUT_AN_EFFECT = re.compile(
 )
 _IDIOMS = re.compile(
     r"\bone of (?:its|his|her)\b|\bdisease ridden\b|\bhalf [a-z]+ed\b|^the half (?!damage)[a-z]+"
-    r"|\bbefore [a-z ]*ing$|\bwhen it (?:hits something(?: solid)?|lands)\b|\bvisible only to\b"
+    r"|\bbefore [a-z ]*ing$|\bwhen it (?:hits something(?: solid)?|lands)\b|\bvisible only to\b|\b(?:two|three) heads\b"
 )
 
 
@@ -118,6 +118,7 @@ def words_in(text: str, owner: str = "") -> str:
     return " ".join(words)
 
 
+@lru_cache(maxsize=4096)
 def only(words: str, allowed: frozenset[str]) -> bool:
     """Whether each word is allowed, or is part of a phrase that changes no figure."""
     return allowed.issuperset(words.split()) or allowed.issuperset(_NO_CHANGE.sub(" ", words).split())
@@ -137,5 +138,6 @@ def is_condition(words: str) -> bool:
     return only(rest, _ABOUT_CONDITIONS) or bool(_MORE_ABOUT_AN_EFFECT.fullmatch(words))
 
 
+@lru_cache(maxsize=4096)
 def is_description(words: str) -> bool:
     return RULE_WORDS.isdisjoint(_IDIOMS.sub("", words).split()) and not re.search(r"\d|\blong as\b", words)

@@ -39,7 +39,7 @@ _ROLL = re.compile(
     rf"(?: \(see [a-z ]+\))?(?:: (?P<first_told>{TYPE})(?:,? (?:or )?{TYPE})*)?))?"
 )
 _SAVE = re.compile(
-    rf"\bdc ?(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
+    rf"\b(?:dc ?|(?<=make a )(?=\d\d \w+ saving))(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
     rf"|\b(?P<ability_first>{ABILITY}) sav(?:ing throw|e):? \(?dc ?(?P<dc_last>\d\d?)"
 )
 _FAILURE = re.compile(
@@ -65,6 +65,10 @@ _NO_LIMIT = re.compile(
     r"\b(?:cantrip|[vsm]|concentration|gaze|psionics?|at will|costs?|\d actions?"
     r"|(?:wielded )?(?:one|two)-handed|melee|ranged|[a-z]+ head)\b"
     r"|\+\d|^\d$"
+)
+# A monster starts a fight with its own rune, mask or the like.
+_NEEDS_ITS_OWN_KIT = re.compile(
+    r"\brequires (?:an? )?[a-z]+ (?:rune|mask|horn|tome|bag|bottle|rope|canister|bundle)\b"
 )
 
 
@@ -141,6 +145,7 @@ class Limit:
     is_other: bool = False
     # The bracket, if some of its words were not understood.
     unread: str = ""
+    is_cantrip: bool = False
 
     @property
     def every_round(self) -> bool:
@@ -192,6 +197,7 @@ def limit_in(name: str) -> Limit:
     bracket = lowered(", ".join(filter(str.strip, re.split(r"[(){}]", name[:200])[1:])))
     # "Sting (Bite While Shapeshifted)" only gives the attack another name.
     text = re.sub(r"^[a-z]+ while shapeshifted$", "", bracket)
+    text = _NEEDS_ITS_OWN_KIT.sub("", text)
     uses = re.search(
         r"([1-9]\d?) ?/ ?(?:hour|day|week|(?:short |long |or )*rest)|recharges?(?: after| on|:)[a-z /]*rest",
         text,
@@ -212,6 +218,7 @@ def limit_in(name: str) -> Limit:
             )
         ),
         bracket if re.search(r"\w", _NO_LIMIT.sub("", rest)) and not is_weapon else "",
+        "cantrip" in bracket,
     )
 
 

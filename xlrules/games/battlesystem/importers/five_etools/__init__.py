@@ -115,9 +115,11 @@ def _speed(speed: Any) -> str:
         return as_text(speed)
     speeds = []
     for way in ("walk", "burrow", "climb", "fly", "swim"):
-        if feet := as_text(at(speed, f"{way}.number")) or as_text(speed.get(way)):
+        # A speed that only some forms have may be listed apart.
+        given = speed.get(way, next(iter(as_list(at(speed, f"alternate.{way}"))), None))
+        if feet := as_text(at(given, "number")) or as_text(given):
             label = "" if way == "walk" else way
-            speeds.append(f"{label} {feet} ft. {prose(at(speed, f'{way}.condition'))}".strip())
+            speeds.append(f"{label} {feet} ft. {prose(at(given, 'condition'))}".strip())
     return ", ".join(speeds)
 
 

@@ -24,9 +24,9 @@ from xlrules.games.battlesystem.importers.values import (
     refused,
     skipped_notice,
 )
+from xlrules.games.battlesystem.rules.notation.damage import PHYSICAL
 
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
-_PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _METALS = {"sil": "silvered", "ada": "adamantine"}
 # So many uses, such as a manticore's 24 spikes, are ammunition that outlasts a fight.
 _AS_GOOD_AS_ENDLESS = 10
@@ -161,8 +161,8 @@ def _defences(trait: Any) -> str:
     types = [as_text(one) for one in as_list(at(trait, "value")) if one != "custom"]
     bypasses = list(map(as_text, as_list(at(trait, "bypasses"))))
     if "physical" in types:  # the name, before dnd5e 2.1, for all three from nonmagical attacks
-        types, bypasses = [one for one in types if one != "physical"] + list(_PHYSICAL), ["mgc"]
-    limited = [one for one in _PHYSICAL if one in types and bypasses]
+        types, bypasses = [one for one in types if one != "physical"] + list(PHYSICAL), ["mgc"]
+    limited = [one for one in PHYSICAL if one in types and bypasses]
     metals = " or ".join(word for code, word in _METALS.items() if code in bypasses)
     source = "nonmagical attacks" if "mgc" in bypasses else "attacks"
     physical = f"{', '.join(limited)} from {source}" + (f" that aren't {metals}" if metals else "")

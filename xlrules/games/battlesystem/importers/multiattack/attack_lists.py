@@ -35,6 +35,11 @@ class Term:
     # What joins it to the term before: "and", "or", "or else" (with a comma or a verb), ",", ", verb" or ":".
     joint: str = ""
 
+    @property
+    def reach(self) -> str:
+        """Gives "melee" or "ranged" if its attacks must be that, or else ""."""
+        return next((kind for kind in self.kinds if kind in _KINDS[:2]), "")
+
 
 @dataclass
 class AttackList:
@@ -183,8 +188,8 @@ def _without_total(run: list[Term]) -> tuple[int | None, list[Term]]:
         if not term.codes and (rest[0].joint == ":" or (term.count == _size(rest) and len(rest) > 1)):
             if len(rest) == 1 and rest[0].count == 1 and len(rest[0].codes) > 1:
                 rest = [replace(rest[0], count=term.count)]
-            if "melee" in term.kinds:
-                rest = [replace(one, kinds=one.kinds or ("melee",)) for one in rest]
+            if term.reach:
+                rest = [replace(one, kinds=one.kinds or (term.reach,)) for one in rest]
             return term.count, run[:place] + rest
     return None, run
 

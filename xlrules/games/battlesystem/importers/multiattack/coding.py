@@ -3,6 +3,7 @@
 import re
 
 from xlrules.games.battlesystem.importers.multiattack.action_names import CHOICE, ActionNames
+from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import Remarks
 from xlrules.rosters.files.prose import CARDINALS
 
@@ -10,7 +11,7 @@ _TIMES = {"once": "1 times", "twice": "2 times", "thrice": "3 times"}
 _NUMBERS = {word: str(number) for word, number in CARDINALS.items()} | _TIMES
 NAMES = rf"{CHOICE}(?:,? (?:and|or) {CHOICE})*"
 _CASTS = re.compile(
-    rf"(?:{CHOICE} to )?\bcasts? .*?(?=,| and | or (?:\(|it\b|makes|uses)| in place| instead|$)"
+    rf"(?:{CHOICE} to )?\bcasts? (?!@\d+ twice).*?(?=,| and | or (?:\(|it\b|makes|uses)| in place| instead|$)"
 )
 _ONE_FOR_EACH = re.compile(rf"(?:1 )?({CHOICE})(?: 1 times| attack) (?:with each of its|per) ([a-z]+)")
 _EQUAL_TO = re.compile(
@@ -22,6 +23,9 @@ _MISNAMED = re.compile(rf"(?<![@#])\b(\d+|both)(?: {_STRAY})? (@\d+)(?: {_STRAY}
 _WITH_A_LIMB = re.compile(
     rf"(@\d+ attacks?) (?:with|using) (?:its|his|her)(?: {_STRAY}){{1,2}}(?=,| or | and |$)"
 )
+_THROWS = re.compile(r"\b(?:throws?|hurls?) (\d+) (?=@)")
+# Such as "metal" in "with its metal claws", or the end of "with tendrils that emerge from its body".
+_DESCRIBED = re.compile(rf"(?<=\d with its ){_STRAY} (?=@)|(?<=@\d) that (?!can|may|is|are|ha)[a-z ]+$")
 _ONE_UNKNOWN_ATTACK = re.compile(rf"^(?:makes )?(\d+) (?:{_STRAY} attacks|attacks with its {_STRAY})$")
 
 
@@ -34,10 +38,13 @@ def coded(text: str, names: ActionNames, traits: str, remarks: Remarks) -> str:
     )
     text = _CASTS.sub("uses #0", names.coded(re.sub(r"\b(?:an? |one )?uses? of\b", "", text)))
     text = re.sub(r"[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), text)
+    text = re.sub(r"\bcasts? (?=@)", "uses ", text)
     text = _ONE_FOR_EACH.sub(r"as many \1 attacks as it has \2", text)
     # What makes no attack roll is not part of the routine, so a condition on it changes nothing.
     text = re.sub(r"(#\d+) (?:if [^,@]*|with 1 of these attacks)$", r"\1", text)
     text = _EQUAL_TO.sub(r"as many \1 attacks as it has \2", text)
+    text = _THROWS.sub(r"makes \1 ranged ", text)
+    text = _DESCRIBED.sub(lambda found: "" if is_description(found[0]) else found[0], text)
     text = _WITH_A_LIMB.sub(r"\1", text)
     text = _MISNAMED.sub(r"\1 \2", text.replace("a grapple attack or ", ""))
     if len(names.attacks) == 1:

@@ -5,9 +5,10 @@ import re
 # A condition that a creature can meet for itself before a fight is taken as met.
 MET = re.compile(
     r",? ?\(?\b(?:if|when|provided)(?: (?:it|they|he|she|one|either)(?: is|'s| are)?)? (?:available|able|can|possible"
-    r"|(?:has )?recharged|in the appropriate form)\b(?=[,)]|$| and| then)\)?"
+    r"|(?:has )?recharged|in the appropriate form)\b(?=[,;)]|$| and| then)\)?"
     r"|^if (?:it|he|she) has an? [a-z ]+ drawn,?|^(?:if|when) (?:its|his|her) [a-z ]+ is (?:free|available),?"
     r"|^(?:if|when) [a-z ]+ is available,?(?= it)|^as an? [a-z ]+ creature,"
+    r"|^(?:alternatively, )?if (?:it|the [a-z]+) has its [a-z]+ rune,"
     r"|^if it is wielding an? [a-z]+,(?= it can also)"
     r"|^if (?:it|the [a-z]+) (?:isn't|is not) (?:flying|(?:attached to|grappling) a creature),"
     r"|^when (?:it|the [a-z ]+) uses multiattack,?| if it has an? [a-z ]+ available$"
@@ -25,6 +26,7 @@ _IN_A_PASSING_STATE = re.compile(
     r"(?:grappl(?:ed|ing)|latched|mounted|riding|flying|bloodied|hits?|bites|raging|transformed|detached"
     r"|used|has cast|allied|(?:fewer|less) than half)\b"
     r"|\bagainst (?:[a-z]+ ){1,3}(?:restrained|grappled)\b|\b(?:against|on) a prone\b|^on a hit\b"
+    r"|\bper [a-z]+ grappling\b"
 )
 # This only adds to the usual routine, and only at times. A state such as "isn't flying" may be the usual one.
 _MORE_AT_TIMES = re.compile(

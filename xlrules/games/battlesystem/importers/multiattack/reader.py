@@ -33,7 +33,7 @@ from xlrules.games.battlesystem.importers.wording import Remarks, forms_in, roll
 MOST_ROUTINES = 50
 
 _COUNT = r"(?<![\w@#])\d{1,3}\b"
-_FORM = re.compile(r"(?:(?:while|when|if)(?: it is)? )?in ([a-z ,]{1,40}?) forms?\b,? ?")
+_FORM = re.compile(r"(?:(?:while|when|if)(?: (?:it|he|she) is)? )?in ([a-z ,]{1,40}?) forms?\b,? ?")
 _SUBJECT = re.compile(
     r"(?:alternat(?:iv)?ely, )?(?:(?!\b(?:then|and|or)\b)[^\d,:])+? "
     r"(?=(?:then |also |either |first )?(?:makes?|takes|can|may|uses)\b|\w+s (?:once|twice)"
@@ -190,7 +190,7 @@ class Multiattack:
 
     def _steps(self, terms: list[Term]) -> tuple[Step, ...]:
         return tuple(
-            Step(term.count, choices, "melee" in term.kinds)
+            Step(term.count, choices, term.reach)
             for term in terms
             if term.count and (choices := self._choices(term))
         )
@@ -200,6 +200,8 @@ class Multiattack:
         if term.unknown_words and not term.codes:
             return ()
         of_kind = [attack for attack in self.attacks if _is_of_kind(attack, term.kinds)]
+        # A cantrip takes a whole action, unless the Multiattack names it.
+        of_kind = [attack for attack in of_kind if not attack.limit.is_cantrip] or of_kind
         fitting = self._named(" ".join(term.codes)) if term.codes else of_kind
         return tuple(attack for attack in fitting if attack.always_ready)
 
@@ -262,7 +264,7 @@ class Multiattack:
             steps = [Step(step.count - count * len(each), others), *each]
         else:
             steps = [Step(step.count - count, others), Step(count, others + named)]
-        usable = [replace(one, melee_only=step.melee_only) for one in steps if one.count and one.choices]
+        usable = [replace(one, kind=step.kind) for one in steps if one.count and one.choices]
         return replace(routine, steps=(*earlier, *usable)) if usable else routine
 
 

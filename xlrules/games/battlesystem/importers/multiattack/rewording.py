@@ -7,6 +7,7 @@ from xlrules.games.battlesystem.importers.multiattack.action_names import Action
 from xlrules.games.battlesystem.importers.vocabulary import own_words
 from xlrules.games.battlesystem.importers.wording import plain
 
+_OR_NAME = re.compile(r"\bor ([a-z]+)(?= makes)")
 _ITS_VERB = r"(?:makes|casts|uses|can (?:also |then )?(?:make|cast|use))\b"
 # Each of these has the same meaning as a wording that the reader knows.
 _REWORDINGS = tuple(
@@ -42,7 +43,9 @@ _REWORDINGS = tuple(
         r"(?<=replace )any number of": "any of",
         r"(?<=replace )one or both": "any of the",
         r"\bany or all of\b": "any of",
-        r"^as an action, ": "",
+        r"^as an action, |^multiattack\. |,? depending on (?:what|which) form it is in": "",
+        r"(?<=replace )(?:up to )?(\w+) ([a-z ]+) with one ([a-z ]+) each\b": r"\1 \2 with \1 \3",
+        r"(\w+ melee) or (\w+ ranged) (attacks with [a-z ]+)": r"\1 \3 or \2 \3",
         r" followed by ": " and ",
         r"(\battacks (?:twice|\w+ times) with) an? (?=(?:melee|ranged) weapon)": r"\1 ",
     }.items()
@@ -62,14 +65,15 @@ def without_own_name(text: str, owner: str, names: ActionNames) -> str:
         opening = f"{plain(owner)} makes"
         text = text.replace(f"the {opening}", opening).replace(opening, "it makes")
     own = own_words(owner)
-    actions = names.listed
-    if not any(word[:4] in actions for word in own):
+    text = _OR_NAME.sub(lambda name: "or it" if name[1] in own else name[0], text)
+    # The pattern below is compiled for each monster, which is slow.
+    if all(names.coded(word) == word for word in own if word in text):
         return text
     word = f"(?:{'|'.join(map(re.escape, sorted(own)))})"
     name = rf"(?:the )?{word}(?:,? {word})*"
 
     def pronoun(found: re.Match[str]) -> str:
-        is_an_action = f"{found[0].removeprefix('the ')} {found['next']}" in actions
+        is_an_action = f"{found[0].removeprefix('the ')} {found['next']}" in names.listed
         if is_an_action or names.coded(found[0]) == found[0]:
             return found[0]
         return "its" if found[0].endswith("'s") else "it"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction
+from xlrules.games.battlesystem.rules.notation.attacks import RANGED
 
 
 @dataclass(frozen=True)
@@ -13,8 +14,8 @@ class Step:
 
     count: int
     choices: tuple[AttackAction, ...]
-    # Whether these must be melee attacks, so that a weapon cannot be thrown.
-    melee_only: bool = False
+    # "melee" or "ranged", if a weapon that can be thrown must be used in that way.
+    kind: str = ""
 
     @property
     def best(self) -> AttackAction:
@@ -35,6 +36,11 @@ class Routine:
         )
         is_usable = all(step.choices for step in steps) and (not self.forms or form in self.forms)
         return Routine(steps) if is_usable else None
+
+    @property
+    def needs_a_throw(self) -> bool:
+        """Whether a weapon that could be used in melee must be thrown."""
+        return any(step.kind == RANGED and step.best.melee and step.best.ranged for step in self.steps)
 
     @property
     def tally(self) -> Counter[AttackAction]:
@@ -60,5 +66,5 @@ def all_different(routine: Routine) -> Routine:
     *earlier, step = routine.steps
     ranked = sorted(step.choices, key=lambda attack: (not attack.melee, -attack.static_damage))
     return replace(
-        routine, steps=(*earlier, *(Step(1, (attack,), step.melee_only) for attack in ranked[: step.count]))
+        routine, steps=(*earlier, *(Step(1, (attack,), step.kind) for attack in ranked[: step.count]))
     )
