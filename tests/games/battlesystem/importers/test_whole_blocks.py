@@ -199,13 +199,13 @@ def test_every_format_gives_the_whole_monster(imported, contents, name):
 def test_a_tables_prose_is_not_taken_for_a_field_and_its_cr_is_not_needed(tmp_path):
     roster = rated_file(tmp_path, "a.csv", as_csv(TABLE))
     assert not results(roster)[0]["problem"]
-    assert roster.values[units.traits][0] == ROW["traits"]
+    assert roster.values.column(units.traits)[0] == ROW["traits"]
 
 
 @pytest.mark.parametrize(("name", "ac"), [("Werewolf", 12), ("Werewolf, Human Form", 11)])
 def test_a_listed_shapechanger_has_the_ac_of_the_form_whose_attacks_it_takes(tmp_path, name, ac):
     row = {"name": name, "ac": "11 in humanoid form, 12 in wolf or hybrid form", "hp": 58}
-    assert rated_file(tmp_path, "a.csv", as_csv(row)).values[units.ac][0] == ac
+    assert rated_file(tmp_path, "a.csv", as_csv(row)).values.column(units.ac)[0] == ac
 
 
 @pytest.mark.parametrize(
