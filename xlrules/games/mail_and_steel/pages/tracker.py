@@ -70,7 +70,7 @@ _lost, _wounds, _reordered, _leader_hurt = _changes
 def _standing(steps: Table, names: str, fighter: Fighter, sums: Sequence[Number]) -> Standing:
     """A unit after the changes so far. Its order is carried as a change of row in the list of orders."""
     unit, (lost, wounds, reordered, leaders_penalty) = fighter.roster_row, sums
-    start = start_with(steps, names.format("first_magnitude"), unit, fighter.count)
+    start = start_with(steps, names, unit, fighter.count)
     return Standing(
         unit,
         steps.step(names.format("magnitude"), start.magnitude - lost),

@@ -95,7 +95,7 @@ class AttackPools:
             "soak", armour + when(situation.aim <= AT_UNIT, units.soak_bonus.at(theirs)), WHOLE
         )
         massed = when(rules.order_raises_damage, self.magnitude, attacker.magnitude)
-        least_dice = when(attacker.is_solo, largest(1, units.essence.at(mine)), massed)
+        least_dice = when(attacker.figure(units.solo) > 0, largest(1, units.essence.at(mine)), massed)
         self.least_dice = table.step("least_damage_dice", least_dice, WHOLE)
 
     def _defend(self, table: Table, target: Standing, situation: Situation, edge: NumberColumn) -> None:

@@ -3,11 +3,13 @@
 The Tracker carries this state down its rows, the Match-up page takes one step of it, and the odds evaluate it.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from xlrules.engine import (
     BLANK,
     Amount,
+    Column,
     Condition,
     Extension,
     FlagColumn,
@@ -24,27 +26,51 @@ from xlrules.engine.trials import Trial
 from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules import lists, units
 
-# A plan's count may make a unit solo, or give a solo unit troops. These are the roster's steps as they then are.
-_IF_RECOUNTED = Trial(
-    Extension(units.table, "recounted"),
-    units.solo,
-    when(~units.solo),
-    "if its count changes whether it is solo",
+# These steps of the roster depend on whether the unit is solo.
+_SOLO_STEPS = (
+    *(units.can_fight, units.can_shoot, units.parry_bonus),
+    *(units.melee_bonus, units.ranged_bonus, units.damage_bonus, units.ranged_damage_bonus),
 )
+# A plan's count may make a unit solo, or give a solo unit troops. This has the roster's steps as they then are.
+_IF_RECOUNTED = Trial(Extension(units.table, "recounted"), units.solo, when(~units.solo), "if recounted")
 
 
 @dataclass(frozen=True)
 class Start:
-    """The troops and Magnitude that a unit brings to a fight."""
+    """What a unit brings to a fight. `figures` stand in for steps of the roster that its troops change."""
 
     troops: Number
     magnitude: Number
+    figures: Mapping[Column, Number] = field(default_factory=dict)
 
 
-def start_with(table: Table, name: str, unit: Number, troops: Number) -> Start:
-    """The start of a row of the roster that fights with this many troops. A Magnitude override still holds."""
-    magnitude = _override(units.magnitude, unit).otherwise(lists.magnitude_of(troops))
-    return Start(troops, table.step(name, magnitude))
+def start_with(table: Table, names: str, unit: Number, troops: Number) -> Start:
+    """The start of a row of the roster that fights with this many troops. Its overrides still hold.
+
+    `names` is a format for the names of the steps that this adds.
+    """
+
+    def step(column: Column, rule: Number) -> Number:
+        return table.step(names.format(f"first_{column.name}"), rule)
+
+    magnitude = step(units.magnitude, _override(units.magnitude, unit).otherwise(lists.magnitude_of(troops)))
+    solo = step(units.solo, when(units.is_solo(troops)))
+    is_as_listed = solo.equals(_read(units.solo, unit))
+    figures: dict[Column, Number] = {
+        one: step(one, when(is_as_listed, _read(one, unit), _read(_IF_RECOUNTED.of(one), unit)))
+        for one in _SOLO_STEPS
+    }
+    initiative = units.initiative.at(unit) + units.magnitude.at(unit) - magnitude
+    figures[units.initiative] = step(
+        units.initiative, _override(units.initiative, unit).otherwise(initiative)
+    )
+    return Start(troops, magnitude, figures | {units.solo: solo})
+
+
+def _read(step: Operand, unit: Number) -> Number:
+    assert isinstance(step, NumberColumn | FlagColumn)
+    value = step.at(unit)
+    return when(value) if isinstance(value, Condition) else value
 
 
 def _override(result: NumberColumn, unit: Number) -> Number:
@@ -70,21 +96,9 @@ class Standing:
     def start(self) -> Start:
         return self.planned or Start(units.troops.at(self.unit), units.magnitude.at(self.unit))
 
-    @property
-    def is_solo(self) -> Condition:
-        return units.is_solo(self.start.troops)
-
-    def figure(self, step: NumberColumn | FlagColumn) -> Number:
-        """A step of the roster that depends on whether the unit is solo, as it is in this fight. A flag is 1 or 0."""
-
-        def read(column: Operand) -> Number:
-            assert isinstance(column, NumberColumn | FlagColumn)
-            value = column.at(self.unit)
-            return when(value) if isinstance(value, Condition) else value
-
-        if self.planned is None:
-            return read(step)
-        return when(when(self.is_solo).equals(read(units.solo)), read(step), read(_IF_RECOUNTED.of(step)))
+    def figure(self, step: Column) -> Number:
+        """A step of the roster, as it is at the start of this fight. A flag is 1 or 0."""
+        return self.start.figures.get(step, _read(step, self.unit))
 
     @property
     def beaten(self) -> Condition:
@@ -110,13 +124,7 @@ class Standing:
 
     @property
     def initiative(self) -> Number:
-        allowed_for: Number = units.magnitude.at(self.unit)
-        if self.planned:
-            # An Initiative override is the unit's figure at the start of the fight, whatever its count.
-            allowed_for = when(
-                _override(units.initiative, self.unit).given, self.planned.magnitude, allowed_for
-            )
-        return units.initiative.at(self.unit) + allowed_for - self.magnitude
+        return self.figure(units.initiative) + self.start.magnitude - self.magnitude
 
     @property
     def melee_gain(self) -> Number:
