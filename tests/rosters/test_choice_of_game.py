@@ -48,7 +48,7 @@ def test_one_mymics_heading_does_not_outweigh_the_war_machines(heading):
         (UNIT | {"HD": "d8"}, "d20"),
         (UNIT | {"HD": "d8", "Initiative": 1}, "d20"),
         (UNIT | {"Initiative": 1}, "battlesystem"),
-        (NO_HD | {"Hit Die": 2}, "battlesystem"),
+        *((NO_HD | {"Hit Die": count}, "battlesystem") for count in (2, 2.0, 0.5, "1/2")),
         (NO_HD | {"Hit Die": "2d8+2", "Initiative": 1}, "battlesystem"),
         (NO_HD | {"Hit Die": 8}, "d20"),
         (NO_HD | {"Hit Die Type": "d10"}, "d20"),

@@ -98,7 +98,7 @@ def _counts_of_dice(source: Source) -> Iterator[_Doubt]:
     die = source.table.columns.get("hit_die")
     if die in source.fields:
         heading = tidy(source.headings[source.fields[die]])
-        is_count = NUMERIC.fullmatch if stems(heading) == ["hd"] else re.compile("[123]").fullmatch
+        is_count = NUMERIC.fullmatch if stems(heading) == ["hd"] else re.compile(r"[0-3](\.\d*)?").fullmatch
         for row, cell in _rows_where(source, source.fields[die], is_count).items():
             yield die, row, f"{quoted(cell)} under {quoted(heading)} may be how many. Type it as in d8."
 

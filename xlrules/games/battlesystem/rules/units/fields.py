@@ -106,7 +106,9 @@ hit_dice = table.number(
     aliases=["hd", "level"],
     # A figure that no die has as its sides can only be how many dice there are.
     other_heading=OtherHeading(
-        "hit die", shown_by=r"(?!(?:4|6|8|10|12|20)$)\d+|(?!1d\d+$)\d+d\d.*", ruled_out_by=r"d\d+"
+        "hit die",
+        shown_by=r"(?!(?:4|6|8|10|12|20)(?:\.0+)?$)\d[\d.e+/]*|(?!1d\d+$)\d+d\d.*",
+        ruled_out_by=r"d\d+",
     ),
     inside=hp,
 )
