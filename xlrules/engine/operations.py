@@ -220,7 +220,7 @@ AT_MOST = _comparison("<=", operator.le)
 EQUALS = _comparison("=", operator.eq)
 ALL = Operation("AND({all})", lambda *conditions: reduce(operator.and_, conditions))
 ANY = Operation("OR({all})", lambda *conditions: reduce(operator.or_, conditions))
-NOT = Operation("NOT({0})", operator.invert)
+NOT = Operation("NOT({0})", np.logical_not)
 IF = Operation("IF({0},{1},{2})", np.where)
 # The same, but Python does not work out the first branch at all unless some row needs it.
 RARE_IF = Operation(IF.template, lambda *operands: np.where(*operands))
