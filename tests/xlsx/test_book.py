@@ -10,12 +10,13 @@ from openpyxl.chart import BarChart, LineChart
 from openpyxl.styles import Alignment
 
 from xlrules.xlsx.book import Book
-from xlrules.xlsx.cell_styles import CellStyle
+from xlrules.xlsx.cell_styles import CellStyle, ConditionalStyle
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.columns import ListColumn
 from xlrules.xlsx.package import Package
 from xlrules.xlsx.plain import write_lists
 from xlrules.xlsx.sheet_writer import ROW_ABOVE, THIS_ROW
+from xlrules.xlsx.stored_book import StoredBook
 
 
 def written(lists):
@@ -93,3 +94,32 @@ def test_a_filled_column_keeps_its_formulas_when_one_cell_is_replaced(formula, e
         sheet.put(1 + replaced, 0, "typed", CellStyle())
     read = [cell.value for cell in openpyxl.load_workbook(BytesIO(book.save()))["Army"]["A"][1:]]
     assert read == ["typed" if row == replaced else one for row, one in enumerate(each_row)]
+
+
+def test_conditional_formats_read_back_in_the_order_that_they_were_added():
+    book = Book()
+    sheet, cells = book.add_sheet("Army"), [Area(1, 2, 5, 2), Area(1, 0, 1, 0)]
+    sheet.format_when(
+        '$A2<>""', cells, ConditionalStyle(colour="112233", bold=True, upright=True, top="445566")
+    )
+    sheet.format_when("$B2>1", cells, ConditionalStyle(fill="778899", number_format='@" <"'), stop=False)
+    (formats,) = openpyxl.load_workbook(BytesIO(book.save()))["Army"].conditional_formatting
+    first, second = formats.rules
+    assert str(formats.sqref) == "A2 C2:C6"
+    assert [(rule.formula, rule.priority, rule.stopIfTrue) for rule in formats.rules] == [
+        (['$A2<>""'], 1, True),
+        (["$B2>1"], 2, None),
+    ]
+    assert (first.dxf.font.color.rgb, first.dxf.font.b, first.dxf.font.i) == ("FF112233", True, False)
+    assert (first.dxf.border.top.color.rgb, first.dxf.border.left, first.dxf.fill) == ("FF445566", None, None)
+    assert (second.dxf.fill.bgColor.rgb, second.dxf.numFmt.formatCode) == ("FF778899", '@" <"')
+
+
+@pytest.mark.parametrize("piece_bytes", [3, 64, 1 << 20])
+def test_the_top_of_a_sheet_keeps_the_settings_that_follow_its_rows(piece_bytes, monkeypatch):
+    monkeypatch.setattr("xlrules.xlsx.stored_book._PIECE_BYTES", piece_bytes)
+    book = Book()
+    book.add_sheet("Army").fill(0, 0, range(50), CellStyle())
+    book.sheets["Army"].merge(Area(0, 1, 0, 2))
+    top = StoredBook(book.save()).top_of_sheet("Army", 2)
+    assert ([cell.text for cell in top.cells.values()], top.merges) == (["0", "1"], [Area(0, 1, 0, 2)])

@@ -23,7 +23,6 @@ from xlrules.xlsx.stored_sheet import (
     is_true,
 )
 
-_STYLE = re.compile(rb'(<c r="\w+" s=")(\d+)')
 _FORMULA_TEXT = re.compile(rb"(<f\b[^>/]*>)([^<]+)")
 
 
@@ -107,7 +106,9 @@ def merged_rows(
     )
     fresh_rows = {plan.new_rows(index): index for index in new.sheet.rows}
     settings = _row_settings(plan, {index for index, _ in carried})
-    is_renumbered = any(style(number) != number for number in range(len(new.book.looks)))
+    # Most styles have the same number in both workbooks, so only the cells with others are searched for.
+    renumbered = b"|".join(b"%d" % number for number in range(len(new.book.looks)) if style(number) != number)
+    restyled = re.compile(rb'(<c r="\w++" s=")(%b)(?=")' % renumbered)
     words = [escape(word).encode() for word in fresh.words]
     for index in sorted({*fresh_rows, *changes, *settings}):
         source = new.sheet.rows.get(fresh_rows.get(index, -1), Row(index, b"", b""))
@@ -117,8 +118,8 @@ def merged_rows(
                 settings[index](attributes_in(source.attributes.decode()))
             ).encode()
         if not (one_by_one or index in changes):
-            if is_renumbered:
-                row.cells = _STYLE.sub(lambda match: b"%b%d" % (match[1], style(int(match[2]))), row.cells)
+            if renumbered:
+                row.cells = restyled.sub(lambda match: b"%b%d" % (match[1], style(int(match[2]))), row.cells)
             if any(word in row.cells for word in words):
                 row.cells = _FORMULA_TEXT.sub(lambda match: _fresh_formula(match, fresh), row.cells)
             yield row

@@ -320,6 +320,8 @@ def _runs(inputs: Inputs, place: Place, axis: int) -> bool:
 
 def _place_own_cells(plan: Plan, old: Version, own: list[Place]) -> None:
     """A note whose place is now in use goes to the right of everything, on the same row."""
+    if not own:
+        return
     new = plan.new.written.page_cells
     used = {place for place, cell in new.items() if cell.mark}
     used |= {place for area in plan.new.sheet.merges for place in places_in(area)}

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -163,7 +164,7 @@ class _Finder:
     def _first_changes(self, levers: Sequence[Lever]) -> Array:
         """How many steps of each lever first change a main result, or 0 if none do. Each pass narrows the range."""
         same, different = np.zeros(len(levers)), np.zeros(len(levers))
-        unsettled = np.arange(len(levers))
+        unsettled, spread = np.arange(len(levers)), np.arange(_TRIES_AT_ONCE) / (_TRIES_AT_ONCE - 1)
         steps = np.round(np.geomspace(1, [lever.most_steps for lever in levers], _TRIES_AT_ONCE, axis=1))
         while len(unsettled):
             changing = self._first_to_change(
@@ -174,10 +175,7 @@ class _Finder:
                 same[unsettled], np.where(steps < changing[:, None], steps, 0).max(1)
             )
             unsettled = np.flatnonzero(different - same > 1)
-            gaps = np.outer(
-                different[unsettled] - same[unsettled], np.arange(_TRIES_AT_ONCE) / (_TRIES_AT_ONCE - 1)
-            )
-            steps = np.ceil(same[unsettled, None] + gaps)
+            steps = np.ceil(same[unsettled, None] + np.outer((different - same)[unsettled], spread))
         return different
 
     def _first_to_change(self, levers: Sequence[Lever], steps: Array, same: Array, different: Array) -> Array:
@@ -196,6 +194,7 @@ class _Finder:
         return np.where(changed.any(1), np.where(changed, steps, np.inf).min(1), 0)
 
 
+@cache
 def _campaign_ending(system: System, field: Column) -> str:
     """Says where or when a change would have to be made, if the log could be misread as the way to make it."""
     if field in system.campaign.moved and is_logged(system, field) and field.kind.form != "share":
