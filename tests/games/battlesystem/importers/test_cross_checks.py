@@ -183,3 +183,21 @@ def test_legendary_actions_are_read_under_another_section():
     ]
     cells = row(melee("Claw"), bonus_actions=listed)
     assert (cells["legendary"], cells["traits"]) == ("2 x Claw +4 1d6 slashing, melee", "Swat (in part)")
+
+
+@pytest.mark.parametrize("level, in_doubt", [("5th", True), ("11th", False)])
+def test_cantrips_of_different_strengths_get_a_notice(level, in_doubt):
+    spells = f"It casts (spell save DC 12):\nAt will: eldritch blast ({level} level), fire bolt (11th level)"
+    cells = row(BITE, traits=[Entry("Spellcasting", spells)])
+    assert ("another strength" in cells["notices"]) == in_doubt
+
+
+def test_a_run_that_may_turn_covers_as_much_ground_as_a_line():
+    prose = (
+        "It moves up to its speed and can move through the spaces of Large or smaller creatures."
+        " Each time it enters a creature's space for the first time during this move, that creature"
+    )
+    cells = row(Entry("Charge", f"{prose} {SAVE}"), size="Huge", speed="40 ft.")
+    assert cells["area"] == "Charge 2d6 fire, 40-foot line 15 feet wide, Dex 13"
+    assert cells["traits"] == "Charge (only some creatures)"
+    assert cells["notices"] == 'in its Charge, "large or smaller" is not counted.'

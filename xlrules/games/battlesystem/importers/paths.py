@@ -1,4 +1,4 @@
-"""An action in which a monster runs straight through its enemies is a line, as wide as the monster."""
+"""An action in which a monster runs through its enemies is a line, as wide as the monster."""
 
 import re
 from dataclasses import replace
@@ -9,23 +9,26 @@ from xlrules.games.battlesystem.importers.wording import plain
 
 # The side of a creature's space in feet, from the SRD. Smaller creatures have 5.
 _WIDTHS = {"large": 10, "huge": 15, "gargantuan": 20}
-_PATH = re.compile(
-    r"(?:moves|flies|swims|charges|rolls|(?<=, )moving) up to (?:(?P<feet>\d{1,3})(?: feet| ft|')|its speed)"
-    r" in (?:a )?straight line(?: without provoking opportunity attacks)?"
-    r"(?:(?:,? and|\. (?:during this move(?:ment)?, )?it) can move through (?:the )?spaces? of"
-    r" (?P<whose>[a-z ]+))?\. "
-    r"(?:(?:the )?(?:first|1st) time (?:it|the [a-z ]+) enters (?:a )?creature's space during this move(?:ment)?,?"
-    r"(?: that| the)? creature|each of these creatures"
-    r"|each creature whose space (?:it|the [a-z]+) enters(?: during this [a-z]+)?"
-    r"|each creature in (?:its|the) path(?: where the [a-z]+ moves)?)"
-    r"(?= must| makes| takes|:)"
+_RUNS = (
+    r"(?:moves|flies|swims|charges|rolls|moving) up to (?:(?P<feet>\d{1,3})(?: feet| ft|')|its speed)"
+    r"(?: in (?:a )?straight line)?(?: without provoking opportunity attacks)?"
 )
+_PASSES_THROUGH = (
+    r"(?:,? and|\. (?:during this move(?:ment)?, )?(?:it|the [a-z]+)) can "
+    r"(?:move through (?:the )?spaces? of (?P<whose>[a-z ]+)|enter creatures' spaces during this move)"
+)
+_THOSE_IN_ITS_WAY = (
+    r"(?:during this move(?:ment)?, )?(?:(?:the )?(?:first|1st) time|each time|when) (?:it|the [a-z ]+) enters"
+    r" (?:a )?creature's space(?: for the first time)?(?: during this move(?:ment)?)?,?(?: that| the)? creature"
+    r"|each of these creatures|each creature whose space (?:it|the [a-z]+) enters(?: during this [a-z]+)?"
+    r"|each creature in (?:its|the) path(?: where the [a-z]+ moves)?"
+)
+_PATH = re.compile(rf"{_RUNS}(?:{_PASSES_THROUGH})?\. (?:{_THOSE_IN_ITS_WAY})(?= must| makes| takes|:)")
 
 
 def with_paths_as_lines(block: StatBlock) -> StatBlock:
-    if not any("straight line" in entry.text for entry in block.actions):
-        return block
-    return replace(block, actions=[_as_a_line(entry, block) for entry in block.actions])
+    actions = [_as_a_line(entry, block) if " up to " in entry.text else entry for entry in block.actions]
+    return block if actions == block.actions else replace(block, actions=actions)
 
 
 def _as_a_line(entry: Entry, block: StatBlock) -> Entry:
@@ -35,9 +38,15 @@ def _as_a_line(entry: Entry, block: StatBlock) -> Entry:
     if not (path and length):
         return entry
     width = _WIDTHS.get(size_in(block.size), 5)
-    largest = re.search(r"(\w+) (?:or|and) smaller|up to (\w+)|smaller than \w+", path["whose"] or "")
-    whom = f"each creature in that line that is {largest[0]}" if largest else "each creature in that line"
+    line = f"moves in a {length}-foot line that is {width} feet wide"
     return Entry(
-        entry.name,
-        f"{text[: path.start()]}moves in a {length}-foot line that is {width} feet wide. {whom}{text[path.end() :]}",
+        entry.name, f"{text[: path.start()]}{line}. {_those_caught(path['whose'] or '')}{text[path.end() :]}"
     )
+
+
+def _those_caught(whose: str) -> str:
+    """Keeps any limit on the size of those whose spaces it can enter."""
+    if usual := re.search(r"(?:small|medium|large|huge) or smaller", whose):
+        return f"each {usual[0]} creature in that line"
+    other = re.search(r"\w+ (?:or|and) smaller|up to \w+|smaller than \w+", whose)
+    return f"each creature in that line that is {other[0]}" if other else "each creature in that line"

@@ -170,18 +170,17 @@ def read_spells(
         unread[0] = text.replace(only[1], "").replace("at will", "")
     if not known or limit.recharge or limit.is_other:
         return None
+    cantrip_levels = _levels_of_cantrips(text)
     spells = Spellcasting(
         tuple(dict.fromkeys(known)),
         dc=_figure(r"\bdc ?(\d\d?)\b", text),
         bonus=_figure(r"(?:attack bonus |(?=\+ ?\d+ (?:to hit|to spell|with spell)))\+ ?(\d\d?)", text),
         level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:{_CASTERS})", text)
-        or _level_of_cantrips(text),
+        or max(cantrip_levels, default=0)
+        or None,
         slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
     )
-    if _level_of_cantrips(text) not in (
-        None,
-        max((one for one in CANTRIP_LEVELS if one <= (spells.level or 1)), default=0),
-    ):
+    if cantrip_levels - {max((one for one in CANTRIP_LEVELS if one <= (spells.level or 1)), default=0)}:
         own.notices.append(
             f"its cantrips are printed at another strength than level {spells.level}, which is used."
         )
@@ -278,18 +277,15 @@ def _steps_up(name: str, remark: str) -> int | None:
     return None
 
 
-def _level_of_cantrips(text: str) -> int | None:
-    """The least caster level that gives its cantrips the dice that are printed for them."""
+def _levels_of_cantrips(text: str) -> set[int]:
+    """For each cantrip that is printed stronger than usual, the least caster level that makes it so."""
     spells = (found[0].partition(" (") for found in _DAMAGE_SPELL.finditer(text))
-    steps = max(
-        (
-            _steps_up(name, _ADDS_TO_A_SPELL.sub("", remark[:-1])) or 0
-            for name, _, remark in spells
-            if not _RULES[name].level
-        ),
-        default=0,
+    steps = (
+        _steps_up(name, _ADDS_TO_A_SPELL.sub("", remark[:-1]))
+        for name, _, remark in spells
+        if not _RULES[name].level
     )
-    return CANTRIP_LEVELS[:steps][-1] if steps else None
+    return {CANTRIP_LEVELS[:count][-1] for count in steps if count}
 
 
 def _figure(pattern: str, text: str) -> int | None:

@@ -26,7 +26,9 @@ _WITH_A_LIMB = re.compile(
 _THROWS = re.compile(r"\b(?:throws?|hurls?) (\d+) (?=@)")
 # Such as "metal" in "with its metal claws", or the end of "with tendrils that emerge from its body".
 _DESCRIBED = re.compile(rf"(?<=\d with its ){_STRAY} (?=@)|(?<=@\d) that (?!can|may|is|are|ha)[a-z ]+$")
-_ONE_UNKNOWN_ATTACK = re.compile(rf"^(?:makes )?(\d+) (?:{_STRAY} attacks|attacks with its {_STRAY})$")
+_ONE_UNKNOWN_ATTACK = re.compile(
+    rf"^(?:makes )?(\d+) (?:{_STRAY} attacks|attacks with its(?: {_STRAY}){{1,2}})$"
+)
 
 
 def coded(text: str, names: ActionNames, traits: str, remarks: Remarks) -> str:
