@@ -7,13 +7,14 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from zipfile import ZipFile
 
 import ironcalc
 import openpyxl
 import pytest
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook, CellError
+
+from tests.workbooks import LazyWorkbook, parts, save_parts
 
 # Without this, LibreOffice trusts the stored values, and we would check them against themselves.
 _ALWAYS_RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -106,7 +107,7 @@ def table_on(sheets, name):
 def edited(path, target, rows=(), names=None):
     """Types into a copy, as a DM would: `rows` holds (sheet, row from 0, heading, value), and `names` maps a
     field's key to its values. The copy has no stored values until an oracle recalculates it."""
-    book = openpyxl.load_workbook(path)
+    book = LazyWorkbook(path)
     for name, row, heading, value in rows:
         headings = [cell.value for cell in book[name][1]]
         book[name].cell(row + 2, headings.index(heading) + 1).value = value
@@ -118,10 +119,8 @@ def edited(path, target, rows=(), names=None):
         ):
             cell.value = value
     book.save(draft := io.BytesIO())
-    with ZipFile(draft) as parts, ZipFile(target, "w") as copy:
-        for name in parts.namelist():
-            # openpyxl marks empty cells as numbers, which Excel never does and ironcalc reads as 0.
-            copy.writestr(name, parts.read(name).replace(b' t="n"', b""))
+    # openpyxl marks empty cells as numbers, which Excel never does and ironcalc reads as 0.
+    save_parts(target, {name: data.replace(b' t="n"', b"") for name, data in parts(draft).items()})
     return target
 
 

@@ -10,6 +10,7 @@ from openpyxl.worksheet.table import Table
 
 from tests.oracles import differences, edited, iron, stored, table_on
 from tests.support import EXAMPLES, run
+from tests.workbooks import LazyWorkbook
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.reading import example_files, example_roster
 
@@ -106,7 +107,7 @@ def test_a_letter_that_the_encoding_lacks_is_refused():
 
 
 def test_a_live_workbook_keeps_its_own_work_and_has_no_stale_value(built, tmp_path):
-    book = openpyxl.load_workbook(built)
+    book = LazyWorkbook(built)
     book["Log"]["Z1"], book["Log"]["Z2"] = "Weather", "rain"
     book.create_sheet("Diary")["A1"] = "A hard winter"
     book.save("army.xlsx")

@@ -8,6 +8,7 @@ from tests import oracles
 from tests.oracles import differences, each_oracle, edited, stored, table_on
 from tests.sheets.random_rosters import AWKWARD_NAMES, random_roster
 from tests.support import example_rows, rated, results
+from tests.workbooks import LazyWorkbook
 from xlrules.errors import XlrulesError
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.options import Options
@@ -238,7 +239,7 @@ def test_a_workbook_saved_by_libreoffice_reads_back(army):
 
 
 def test_a_newer_format_is_refused(army, tmp_path):
-    book = openpyxl.load_workbook(army)
+    book = LazyWorkbook(army)
     ((sheet, cell),) = book.defined_names["xlrules_format"].destinations
     book[sheet][cell].value += 1
     book.save(tmp_path / "newer.xlsx")

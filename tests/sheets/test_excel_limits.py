@@ -3,13 +3,13 @@
 import io
 import re
 import zipfile
-from itertools import combinations
 
 import openpyxl
 import pytest
 from lxml import etree
 
 from tests.support import run
+from tests.workbooks import LazyWorkbook
 from xlrules.engine.dependencies import columns_behind
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.reading import example_roster
@@ -56,7 +56,8 @@ def test_workbook_keeps_within_excels_limits(key):
         assert re.fullmatch(r"[a-z]+_\w{1,240}", name)
     for sheet in book:
         assert re.fullmatch(r"[^\[\]:*?/\\]{1,31}", sheet.title)
-        assert all(one.isdisjoint(other) for one, other in combinations(sheet.merged_cells.ranges, 2))
+        merged = [cell for area in sheet.merged_cells.ranges for cell in area.cells]
+        assert len(merged) == len(set(merged))
         for prompt in sheet.data_validations.dataValidation:
             assert 0 < len(prompt.prompt) <= 255
             assert len(prompt.promptTitle) <= 32
@@ -94,7 +95,7 @@ def test_each_filter_has_its_hidden_name():
 
 
 def test_start_links_to_each_sheet_that_it_lists():
-    book = openpyxl.load_workbook(io.BytesIO(army_workbook(example_roster(load_system("war-machine")))))
+    book = LazyWorkbook(io.BytesIO(army_workbook(example_roster(load_system("war-machine")))))
     links = {cell.value: cell.hyperlink.location for cell in book["Start"]["A"] if cell.hyperlink}
     assert links == {name: f"'{name}'!A1" for name in book.sheetnames[1:] if "Workings" not in name}
 

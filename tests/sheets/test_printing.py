@@ -8,6 +8,7 @@ import pytest
 from tests.cards.reading import pieces, squeezed
 from tests.oracles import edited, printed
 from tests.support import rated
+from tests.workbooks import LazyWorkbook
 from xlrules.cards.formats import Printing
 from xlrules.cards.printed_text import card_contents
 from xlrules.games import SYSTEM_KEYS, load_system
@@ -70,7 +71,7 @@ def test_cards_and_tracker_rows_past_the_last_page_are_announced(tmp_path):
     (path := tmp_path / "army.xlsx").write_bytes(
         army_workbook(rated("battlesystem", [{"name": "Guard"}] * 4))
     )
-    book = openpyxl.load_workbook(edited(path, path.with_stem("fifth"), [("Units", 4, "Name", "Orc")]))
+    book = LazyWorkbook(edited(path, path.with_stem("fifth"), [("Units", 4, "Name", "Orc")]))
     tracker = book["Tracker"]
     tracker.cell(int(tracker.print_area.rpartition("$")[2]) + 1, 2).value = "Guard"
     book.save(path)
@@ -90,7 +91,7 @@ def test_a_long_roster_prints_every_row_and_no_empty_page(tmp_path):
 def test_import_notices_make_a_row_at_most_three_lines_tall(tmp_path):
     roster = rated("mymics", [{"name": "Guard", "leader_level": 9, "Import notices": "A notice.\n" * 8}])
     (path := tmp_path / "army.xlsx").write_bytes(army_workbook(roster))
-    assert 30 < openpyxl.load_workbook(path)["Forces"].row_dimensions[2].height < 45
+    assert 30 < LazyWorkbook(path)["Forces"].row_dimensions[2].height < 45
 
 
 LONG_NAME = "The Most Ancient and Honourable Company of the Marsh Wardens of the Eastern Fens"

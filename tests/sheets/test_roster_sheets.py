@@ -5,11 +5,11 @@ from functools import cache
 from io import BytesIO
 from itertools import pairwise
 
-import openpyxl
 import pytest
 
 from tests.cards.reading import faces
 from tests.oracles import edited, iron, stored, table_on
+from tests.workbooks import LazyWorkbook
 from xlrules.cards.formats import Printing
 from xlrules.cards.pdf import cards_pdf
 from xlrules.cards.printed_text import card_contents
@@ -54,7 +54,7 @@ def in_sight(sheet):
 
 @pytest.mark.parametrize("key", SYSTEM_KEYS)
 def test_it_opens_on_few_columns_and_labels_each_folded_group(key):
-    book = openpyxl.load_workbook(BytesIO(example(key)))
+    book = LazyWorkbook(BytesIO(example(key)))
     for table in load_system(key).roster_tables:
         sheet = book[table.title]
         headings, seen = [cell.value for cell in sheet[1]], in_sight(sheet)

@@ -2,7 +2,6 @@
 
 import shutil
 
-import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.worksheet.pagebreak import Break
@@ -10,6 +9,7 @@ from openpyxl.worksheet.pagebreak import Break
 from tests.oracles import saved_by_libreoffice, stored
 from tests.support import EXAMPLES
 from tests.upgrade.working import holding, last_row, letter, opened, parts, save_parts, upgraded
+from tests.workbooks import LazyWorkbook
 
 
 def corners(chart):
@@ -32,7 +32,7 @@ def settings(book):
             sheet.page_setup.orientation,
             [(title(one), corners(one)) for one in sheet._charts],
         )
-        for sheet in book
+        for sheet in book.sheet_settings()
         if sheet.sheet_state == "visible"
     }
 
@@ -144,4 +144,4 @@ def test_a_widened_print_area_still_grows_and_a_cleared_one_stays_cleared(format
         _, _, _, right, bottom = book["Forces"].print_area.split("$")
         assert right == "Z" and int(bottom) >= holding(book["Forces"], "Latecomers").row
         assert not book["Battle tables"].print_area and not book["Battle tables"].row_breaks.brk
-    assert openpyxl.load_workbook(format_2)["Cards"].row_breaks.brk
+    assert LazyWorkbook(format_2)["Cards"].row_breaks.brk

@@ -3,7 +3,6 @@
 import json
 import shutil
 
-import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
@@ -16,6 +15,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from tests.oracles import differences, iron, libreoffice, saved_by_libreoffice, stored
 from tests.support import EXAMPLES, run
 from tests.upgrade.working import holding, last_row, letter, named, opened, parts, upgraded
+from tests.workbooks import LazyWorkbook
 from xlrules.games import SYSTEM_KEYS, load_system
 
 PINK = PatternFill("solid", fgColor="FFFF99CC", bgColor="FFFF99CC")
@@ -91,7 +91,7 @@ def test_their_work_is_kept_and_their_formulas_give_what_they_gave(key, version,
     path = saved_by_libreoffice(path)
     before = stored(path)
     assert run("build", path, "--in-place").exit_code in (0, 1)
-    book, after = openpyxl.load_workbook(path), libreoffice(path)
+    book, after = LazyWorkbook(path), libreoffice(path)
 
     sheet, diary = book[title], [row[0] for row in after["Diary"]]
     mights = [row[after[title][0].index("Might")] for row in after[title][1 : last_row(sheet)]]

@@ -3,11 +3,11 @@
 import re
 from xml.sax.saxutils import escape
 
-import openpyxl
 from openpyxl.workbook.defined_name import DefinedName
 
 from tests.support import run
 from tests.upgrade.working import last_row, letter, opened, parts, save_parts, upgraded
+from tests.workbooks import LazyWorkbook
 
 
 def store(path, values):
@@ -21,7 +21,7 @@ def store(path, values):
 
 
 def values(path):
-    return openpyxl.load_workbook(path, data_only=True)
+    return LazyWorkbook(path, data_only=True)
 
 
 def first_force(path, heading):

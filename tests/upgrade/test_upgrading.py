@@ -23,12 +23,14 @@ from tests.upgrade.working import (
     save_parts,
     upgraded,
 )
+from tests.workbooks import LazyWorkbook
 from xlrules.xlsx.references import parse_formula
 
 
 def test_a_sheet_that_needs_no_change_keeps_every_byte_and_the_old_file_is_backed_up(army):
-    with opened(army) as book:
-        book.create_sheet("Diary", 0).append(["Day 1", "=Forces!A2", "=SUM(1,2)"])
+    book = openpyxl.load_workbook(army)  # unlike `opened`, this rewrites every sheet, workings and all
+    book.create_sheet("Diary", 0).append(["Day 1", "=Forces!A2", "=SUM(1,2)"])
+    book.save(army)
     before, old = army.read_bytes(), parts(army)
     assert upgraded(army).sheetnames[0] == "Diary"
     assert parts(army)["xl/worksheets/sheet1.xml"] == old["xl/worksheets/sheet1.xml"]
@@ -168,7 +170,7 @@ def test_macros_are_kept(format_1):
     save_parts(path := format_1.with_suffix(".xlsm"), changed)
     assert run("build", path, "-o", path.with_name("plain.xlsx")).exit_code == 2
     assert letter(upgraded(path)["Forces"], "Leader level") == letter(
-        openpyxl.load_workbook(format_1)["Forces"], "Leader level"
+        LazyWorkbook(format_1)["Forces"], "Leader level"
     )
     assert parts(path)["xl/vbaProject.bin"] == b"macros"
 
@@ -208,7 +210,7 @@ def test_recalc_keeps_their_work_when_it_rebuilds(format_2):
     with opened(format_2) as book:  # openpyxl drops the stored ratings, so they are out of date
         book.create_sheet("Diary")["A1"] = "Day 1"
     assert run("recalc", format_2, "-o", path := format_2.with_name("new.xlsx")).exit_code == 0
-    assert stored(path)["Diary"] == [["Day 1"]] and last_row(openpyxl.load_workbook(path)["Forces"]) > 30
+    assert stored(path)["Diary"] == [["Day 1"]] and last_row(LazyWorkbook(path)["Forces"]) > 30
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,18 @@
 """What a DM does in a workbook, found by names and headings so as to suit any layout."""
 
 from contextlib import contextmanager
-from zipfile import ZipFile
 
-import openpyxl
 from openpyxl.utils import get_column_letter
 
 from tests.support import run
+from tests.workbooks import LazyWorkbook
+from tests.workbooks import parts as parts
+from tests.workbooks import save_parts as save_parts
 
 
 @contextmanager
 def opened(path):
-    book = openpyxl.load_workbook(path)
+    book = LazyWorkbook(path)
     yield book
     book.save(path)
 
@@ -38,7 +39,7 @@ def holding(sheet, value):
 def upgraded(path, *options, status=0):
     result = run("build", path, "--in-place", *options)
     assert result.exit_code == status, result.stderr
-    return openpyxl.load_workbook(path)
+    return LazyWorkbook(path)
 
 
 def refusal(path):
@@ -46,14 +47,3 @@ def refusal(path):
     result = run("build", path, "--in-place")
     assert (result.exit_code, path.read_bytes(), list(path.parent.iterdir())) == (2, before, [path])
     return result.stderr
-
-
-def parts(path):
-    with ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def save_parts(path, changed):
-    with ZipFile(path, "w") as archive:
-        for name, data in changed.items():
-            archive.writestr(name, data)
