@@ -32,7 +32,8 @@ def install(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        every_core = ["-n", "auto", "--dist", "worksteal"]
+        return subprocess.call([PYTHON, "-m", "pytest", *every_core, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([PYTHON, "-m", "xlrules", *arguments])
 
