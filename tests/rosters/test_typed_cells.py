@@ -57,7 +57,8 @@ CASES = {
             "1d8 (20/x3)": 4.5,
         },
         **dict.fromkeys(
-            ["1d8 (1d6)", "1d4 (1d4)", "1d6 (2)", "1d8 (3/2)", "1d8 (2-16)", "1d8 (x3)"], REFUSED
+            ["1d8 (1d6)", "1d6 (1d8 fire)", "1d4 (1d4)", "1d6 (2)", "1d8 (3/2)", "1d8 (2-16)", "1d8 (x3)"],
+            REFUSED,
         ),
         **dict.fromkeys(["1d8 (and Str)", "1d6 (thrice)", "1d6 (bite, claws)", "1d6 (each claw)"], REFUSED),
     },
@@ -128,6 +129,7 @@ CASES = {
         **{"30 ft.": 30, "30 ft., fly 60 ft.": 30, "walk 25 feet": 25, "40'": 40, "fly 60 ft.": ""},
         **dict.fromkeys(["9 m", "6 squares", "30-40"], REFUSED),
         **{"30 (feet)": 30, "30 ft. (60 ft. mounted)": 30, "30 ft. (40 ft. in wolf form)": 30},
+        "30 ft. (40 ft., climb 30 ft. in bear or hybrid form)": 30,
         **{"0 ft., fly 50 ft. (hover)": 0, "40 (yards)": REFUSED, "60 fly": REFUSED},
     },
     ("d20", "speed", "move_cm"): {

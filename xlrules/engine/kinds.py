@@ -18,7 +18,7 @@ class Vocabulary:
     # Parted by spaces. A plural in -s counts too. A number is joined to the word after it, as in "#ft" and
     # "+#dex", and a bonus at the end to the word before it, as in "plate+#".
     words: str = ""
-    # These are harmless only as a whole, and | stands for the end of a bracket. A sheet can nest about 15.
+    # These are harmless only as a whole, and | stands for a bracket or a comma. A sheet can nest about 15.
     phrases: tuple[str, ...] = ()
     # Whether commas may part the words.
     is_list: bool = True
@@ -26,7 +26,7 @@ class Vocabulary:
     lists_bonuses: bool = False
 
     def plus(self, words: str, *phrases: str) -> "Vocabulary":
-        return replace(self, words=f"{self.words} {words}", phrases=(*self.phrases, *phrases))
+        return replace(self, words=f"{self.words} {words}", phrases=(*phrases, *self.phrases))
 
 
 @dataclass(frozen=True)

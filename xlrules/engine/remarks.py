@@ -39,7 +39,9 @@ def _words_in(remark: Text, vocabulary: Vocabulary) -> Text:
         starts_with_one = holds(remark.swapped("(-", "(+"), "(+")
         text = text.swapped(", -#", ", +#").swapped(words(starts_with_one, ", +#", _BREAK * 2), ",")
     breaks = "();," if vocabulary.is_list else "()"
-    text = trimmed(_swapped(join("(", text, ")"), (".", " "), *((mark, _BREAK) for mark in breaks)))
+    text = trimmed(
+        _swapped(join("(", text, ")"), (".", " "), (":", " "), *((mark, _BREAK) for mark in breaks))
+    )
     text = _swapped(text, *((gone, _BREAK) for gone in (f"{_BREAK} ", f" {_BREAK}", *vocabulary.phrases)))
     # A figure is joined to the word after it. A bonus that ends its part is joined to the word before.
     text = _swapped(text, ("+ #", "+#"), ("- #", "-#"), ("# ", "#"), (f" +#{_BREAK}", f"+#{_BREAK}"))
@@ -70,9 +72,8 @@ def refusal(typed: str, remark: str, vocabulary: Vocabulary, advice: str) -> Xlr
             pattern = "[ .]*".join(r"\d+" if sign == "#" else re.escape(sign) for sign in word)
             as_typed = re.search(rf"{pattern}s?", remark)
             unknown.append(as_typed[0] if as_typed else word)
-    return XlrulesError(
-        f"In {quoted(typed)}, {quoted(' '.join(unknown) or remark.strip())} may change the figure. {advice}".strip()
-    )
+    named = quoted(" ".join(unknown) or remark.strip())
+    return XlrulesError(f"In {quoted(typed)}, {named} may change the figure. {advice}".strip())
 
 
 def figure_and_remark(text: Text, notation: Notation) -> tuple[Text, Text]:
@@ -96,9 +97,8 @@ def bare_number(text: Text, notation: Notation) -> Text:
     harmless = is_harmless(remark, notation.vocabulary)
     if notation.counts_dice:  # The hit points may follow the dice, as in "2d8+2 (11)".
         harmless |= holds(figure, "d") & digitless(trimmed(remark)).equals("()")
-    elif (
-        "+" in notation.vocabulary.words
-    ):  # Outside a bracket, as in "12 +2 Dex", a bonus is still to be added.
+    elif "+" in notation.vocabulary.words:
+        # Outside a bracket, as in "12 +2 Dex", a bonus is still to be added.
         outside = join(before(text, "("), " ", behind(text, ")"))
         harmless &= ~holds(outside.swapped(" -", " +"), " +")
     if notation.may_add_a_third:

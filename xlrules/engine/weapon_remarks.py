@@ -20,7 +20,12 @@ WEAPON = Vocabulary(
     ("range #/#", "thrown #/#", "range #|", "reach #|", ", |", ", reach", ", versatile", ", two-handed"),
     is_list=False,
 )
-DICE_REMARK = WEAPON.plus(f"{' '.join(DAMAGE_WORDS)} crit #-twenty #-twenty/x# #/x#", "crit x#")
+# Nobody types this, so it can stand for a versatile weapon's dice in two hands.
+_LARGER = "¦"
+DICE_REMARK = WEAPON.plus(
+    f"{' '.join(DAMAGE_WORDS)} crit #-twenty #-twenty/x# #/x#",
+    *("crit x#", f"|{_LARGER}|", f"versatile {_LARGER}|", f"{_LARGER} versatile", f"{_LARGER} two-handed"),
+)
 
 
 def stated_average(remark: Text) -> Text:
@@ -32,6 +37,6 @@ def stated_average(remark: Text) -> Text:
 def leaves_dice_alone(remark: Text, dice: Text) -> Condition:
     """Whether the remark is harmless, apart from any mention of a versatile weapon's next larger die."""
     larger = dice.swapped("d8", "d10").swapped("d6", "d8")
-    rest = closed_up(remark).swapped(words(larger.equals(dice), "|", larger), "")
+    rest = closed_up(remark).swapped(words(larger.equals(dice), _LARGER, larger), _LARGER)
     # A range of figures is a critical range only if it ends at 20.
     return is_harmless(rest.swapped("-20", "-twenty"), DICE_REMARK)

@@ -19,7 +19,7 @@ from xlrules.model.system import FOR_CARDS, commander_and_side
 # A stat block's first AC and speed are those in use. It may go on to give others, for a spell or another shape.
 _SHAPES = "humanoid hybrid bear boar rat tiger wolf or form"
 _OTHER_ACS = notations.AC.vocabulary.plus(
-    f"mage {_SHAPES}", "# with mage", "# with barkskin", "# while prone", "form|#"
+    f"mage patchwork scraps {_SHAPES}", "# with mage", "# with barkskin", "# while prone", "form|#"
 )
 AC = whole(0, 50, notation=replace(notations.AC, vocabulary=_OTHER_ACS))
 HIT_DICE = Kind(
@@ -36,7 +36,9 @@ ATTACK_BONUS = replace(
 _WALKING_SPEED = replace(
     notations.SPEED,
     prefixes=("walk:", "walk"),
-    vocabulary=notations.SPEED.vocabulary.plus(f"in {_SHAPES}", "# ft mounted", "# ft in "),
+    vocabulary=notations.SPEED.vocabulary.plus(
+        f"in only {_SHAPES}", "# ft mounted", "# ft|climb # ft in ", "# ft in "
+    ),
     instead=("fly", "swim", "climb", "burrow"),
 )
 _FLYING_SPEED = replace(
