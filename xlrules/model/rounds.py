@@ -69,6 +69,8 @@ class Rounds:
             "It has already rolled in this round. To end a round in which nobody strikes, add a wait.",
         )
         table.check(self.roll.given & ~self.rolls, "Pick the action “initiative” to roll it.", self.roll)
+        # These checks need nothing from the rows above, so their formula can be stored once for the whole column.
+        table.fold_checks("problem_with_entries")
 
     def _above(
         self, name: str, amounts: NumberColumn, keys: NumberColumn, key: Number | None = None
