@@ -35,7 +35,7 @@ class PlainD20:
     die = 20
 
     def __init__(self, rows):
-        soldier = {"hit_die": 2, "speed": 30, "ac": 12, "attack_bonus": 2, "damage": "1d2"}
+        soldier = {"hit_die": "d2", "speed": 30, "ac": 12, "attack_bonus": 2, "damage": "1d2"}
         self.roster = rated("d20", [soldier | row for row in rows])
         full = self.roster.values.column(units.unit_hp).tolist()
         self.start = tuple(
