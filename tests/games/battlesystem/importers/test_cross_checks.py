@@ -37,6 +37,8 @@ def test_throws_do_not_count_in_melee(prose, in_melee):
 @pytest.mark.parametrize(
     "prose, attacks",
     [
+        ("Gloom attacks twice with a claw.", "2 Claw"),
+        ("Gloom makes two bite attacks and one attack with a claw.", "2 Bite, 1 Claw"),
         ("Multiattack. Gloom makes two claw attacks.", "2 Claw"),
         ("Gloom makes two attacks: one with its bite and one with its iron claws.", "1 Bite, 1 Claw"),
         ("Gloom makes two attacks with claws that sprout from its back.", "2 Claw"),
@@ -201,3 +203,29 @@ def test_a_run_that_may_turn_covers_as_much_ground_as_a_line():
     assert cells["area"] == "Charge 2d6 fire, 40-foot line 15 feet wide, Dex 13"
     assert cells["traits"] == "Charge (only some creatures)"
     assert cells["notices"] == 'in its Charge, "large or smaller" is not counted.'
+
+
+@pytest.mark.parametrize("means", ["with a weapon", "using a weapon", "with a melee weapon"])
+def test_an_article_is_not_a_further_attack(means):
+    cells = row(Entry("Multiattack", f"Gloom attacks twice {means}."), melee("Sword"))
+    assert (routine(cells), cells["notices"]) == ("2 Sword", "")
+
+
+def test_two_counts_in_a_row_are_in_doubt():
+    cells = row(Entry("Multiattack", "Gloom makes two four sword attacks."), melee("Sword"))
+    assert cells["traits"] == "Multiattack (in part)"
+
+
+def test_a_misspelt_damage_spell_is_known():
+    spells = Entry("Spellcasting", "It casts (spell save DC 12):\nAt will: firebolt, scroching ray, light")
+    assert row(BITE, traits=[spells])["spells"] == (
+        "DC 12: fire bolt (at will), scorching ray (at will), light (at will)"
+    )
+
+
+def test_resistance_to_magic_weapons_counts_beside_immunity_to_the_rest():
+    weapons = "bludgeoning, piercing, and slashing"
+    resists = f"{weapons} from magic weapons"
+    proof = row(BITE, resistances=resists, immunities=f"{weapons} from nonmagical attacks")
+    assert proof["resistances"] == "bludgeoning, piercing, slashing"
+    assert row(BITE, resistances=resists)["resistances"].startswith("not counted:")

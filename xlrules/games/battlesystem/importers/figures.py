@@ -40,6 +40,7 @@ _DEFENCE_SPELLINGS = {
 }
 # By difflib's measure, this is the likeness of a word of seven letters to one with a letter more.
 _ONE_LETTER_OFF = 0.93
+_FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=;|$)")
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
 
 
@@ -47,6 +48,12 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
     """`form` is the form of a shapechanger that its attacks are from."""
     fly = re.search(r"\bfly(?:ing)?:? ?(\d{1,3})(?!\d)", block.speed, re.I)
     has_dice = re.search(r"\d ?[dD]\d", block.hp)
+    immunities = _defences(block.immunities)
+    # Where other weapons cannot hurt it at all, to resist magic weapons is to resist every weapon.
+    is_proof = immunities and immunities.endswith(
+        "bludgeoning, piercing, and slashing from nonmagical attacks"
+    )
+    resistances = _FROM_MAGIC_WEAPONS.sub("", block.resistances) if is_proof else block.resistances
     return {
         "name": block.name,
         "ac": _whole(ac_of_form(block.ac, form)),
@@ -57,8 +64,8 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         "fly": (int(fly[1]) or None) if fly else None,
         "creature_size": size_in(block.size) or None,
         **{f"{ability}_save": _save(block, ability, remarks) for ability in ABILITIES},
-        "resistances": _defences(block.resistances),
-        "immunities": _defences(block.immunities),
+        "resistances": _defences(resistances),
+        "immunities": immunities,
         "vulnerabilities": _defences(block.vulnerabilities),
     }
 

@@ -78,6 +78,8 @@ _ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+\d (?:bonus )?to each d
 _COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
 _HIGHEST_LEVEL = 9
 _RULES = spell_list.usual_spells()
+# A name with a space left out or two letters swapped, such as "firebolt", has the same letters.
+_BY_LETTERS = {"".join(sorted(name.replace(" ", ""))): name for name in _RULES}
 _DAMAGE_SPELLS = sorted(_RULES, key=len, reverse=True)
 # Where a list has lost its commas altogether, the spells that have a rule can still be picked out.
 _DAMAGE_SPELL = re.compile(rf"(?<!delayed blast )\b(?:{'|'.join(_DAMAGE_SPELLS)})\b(?: \([^()]*\))?")
@@ -242,6 +244,7 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
             remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
             break
         name = " ".join(re.findall(r"[a-z][a-z'/-]*", words.removeprefix("and ")))
+        name = _BY_LETTERS.get("".join(sorted(name.replace(" ", ""))), name)
         if name in _RULES and (added := "".join(_ADDS_TO_A_SPELL.findall(remark))):
             remarks.unused(name, added)
             remarks.left_out.append(f"{name} ({IN_PART})")

@@ -109,7 +109,9 @@ def _terms(text: str, listed: AttackList) -> list[Term]:
         continues = last and not last.codes and not last.unknown_words and set(between) <= {","}
         is_name = bool(re.fullmatch(CHOICE, word))
         if word.isdecimal():
-            terms.append(Term(int(word[:3]), joint=_joint(between)))
+            # A count straight after a bare count can only be a part of it.
+            is_a_part = last and not (last.codes or last.unknown_words or between)
+            terms.append(Term(int(word[:3]), joint=":" if is_a_part else _joint(between)))
         elif not last or (between and not continues) or (is_name and last.codes):
             if is_name and word[0] == "@" and last and last.count > 1 and between == ["and"]:
                 listed.in_doubt = True  # "2 attacks with its bite and claws" may be two attacks or three.

@@ -23,6 +23,8 @@ _MISNAMED = re.compile(rf"(?<![@#])\b(\d+|both)(?: {_STRAY})? (@\d+)(?: {_STRAY}
 _WITH_A_LIMB = re.compile(
     rf"(@\d+ attacks?) (?:with|using) (?:its|his|her)(?: {_STRAY}){{1,2}}(?=,| or | and |$)"
 )
+# In "attacks twice with a weapon", the "a" is not a further attack.
+_ONE = re.compile(r"\b(?:(?<!with )(?<!using )an?|a single) (?=[@#]|melee|ranged|weapon|attack)")
 _THROWS = re.compile(r"\b(?:throws?|hurls?) (\d+) (?=@)")
 # Such as "metal" in "with its metal claws", or the end of "with tendrils that emerge from its body".
 _DESCRIBED = re.compile(rf"(?<=\d with its ){_STRAY} (?=@)|(?<=@\d) that (?!can|may|is|are|ha)[a-z ]+$")
@@ -63,7 +65,7 @@ def coded(text: str, names: ActionNames, traits: str, remarks: Remarks) -> str:
         lambda dice: _mean_count(dice, remarks),
         text,
     )
-    return " ".join(re.sub(r"\b(?:an?|a single) (?=[@#]|melee|ranged|weapon|attack)", "1 ", text).split())
+    return " ".join(_ONE.sub("1 ", text).split())
 
 
 def _mean_count(dice: re.Match[str], remarks: Remarks) -> str:

@@ -24,7 +24,6 @@ _REWORDINGS = tuple(
         r"\bforgo ([^.]*?) to use\b": r"replace \1 with",
         r"(?<=attacks); (?=\w+ with)": ": ",
         r"\buses (?:its|his|her) [a-z]+ to make\b": "makes",
-        r"(\b(?:one|two|three) with) an?\b(?! different)": r"\1",
         r"(\b(?:replaced?|which can be) [^.]*) instead(?=\.|$)": r"\1",
         r", any of which can be (?:made )?with(?: either)?": " using",
         r"\bor each one once\b": "or one of each",
@@ -47,7 +46,6 @@ _REWORDINGS = tuple(
         r"(?<=replace )(?:up to )?(\w+) ([a-z ]+) with one ([a-z ]+) each\b": r"\1 \2 with \1 \3",
         r"(\w+ melee) or (\w+ ranged) (attacks with [a-z ]+)": r"\1 \3 or \2 \3",
         r" followed by ": " and ",
-        r"(\battacks (?:twice|\w+ times) with) an? (?=(?:melee|ranged) weapon)": r"\1 ",
     }.items()
 )
 
