@@ -57,7 +57,16 @@ CASES = {
             "1d8 (20/x3)": 4.5,
         },
         **dict.fromkeys(
-            ["1d8 (1d6)", "1d6 (1d8 fire)", "1d4 (1d4)", "1d6 (2)", "1d8 (3/2)", "1d8 (2-16)", "1d8 (x3)"],
+            [
+                "1d8 (1d6)",
+                "1d6 (1d8 fire)",
+                "1d8 ((1d10)",
+                "1d4 (1d4)",
+                "1d6 (2)",
+                "1d8 (3/2)",
+                "1d8 (2-16)",
+                "1d8 (x3)",
+            ],
             REFUSED,
         ),
         **dict.fromkeys(["1d8 (and Str)", "1d6 (thrice)", "1d6 (bite, claws)", "1d6 (each claw)"], REFUSED),

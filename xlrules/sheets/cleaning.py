@@ -224,7 +224,8 @@ def _bracket_agrees(tidy: str, bare: str) -> str:
     )
     has_average = printed(has_average_first | stated_average(in_brackets(TIDY)).given)
     agrees = f"IF({has_average},AND({is_plain},{is_average}),TRUE)"
-    brackets = f'AND(FIND(")",{tidy})>FIND("(",{tidy}),ISNUMBER(FIND("d",{bare})),{agrees})'
+    closes_first = printed(~holds(in_brackets(TIDY), "("))
+    brackets = f'AND(FIND(")",{tidy})>FIND("(",{tidy}),{closes_first},ISNUMBER(FIND("d",{bare})),{agrees})'
     return f"IF({_swapped(tidy, ('(', ''), (')', ''))}={tidy},TRUE,{brackets})"
 
 
