@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 from functools import cache
+from hashlib import sha256
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -31,7 +32,10 @@ def _longest_table(system):
 
 
 def _tables(system, size):
-    """The example's units, repeated under new names, with their parts and a log."""
+    """The example's units, repeated under new names, with their parts and a log.
+
+    In a long roster, the units between the first few and the last few have only their first part.
+    """
     units, *parts = (
         list(csv.DictReader(path.read_text("utf-8-sig").splitlines())) for path in example_files(system)
     )
@@ -42,7 +46,8 @@ def _tables(system, size):
         tables[0].append(unit | {"name": name} | (monster if "monster" in system.roster.columns else {}))
         for rows in parts:
             owner = system.part_of.typed.name
-            tables[1] += [part | {owner: name} for part in rows if part[owner] == unit["name"]]
+            its_own = [part | {owner: name} for part in rows if part[owner] == unit["name"]]
+            tables[1] += its_own[:1] if len(units) <= number < size - len(units) else its_own
     tables.append([LOG_ROW | {"force": unit["name"]} for unit in tables[0]])
     examples = (units, *parts, [LOG_ROW])
     headings = [list((rows or example)[0]) for rows, example in zip(tables, examples, strict=True)]
@@ -101,12 +106,10 @@ def _command_lines(key, files, size):
         ["recalc", *files, "--dry-run"],
         *(["recalc", *files, "-o", f"rated{suffix}"] for suffix in (".xlsx", ".csv", ".json")),
         ["explain", *files, "--force", last],
-        ["build", *files, "-o", "built.xlsx"],
-        *(
-            [["build", shutil.copy(files[0], "copy.xlsx"), "--in-place"]]
-            if files and files[0].stem == "live"
-            else []
-        ),
+        # Both of these upgrade a live workbook, and differ only in where they save it.
+        ["build", shutil.copy(files[0], "copy.xlsx"), "--in-place"]
+        if size > 1 and files[0].stem == "live"
+        else ["build", *files, "-o", "built.xlsx"],
         *(["cards", *files, "--only", last, "-o", f"cards{suffix}"] for suffix in (".pdf", ".xlsx")),
         ["cards", *files, "--only", last, "--since", "1014-2", "-o", "changed.pdf"],
         ["log", *(shutil.copy(file, f"my {file.name}") for file in files), last, "--dead", "2"],
@@ -125,6 +128,21 @@ def _command_lines(key, files, size):
     ]
 
 
+@pytest.fixture(scope="session")
+def run_once():
+    """Several kinds of roster give a workbook with the very same bytes, which need be rebuilt only once."""
+    rebuilt = {}
+
+    def result(line):
+        if line[-1] != "--in-place" or not (path := Path(line[1])).exists():
+            return run(*line)
+        if (digest := sha256(path.read_bytes()).digest()) not in rebuilt:
+            rebuilt[digest] = run(*line)
+        return rebuilt[digest]
+
+    return result
+
+
 def test_every_command_is_crossed():
     assert {line[0] for line in _command_lines("battlesystem", [], 1)} == set(COMMANDS) - READ_NO_ROSTER
 
@@ -132,12 +150,12 @@ def test_every_command_is_crossed():
 @pytest.mark.parametrize("kind", ["CSV", "own workbook", "live", "saved by LibreOffice"])
 @pytest.mark.parametrize("length", ["none", "one", "past every table"])
 @pytest.mark.parametrize("key", SYSTEM_KEYS)
-def test_nothing_ends_in_a_fault(key, length, kind, roster_files, tmp_path, monkeypatch):
+def test_nothing_ends_in_a_fault(key, length, kind, roster_files, run_once, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     size = {"none": 0, "one": 1, "past every table": _longest_table(load_system(key)) + 2}[length]
     files = roster_files(key, size, kind)
     for line in _command_lines(key, files, size):
-        result = run(*line)  # any error but our own fails the test here
+        result = run_once(line)  # any error but our own fails the test here
         can_be_done = size > 0 and (line[0] != "table" or key == "battlesystem")
         if can_be_done:
             assert result.exit_code == 0, (line, result.stderr)
