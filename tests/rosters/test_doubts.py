@@ -238,6 +238,7 @@ def test_words_that_an_importer_has_read_are_not_said_to_be_unused(tmp_path):
 
 
 @each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_live_sheet_doubts_the_same_contingents(oracle, tmp_path):
     slips = [{"Name": "", "Armour": "", "Count": 1000}, {"Name": "Total:"}, {"Name": "Officers"}, {}]
     forces = [{"name": f"Force {place}", "leader_level": 9} for place in range(len(slips))]

@@ -16,6 +16,8 @@ from xlrules.rosters.locate.headings import meaning
 from xlrules.rosters.parse.values import read_cells
 from xlrules.sheets.army import army_workbook
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 REFUSED = None
 PIKES = {"name": "Pikes", "count": 100, "ac": 16, "hp": 11, "hit_dice": 2, "attack_bonus": 3, "damage": "1d8"}
 FOOT = PIKES | {"troops": 100, "hit_die": 8, "speed": 30}

@@ -15,6 +15,8 @@ from xlrules.rosters.output.explanation import explanation
 from xlrules.rosters.reading import example_roster
 from xlrules.sheets.army import army_workbook
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 SHEET = "Army sheet"
 LABEL, VALUE, DETAIL, ASIDE = 0, 12, 16, 45
 LEVY = {"name": "Levy", "leader_level": 4, "troop_level": 1, "ac": 9, "troops": 400}

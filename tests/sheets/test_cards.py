@@ -5,6 +5,7 @@ import pytest
 
 from tests.oracles import each_oracle, edited, iron, stored
 from tests.support import rated
+from tests.workbooks import LazyWorkbook
 from xlrules.cards.formats import Printing
 from xlrules.cards.printed_text import card_contents
 from xlrules.games import SYSTEM_KEYS, load_system
@@ -12,6 +13,8 @@ from xlrules.rosters.reading import example_roster
 from xlrules.sheets.army import army_workbook
 from xlrules.sheets.card_layout import HEIGHT, WIDTH, Layout
 from xlrules.sheets.cards import cards_workbook
+
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
 
 FORCE = {"leader_level": 9, "tactics": 10, "troop_level": 2, "ac": 5, "troops": 500}
 
@@ -100,7 +103,7 @@ def test_a_long_roster_is_printed_from_a_pick(tmp_path):
 
 def test_page_breaks_fall_between_cards_and_each_page_fits_letter(tmp_path):
     path = saved(tmp_path / "army.xlsx", rated("battlesystem", [{"name": "Guard"}] * 12))
-    sheet, rows = openpyxl.load_workbook(path)["Cards"], stored(path)["Cards"]
+    sheet, rows = LazyWorkbook(path)["Cards"], stored(path)["Cards"]
     first, last = (int(corner.rpartition("$")[2]) for corner in sheet.print_area.split(":"))
     edges = [first - 1, *(one.id for one in sheet.row_breaks.brk), last]
     for top, bottom in list(pairwise(edges))[:3]:
@@ -140,7 +143,7 @@ def test_odd_sides_cannot_break_the_colours(tmp_path):
     path = saved(
         tmp_path / "army.xlsx", rated("battlesystem", [{"name": "Guard", "side": side} for side in sides])
     )
-    formats = openpyxl.load_workbook(path)["Cards"].conditional_formatting
+    formats = LazyWorkbook(path)["Cards"].conditional_formatting
     compared_with = {rule.formula[0].partition("=")[2] for one in formats for rule in one.rules} - {""}
     assert compared_with == set("12345678")
     assert [row[-1] for row in stored(path)["Cards"][:10]] == [1, 2, 3, 4, 5, 6, 7, 8, 1, 2]
@@ -157,7 +160,7 @@ def test_cards_alone_hold_no_formulas_and_need_no_contingents(tmp_path):
 def test_the_first_printed_line_counts_the_rows_that_have_no_card(tmp_path):
     forces = [FORCE | {"name": f"Force {number}"} for number in range(30)]
     path = saved(tmp_path / "army.xlsx", rated("mymics", [*forces, FORCE | {"name": "Broken", "ac": 15}]))
-    first = openpyxl.load_workbook(path)["Cards"].print_area.partition(":")[0].rpartition("$")[2]
+    first = LazyWorkbook(path)["Cards"].print_area.partition(":")[0].rpartition("$")[2]
     sheets = stored(path)
     assert sheets["Cards"][int(first) - 1][1] == "Not here: 6 more (pick under Start at), 1 with a problem."
 

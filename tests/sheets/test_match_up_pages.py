@@ -12,6 +12,8 @@ from xlrules.rosters.parse.entries import check_entries, with_checked
 from xlrules.rosters.reading import example_roster
 from xlrules.sheets.army import army_workbook
 
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
+
 TYPED_ON = {
     "mymics": ["battle", "quick_br"],
     "war-machine": ["battle", "quick_br"],

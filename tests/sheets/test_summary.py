@@ -9,10 +9,13 @@ from openpyxl.xml.functions import fromstring
 
 from tests.oracles import differences, each_oracle, edited, iron, stored
 from tests.support import rated, run
+from tests.workbooks import LazyWorkbook
 from xlrules.cards.printed_text import side_colours
 from xlrules.games import load_system
 from xlrules.rosters.reading import example_roster
 from xlrules.sheets.army import army_workbook
+
+pytestmark = pytest.mark.usefixtures("few_spare_rows")
 
 BLOCK = "\N{FULL BLOCK}"
 
@@ -85,7 +88,7 @@ def test_it_follows_forces_that_are_added_and_cleared(tmp_path):
 def test_sides_have_the_colours_of_the_cards(sides, tmp_path):
     path = written([force(side, side, 10, 50) for side in sides], tmp_path / "a.xlsx")
     assert differences(path, iron) == []
-    sheet = openpyxl.load_workbook(path, data_only=True)["Summary"]
+    sheet = LazyWorkbook(path, data_only=True)["Summary"]
     stripes = next(one for one in sheet.conditional_formatting if str(one.sqref).startswith("A"))
     (area,) = stripes.sqref.ranges
     shown = {}

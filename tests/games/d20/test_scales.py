@@ -99,6 +99,7 @@ def test_the_tracker_has_one_scale_for_all_its_rows():
 
 
 @each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_spreadsheet_finds_the_same_scale_and_the_same_toll(oracle, tmp_path):
     kills = [{"target": "Host", "action": "hero's kills", "amount": amount} for amount in (499, 1, 9999)]
     pages = {

@@ -111,6 +111,7 @@ def test_the_rating_returns_once_the_name_is_mended():
 
 
 @each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_live_workbook_agrees(oracle, tmp_path):
     path = tmp_path / "army.xlsx"
     path.write_bytes(army_workbook(rated("mymics", FORCES, contingents("Irno Legion", "Ship 3"))))
