@@ -9,7 +9,10 @@
 #let smallest = 7pt
 // A word of no more letters than this always fits, and is not measured.
 #let short-word = 8
+// Patterns are slow to compile, so each is made only once.
 #let digit = regex("\d")
+#let latin-start = regex("^\p{Latin}")
+#let piece-of-prose = regex(".{1,240}$|.{80,240}[;.] |.{80,240}, |.{1,240} |.{240}")
 // From the cut to the frame, and from the frame to the text.
 #let margins = (poker: (2.2mm, 2.1mm), tarot: (2.5mm, 2.5mm), index: (2.8mm, 3mm))
 // The sizes of text to try. A card takes the first that keeps it to the fewest faces.
@@ -63,7 +66,7 @@
 #let name(style, title, room, largest) = {
   let set-in(size, body) = text(size: size, weight: "bold", body)
   let fits(size, lines) = (
-    title.split(" ").all(word => measure(set-in(size, word)).width <= room or not word.contains(regex("^\p{Latin}")))
+    title.split(" ").all(word => measure(set-in(size, word)).width <= room or not word.contains(latin-start))
       and measure(block(set-in(size, title)), width: room).height < lines * size * 1.1
   )
   let tries = ((1, 1), (0.9, 1), (0.8, 1), (0.75, 2), (0.68, 3)).map(((share, lines)) => (largest * share, lines))
@@ -187,7 +190,7 @@
 
 // Prose comes in pieces that each fit a card easily, however long it is. They end between entries if they can.
 #let prose(style, line) = {
-  let pieces = line.text.matches(regex(".{1,240}$|.{80,240}[;.] |.{80,240}, |.{1,240} |.{240}")).map(found => found.text)
+  let pieces = line.text.matches(piece-of-prose).map(found => found.text)
   pieces.enumerate().map(((number, words)) => block({
     if number == 0 { text(weight: "bold", fill: style.colour, line.label) + h(0.45em) }
     wrapped(words, style.width, body.with(style))
