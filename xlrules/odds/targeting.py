@@ -7,7 +7,6 @@ attacked, and otherwise 0.
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.random import Generator
 
 from xlrules.engine import Array
 from xlrules.odds.sides import FOCUS, SPREAD, Side
@@ -35,7 +34,7 @@ def narrowed(weights: Array, preferred: Sequence[int]) -> Array:
     return weights
 
 
-def shares(attackers: Array | int, weights: Array, dice: Generator) -> Array:
+def shares(attackers: Array | int, weights: Array, dice: "np.random.Generator") -> Array:
     """Shares attackers out in proportion to the weights. Each share is rounded up or down by lot, without bias.
 
     This is systematic sampling. A trial in which no unit has any weight gets no shares.
