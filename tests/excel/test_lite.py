@@ -72,7 +72,7 @@ def test_the_workbooks_own_main_py_answers_under_pyodide(tools, tmp_path):
 
 def test_main_py_is_well_under_the_size_at_which_saving_fails():
     """Lite publishes no limit, but saving is reported to fail at 1 MB. A workbook stores main.py as escaped JSON."""
-    assert len(quoteattr(json.dumps(main_py())).encode()) < 1_000_000 / 2
+    assert len(quoteattr(json.dumps(main_py())).encode()) < 1_000_000 / 3
 
 
 def test_what_no_cell_function_uses_is_left_out():

@@ -33,7 +33,7 @@ PACKAGE = """
 for name in [name for name in sys.modules if name.partition(".")[0] == "xlrules"]:
     del sys.modules[name]
 folder = tempfile.mkdtemp()
-for file in bz2.decompress(base64.b85decode("".join(PACKAGE.split()))).decode().split("\\0"):
+for file in bz2.decompress(base64.b85decode("".join(PACKAGE.split()))).decode().split("\\0")[:-1]:
     name, _, text = file.partition("\\n")
     Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
     Path(folder, name).write_text(text, "utf-8")
@@ -46,8 +46,13 @@ from xlrules.excel.cells.calling import call, described_by
 
 @cache
 def main_py() -> str:
-    files = "\0".join(f"{name}\n{text}" for name, text in carried_files().items())
-    packed = base64.b85encode(bz2.compress(files.encode())).decode()
+    files = carried_files()
+    # Code and data pack better apart, and bz2 reads streams that are joined as one.
+    streams = (
+        "".join(f"{name}\n{text}\0" for name, text in files.items() if name.endswith(".py") == is_code)
+        for is_code in (True, False)
+    )
+    packed = base64.b85encode(b"".join(bz2.compress(one.encode()) for one in streams)).decode()
     return _MAIN.format(
         first_line=FIRST_LINE,
         notices="\n".join(_comment(game.notice) for game in GAMES if game.notice),
