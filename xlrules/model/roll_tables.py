@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from xlrules.engine import Column, Expression, Number, Table, Text
+from xlrules.engine import Column, Expression, Number, Table, Text, TextColumn
 
 # The rows of the roster on which the rules find the two units.
 ATTACKER, DEFENDER = 1, 2
@@ -39,10 +39,25 @@ class Duel:
     frontage: Column
     # Why the attacker cannot fight such a fight.
     problem: Text
-    # How many the defender starts with, and its hurt and head count after the round.
+    # How many the attacker starts with, and its name in the answer.
     count: Number
+    name: Text
+    # The defender's hurt and head count after the round.
     hurt_after: Number
     standing_after: Number
+    note: str
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """What a built-in table says twice, and a workbook need store only once. Each is checked row by row."""
+
+    names: TextColumn
+    # The swaps that turn a name into each of its usual spellings.
+    usual_spellings: Sequence[Mapping[str, str]]
+    # A column that lists the variants below a row, and the pieces that make each entry of that list.
+    list_of_variants: Column
+    entry: Sequence[Column | str]
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,10 @@ class RollTables:
     # The cell function that gives the chance of at least so many kills, and the field that reads that number.
     chance_function: str
     at_least: Column
-    duel: Duel
+    # The first is fought when a call names no method.
+    duels: Sequence[Duel]
+    # The monster that a row of the roster stands for, under the name that a DM would give it.
+    monster: Column
+    bestiary: Repeats
     # The arguments of a call that works, for each function whose own example needs Python.
     examples: Mapping[str, Sequence[str | float]]

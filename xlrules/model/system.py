@@ -29,6 +29,7 @@ from xlrules.model.roster_layout import RosterLayout
 
 if TYPE_CHECKING:
     from xlrules.model.cards import Deck
+    from xlrules.model.contests import Contest
     from xlrules.model.functions import GameFunctions
     from xlrules.model.roll_tables import RollTables
     from xlrules.odds.attack_reports import Reporter
@@ -183,6 +184,11 @@ class System:
     def roll_tables(self) -> "RollTables | None":
         """Its hit tables as rule trees, for the LAMBDAs."""
         return cast("RollTables | None", self._part("roll_tables", "ROLL_TABLES"))
+
+    @cached_property
+    def contest(self) -> "Contest | None":
+        """Its cell functions of one unit against another as rule trees, for the LAMBDAs."""
+        return cast("Contest | None", self._part("contest", "CONTEST"))
 
     @cached_property
     def functions(self) -> "GameFunctions":

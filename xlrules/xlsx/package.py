@@ -12,7 +12,7 @@ from lxml import etree
 
 Element = Any  # lxml has no type hints
 # Levels of compression. SMALL pays for itself on columns of formulas.
-FAST, SMALL, TIGHT = 1, 5, 9
+FAST, SMALL = 1, 5
 
 
 def parse(xml: bytes) -> Element:

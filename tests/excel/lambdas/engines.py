@@ -2,11 +2,13 @@
 
 import math
 import re
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import formulon
 import ironcalc
+from lxml import etree
 from openpyxl.utils.cell import rows_from_range
 
 from tests.oracles import iron
@@ -14,6 +16,7 @@ from xlrules.excel.cells.calling import call
 from xlrules.excel.cells.ranges import as_range
 from xlrules.excel.lambdas.embedding import embedded
 from xlrules.excel.lambdas.library import library
+from xlrules.udfs import BS_BATTLE
 from xlrules.xlsx.book import Book
 from xlrules.xlsx.cell_styles import CellStyle
 from xlrules.xlsx.cells import Area
@@ -28,7 +31,8 @@ def workbook(calls, beneath=False):
     """Each call is a function and its arguments. It gets the room that Python's answer takes, and some to spare."""
     book = Book()
     answers, typed = book.add_sheet("Answers"), book.add_sheet("Typed")
-    helpers = {one.name: re.search(r"xr_\w+|$", one.formula)[0] for one in library().names}
+    # A function passes each argument through one helper, and all of those to another.
+    helpers = {one.name: re.findall(r"xr_\w+", one.formula) for one in library().names}
     areas, top, typed_top = [], 0, 0
     for function, values in calls:
         arguments = []
@@ -46,9 +50,13 @@ def workbook(calls, beneath=False):
                         )
             arguments.append(typed.address(Area(typed_top, 0, typed_top + len(cells) - 1, len(cells[0]) - 1)))
             typed_top += len(cells)
+        name = function.name
         if beneath:
-            arguments += ['""'] * (max(1, len(function.parameters)) - len(arguments))
-        formula = f"{helpers[function.name] if beneath else function.name}({','.join(arguments)})"
+            name, *grids = helpers[name]
+            arguments = [
+                f'{grid}({one}&"")' for grid, one in zip_longest(grids, arguments, fillvalue='""')
+            ] or ["0"]
+        formula = f"{name}({','.join(arguments)})"
         answers.put_spilling(Area(top, 0, top, 0), "", CellStyle(), formula)
         answer = python(function, values)
         areas.append((range(top, top := top + len(answer) + 1), range(len(answer[0]) + 1)))
@@ -78,11 +86,16 @@ def by_formulon(calls):
     return list(_answers(areas, lambda row, column: book.get_value(0, row, column).to_python()))
 
 
-def recalculated(data, folder):
-    """A workbook's sheets as ironcalc works them out. It will not spill over stored answers, so those are cleared."""
+def recalculated(data, folder, only=None):
+    """A workbook's sheets as ironcalc works them out. It will not spill over stored answers, so those are cleared.
+
+    With `only`, the other sheets keep their stored values.
+    """
     book = StoredBook(data)
-    for part in book.package.sheet_parts.values():
+    for tab, part in book.package.sheet_parts.items():
         sheet = book.tree(part)
+        if only and tab not in only:
+            etree.strip_elements(sheet, "{*}f")
         spills = [one.get("ref") for one in sheet.iterfind(".//{*}f[@t='array']")]
         spilt = {cell for ref in spills for row in rows_from_range(ref) for cell in row}
         for cell in [one for one in sheet.iter("{*}c") if one.get("r") in spilt and one.find("{*}f") is None]:
@@ -101,3 +114,13 @@ def are_same(ours, theirs):
     return [*map(len, ours)] == [*map(len, theirs)] and all(
         is_same(*pair) for rows in zip(ours, theirs, strict=True) for pair in zip(*rows, strict=True)
     )
+
+
+def assert_near_pythons(table, arguments, method):
+    """A sampled battle names its method, and is within its margin of Python's by that method."""
+    side_a, side_b, roster = [*arguments, None][:3]
+    assert f"By the {method} method" in table[0][5]
+    assert table[1][5] == "0% were unfinished after 100 rounds."
+    for ours, theirs in zip(BS_BATTLE(side_a, side_b, roster, method)[1:], table[1:], strict=True):
+        assert theirs[4] == 0.031
+        assert all(abs(one - other) <= 0.031 for one, other in zip(ours[1:4], theirs[1:4], strict=True))

@@ -5,13 +5,24 @@ import io
 import random
 from zipfile import ZipFile
 
-from tests.excel.lambdas.engines import are_same, by_formulon, by_ironcalc, is_same, python
+from tests.excel.lambdas.engines import (
+    are_same,
+    assert_near_pythons,
+    by_formulon,
+    by_ironcalc,
+    is_same,
+    python,
+)
 from xlrules import udfs
 from xlrules.excel.lambdas.library import is_sampled, library, with_its_example
 from xlrules.excel.lambdas.vocabulary import spellings
+from xlrules.games.battlesystem import functions as battlesystem
 from xlrules.games.battlesystem.rules import bestiary
+from xlrules.games.d20 import functions as d20
 from xlrules.games.mymics import functions as mymics
+from xlrules.games.war_machine import functions as war_machine
 from xlrules.model.functions import RateFunction, RuleFunction
+from xlrules.rosters.locate.headings import SHORT_FORMS
 
 PRINTED = [with_its_example(function) for function in udfs.FUNCTIONS if function.name not in library().absent]
 EXAMPLES = [(function, function.example_values) for function in PRINTED if not is_sampled(function)]
@@ -23,6 +34,8 @@ LOG = [
     ["Town Watch", 1015, 1, 40, 30, None],
     ["Town Watch", 1015, 6, 5, None, 60],
 ]
+WM, D20, BS = war_machine.FORCES.cells, d20.UNITS.cells, battlesystem.UNITS.cells
+SHORT = {word: short for short, word in SHORT_FORMS.items()}
 CRT = [["row", "1d6", "2d6"], [10, 6, 11], [None, None, None], [20, 2, 4.5]]
 
 
@@ -48,6 +61,12 @@ def entry(dice, field):
 def house_rules(dice, system):
     fields = dice.sample(system.house_rules.fields, 8)
     return [["Rule", "Value"], *([field.label, entry(dice, field)] for field in fields)]
+
+
+def heading(dice, field):
+    """Any spelling, or a short form of the field's name, such as "ldr lvl"."""
+    short = " ".join(SHORT.get(word, word) for word in field.name.split("_"))
+    return dice.choice([*spellings(field), short])
 
 
 def rule_call(dice, function):
@@ -77,7 +96,7 @@ def roster_call(dice, function):
         rows.append(row)
     rows[-1][dice.choice([at for at, one in enumerate(fields) if not one.kind.is_text])] = "many"
     log = [LOG[0], [rows[0][0], 1015, 2, 1, 1, 7]] if dice.random() < 0.5 else None
-    values = {"headers": [[dice.choice(spellings(field)) for field in fields]], "log": log}
+    values = {"headers": [[heading(dice, field) for field in fields]], "log": log}
     values |= {"rows": [*rows, [None] * len(fields)], "rules": house_rules(dice, system)}
     if system.parts:
         with (system.folder / "data/example-parts.csv").open(encoding="utf-8-sig") as file:
@@ -139,12 +158,44 @@ CASES = [
     case("WM_ODDS", [[100], [120]], [[90], [100], [200]]),
     case("BS_CRT_DAMAGE", [[5], [14], [30]], [["1d6", "1d12", "3d6"]], CRT),
     case("BS_MONSTER", [["guards"], ["guard (2024)"], ["Zombie"], ["hil giant"], ["|"], ["wolves"]]),
+    case(
+        "BS_MONSTER",
+        [["orcs with javelin"], ["Werewolf"], ["wolves (2024)"], ["tarrasque"], ["Zombie (2024)"]],
+    ),
     case("BS_MONSTER", "kobold", [["CR", "damage", "colour"]]),
     case("BS_RATE", ["Name", "Count"], [["Adult Red Dragon", 2], ["scouts with longbow", 30], ["Nobody", 1]]),
     case("BS_CRT_ODDS", [["Name", "AC", "HP", "Attack bonus", "Damage"], ["Mob", 12, 8, 3, "1d6"]], "ogre"),
     case("BS_KILL_CHANCE", "200 guards", "12 hill giants", [[1, 3, "few"]], "crt", CRT),
     case("BS_HIT_TABLE", "9 trolls", "nobody"),
     case("XLRULES_RESULT", "chess", "BR", HEADERS, HORSE),
+]
+SIDES = "Ducal Guard", "wolf rider", WM
+TWO_UNITS = [
+    case(
+        "WM_BATTLE",
+        *SIDES,
+        [["high ground", "Mercy"], [None, "trap; home_ground"]],
+        "envelop; thorough scouting",
+    ),
+    case("D20_AVERAGE_DAMAGE", "1,200 Footmen", D20[::2], D20, "rear; flank; charge", 2),
+    case("WM_LOSSES", *SIDES, "hold", "withdraw"),
+    case("WM_SIEGE", "2,000 Wolf Riders", WM[:2], WM, None, "stronghold", [["Hunger share", "30%"]], 15, 3),
+    case("WM_SIEGE", *SIDES),
+    case("WM_BATTLE", *SIDES, "hold"),
+    case("WM_BATTLE", *SIDES, "hihg ground"),
+    case("WM_BATTLE", *SIDES, "high ground; high ground"),
+    case("WM_BATTLE", *SIDES, None, "stronghold", None, "long"),
+    case("WM_BATTLE", "0 Ducal Guard", "Wolf Riders", WM),
+    case("WM_BATTLE", "Ducal Guard", "Nobody", WM),
+    case("WM_BATTLE", "Ducal Guard", "Wolf Riders", [*WM, WM[1]]),
+    case("MYMICS_BATTLE", HORSE[0], "300 Town Watch", [HEADERS, HORSE, WATCH], PARTS),
+    case("D20_AVERAGE_DAMAGE", "Orcs", "Footmen", D20, "ambush"),
+]
+# Each is over in a few rounds. Only 16 of the boars have room, and they have nothing to shoot.
+DUELS = [
+    ("3d6", ("3 shieldwall", "1 ogre", BS)),
+    ("crt", ("60 orcs", "4 hill giants", None, "crt")),
+    ("3d6", ("30 boars", "1 hill giant", None, "3d6")),
 ]
 
 
@@ -175,7 +226,7 @@ def disagreements(calls, answers):
 
 def test_ironcalc_gives_pythons_answers():
     drawn = random_calls(1)
-    calls = [*EXAMPLES, *CASES, *drawn]
+    calls = [*EXAMPLES, *CASES, *TWO_UNITS, *drawn]
     answers = by_ironcalc(calls)
     assert disagreements(calls, answers) == []
     # Two refusals agree, so most of the random rosters' rows must have been rated.
@@ -185,8 +236,16 @@ def test_ironcalc_gives_pythons_answers():
 
 
 def test_formulon_gives_pythons_answers_from_the_names_beneath():
-    calls = [*CASES[:1], *CASES[-8:], *random_calls(2)]
+    calls = [*CASES[:1], *CASES[-9:], *TWO_UNITS[:2], *random_calls(2)]
     assert disagreements(calls, by_formulon(calls)) == []
+
+
+def test_a_sampled_battle_is_near_pythons_and_the_same_in_both_engines():
+    calls = [case("BS_BATTLE", *arguments) for _, arguments in DUELS]
+    answers = by_ironcalc(calls)
+    for (method, arguments), answer in zip(DUELS, answers, strict=True):
+        assert_near_pythons(answer, arguments, method)
+    assert are_same(answers[0], by_formulon(calls[:1])[0])
 
 
 def test_a_planted_error_is_caught():
@@ -201,17 +260,23 @@ def test_a_planted_error_is_caught():
 
 
 def test_it_says_what_only_python_can_read():
-    loose = [heading.replace("Leader level", "Ldr lvl") for heading in HEADERS]
+    loose = [heading.replace("Leader level", "Level of leader") for heading in HEADERS]
     said = {
-        'headers: "Ldr lvl" is not a heading': case("MYMICS_BR", loose, HORSE),
+        'headers: "Level of leader" is not a heading': case("MYMICS_BR", loose, HORSE),
         "Fix Cavalry": case("MYMICS_BR", HEADERS, [*HORSE[:-1], "1/2"]),
         "today: Give text": case("MYMICS_BR", HEADERS, HORSE, None, None, None, 42064),
         "headers: The figures under Attack": case("BS_RATE", ["Name", "Attack"], ["Guard", "+9"]),
-        "WM_BATTLE needs Python": case("WM_BATTLE", "Ducal Guard", "Wolf Riders"),
-        "method: Give 3d6.": case("BS_BATTLE", "2 guards", "1 ogre"),
-        "side_a: Not all of them may have room": case("BS_BATTLE", "20 guards", "1 ogre", None, "3d6"),
+        "D20_BATTLE needs Python": case("D20_BATTLE", "Footmen", "Orcs"),
+        "side_a: A LAMBDA takes one unit": case("WM_BATTLE", "Ducal Guard, Wolf Riders", *SIDES[1:]),
+        "side_b: A LAMBDA takes one unit": case("BS_BATTLE", "2 guards", "1 ogre and 2 orcs"),
+        "side_b: The roster has such": case("BS_BATTLE", "guard", "2 wolves", [["Name", "HP"], ["Wolf", 40]]),
+        "method: Give 3d6 or crt.": case("BS_BATTLE", "2 guards", "1 ogre", None, "5e"),
+        "side_a: Not all of them may have room": case("BS_BATTLE", "20 scouts", "1 ogre", None, "3d6"),
         "side_b: A LAMBDA cannot count its areas": case("BS_BATTLE", "3 orcs", "2 mages", None, "3d6"),
         "log: This LAMBDA cannot": case("BS_HIT_TABLE", "2 guards", "1 ogre", None, LOG),
     }
-    for start, answer in zip(said, by_ironcalc(list(said.values())), strict=True):
+    noted = case("BS_HIT_TABLE", "9 wolves", "werewolf")
+    *answers, table = by_ironcalc([*said.values(), noted])
+    for start, answer in zip(said, answers, strict=True):
         assert answer[0][0].startswith(start)
+    assert all(words in table[0][-1] for words in ("no attack that can hurt", "Pack Tactics", "Shapechanger"))

@@ -1,20 +1,24 @@
 import io
 import re
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
 from click.testing import CliRunner
+from openpyxl.utils.cell import range_boundaries
 
-from tests.excel.lambdas.engines import are_same, recalculated
+from tests.excel.lambdas.engines import are_same, assert_near_pythons, recalculated
 from tests.oracles import stored
 from xlrules.cli import main
 from xlrules.errors import XlrulesError
 from xlrules.excel.lambdas.embedding import embedded
-from xlrules.excel.lambdas.library import library
+from xlrules.excel.lambdas.library import library, with_its_example
 from xlrules.excel.lambdas.names import depth
 from xlrules.excel.workbooks.workbook import functions_template
-from xlrules.games import load_system
+from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.reading import example_files
 from xlrules.udfs import BS_BATTLE, FUNCTIONS
 from xlrules.xlsx.stored_book import StoredBook
@@ -75,17 +79,6 @@ def test_each_function_has_the_arguments_of_its_record():
         assert formulas[function.name].startswith(f"_xlfn.LAMBDA({declared}xr_")
 
 
-def test_each_function_reads_every_argument_and_no_unbound_variable():
-    """A new parameter must not be passed over in silence."""
-    helpers = {one.name.rpartition("_")[0]: one.formula for one in library().names}
-    for function in FUNCTIONS:
-        if function.name not in library().absent:
-            grids = re.findall(r"_xlpm\.(\w+)_grid\b", helpers[f"xr_{function.name.lower()}"])
-            taken = {one.name for one in function.parameters} - {"rules"}
-            assert set(grids) - {"contingents"} == taken - {"contingents"}, function.name
-            assert all(grids.count(name) > 1 for name in grids), function.name
-
-
 def test_it_adds_names_and_one_hidden_sheet_and_nothing_else():
     own = own_workbook()
     before, after = parts(own), parts(data := embedded(own, "own.xlsx"))
@@ -94,14 +87,21 @@ def test_it_adds_names_and_one_hidden_sheet_and_nothing_else():
     assert len(after) == len(before) + 1 and names(data)["Treasury"] == names(own)["Treasury"]
     assert StoredBook(data).tabs["xlrules data"].get("state") == "hidden"
     assert b"Creative Commons" in after["xl/worksheets/sheet2.xml"]
-    assert len(data) - len(own) <= 140_000
+    assert len(data) - len(own) <= 100_000
+
+
+def test_a_part_with_an_accent_in_its_name_is_kept():
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, part in parts(own_workbook()).items():
+            archive.writestr(name.replace("sheet1", "première"), part.replace(b"sheet1", "première".encode()))
+    assert b"<v>12</v>" in parts(embedded(file.getvalue(), "own.xlsx"))["xl/worksheets/première.xml"]
 
 
 def test_running_it_again_replaces_the_old_names(tmp_path):
     fresh = embedded(own_workbook(), "own.xlsx")
     with ZipFile(path := tmp_path / "own.xlsx", "w") as older:
         for name, part in parts(fresh).items():
-            older.writestr(name, part.replace(b"xr_grid_", b"xr_retired_").replace(b"Aboleth", b"Old"))
+            older.writestr(name, part.replace(b"xr_1", b"xr_retired_1").replace(b"Aboleth", b"Old"))
     run("addin", "embed", path, "--in-place")
     assert names(path.read_bytes()) == names(fresh)
     assert parts(path.read_bytes())["xl/worksheets/sheet2.xml"] == parts(fresh)["xl/worksheets/sheet2.xml"]
@@ -128,19 +128,37 @@ def test_the_template_stores_what_its_calls_give_and_its_battle_is_within_its_ma
     (path := tmp_path / "functions.xlsx").write_bytes(functions_template())
     ours, theirs = stored(path)["Functions"], recalculated(path.read_bytes(), tmp_path)["Functions"]
     assert len(theirs) >= len(ours) > 100
-    top = next(row for row, cells in enumerate(ours) if cells[:2] == ["Side", "Wins"])
+    top = next(row for row, cells in enumerate(ours) if cells[0] == "Press Enable Editing") - 1
     for row, (our_row, their_row) in enumerate(zip(ours, theirs, strict=False)):
         assert top <= row <= top + 2 or are_same([our_row], [their_row[: len(our_row)]])
-    exact = BS_BATTLE("132 guards", "12 hill giants", "", "3d6")
-    for side in 1, 2:
-        _, *figures, margin = theirs[top + side][:5]
-        assert margin == 0.031 and figures == pytest.approx(exact[side][1:4], abs=margin)
-    assert theirs[top + 1][5] == "0% were unfinished after 100 rounds."
+    assert_near_pythons(theirs[top : top + 3], with_its_example(BS_BATTLE.record).example, "3d6")
+
+
+@cache
+def army(key):
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "army.xlsx")
+        run("build", *example_files(load_system(key)), "--functions", "lambda", "-o", path)
+        return path.read_bytes()
+
+
+@pytest.mark.parametrize("key", SYSTEM_KEYS)
+def test_an_army_workbooks_calls_give_pythons_ratings(key, tmp_path):
+    system, data = load_system(key), army(key)
+    (path := tmp_path / "army.xlsx").write_bytes(data)
+    tab = system.roster.title
+    ours, theirs = stored(path)[tab], recalculated(data, tmp_path, only=(tab, "Arguments"))[tab]
+    book = StoredBook(data)
+    calls = book.tree(book.package.sheet_parts[tab]).findall(".//{*}f[@t='array']")
+    assert calls
+    for call in calls:
+        first, _, _, last = range_boundaries(call.get("ref"))
+        columns = [[row[first - 1] for row in rows[1:last]] for rows in (ours, theirs)]
+        assert any(columns[0]) and are_same(columns[:1], columns[1:])
 
 
 def test_an_army_workbook_calls_them_and_keeps_them_when_it_is_upgraded(tmp_path):
-    path = tmp_path / "army.xlsx"
-    run("build", *example_files(load_system("d20")), "--functions", "lambda", "-o", path)
+    (path := tmp_path / "army.xlsx").write_bytes(army("d20"))
     built = names(path.read_bytes())
     run("build", path, "--in-place")
     book = StoredBook(path.read_bytes())

@@ -11,7 +11,7 @@ def grid(names: Names, argument: str) -> str:
     """An argument as an array of trimmed text, even if it is one value."""
     text = 'TRIM(SUBSTITUTE(cell,"\u00a0"," "))'
     body = f'MAP(HSTACK(cells&""),LAMBDA(cell,IF(ISERROR(cell),{UNREADABLE},{text})))'
-    return names.helper("grid", "cells", body)(argument)
+    return names.helper("cells", body)(argument)
 
 
 def count_filled(cells: str) -> str:
@@ -26,13 +26,13 @@ def stacked(names: Names, height: str, row_at_i: str) -> str:
     """The rows for each `i` from 1 to `height`. It joins halves, so as not to copy every row for each new one."""
     body = f"""IF(first>=last,make(first),LET(middle,INT((first+last)/2),
         VSTACK({ITSELF}(first,middle,make),{ITSELF}(middle+1,last,make))))"""
-    return names.helper("stacked", "first,last,make", body)(1, height, f"LAMBDA(i,{row_at_i})")
+    return names.helper("first,last,make", body)(1, height, f"LAMBDA(i,{row_at_i})")
 
 
 def cell_or_blank(names: Names, cells: str, row: object, column: object) -> str:
     """A cell of a grid, which is blank outside it."""
     body = 'IF(OR(i<1,j<1,i>ROWS(cells),j>COLUMNS(cells)),"",INDEX(cells,i,j))'
-    return names.helper("cell", "cells,i,j", body)(cells, row, column)
+    return names.helper("cells,i,j", body)(cells, row, column)
 
 
 def position(wanted: object, cells: str) -> str:

@@ -1,15 +1,15 @@
 """Prints a function that works one rule out for each cell of its arguments, pairing their cells as Excel does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from xlrules.engine import Column, Expression
+from xlrules.engine import operations as op
 from xlrules.engine.formulas import literal
-from xlrules.engine.operations import IF
-from xlrules.excel.lambdas.arrays import UNREADABLE
+from xlrules.excel.lambdas.arrays import position
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.entries import cleaned
 from xlrules.excel.lambdas.house_rules import HouseRules
-from xlrules.excel.lambdas.names import Names, first_complaint, let
+from xlrules.excel.lambdas.names import Helper, Names, let
 from xlrules.excel.lambdas.programs import Frame, program
 from xlrules.model.functions import RuleFunction
 from xlrules.rosters.parse.values import BLANK_WORDS
@@ -23,45 +23,47 @@ def grid_of(argument: str) -> str:
     return argument if argument == "rules" else f"{argument}_grid"
 
 
-def cell_by_cell(names: Names, arguments: Arguments, answer: Callable[[Sequence[str]], str]) -> str:
-    """`answer` is given the variables that hold one cell's cleaned arguments."""
-    grids = [grid_of(name) for name in arguments.values()]
-    stretched = names.helper(
-        "stretched", "cells,i,j", "INDEX(cells,MIN(i,ROWS(cells)),MIN(j,COLUMNS(cells)))"
+def cell_by_cell(names: Names, arguments: Arguments, answer: str) -> str:
+    """`answer` reads the row `values`, which holds one cell's cleaned arguments."""
+    grids = ",".join(map(grid_of, arguments.values()))
+    readings = ",".join(cleaned(names, field, "cell") for field in arguments)
+    return _for_each_cell(names)(
+        literal(";".join(arguments.values())),
+        len(arguments),
+        f"LAMBDA(k,CHOOSE(k,{grids}))",
+        f"LAMBDA(k,cell,CHOOSE(k,{readings}))",
+        f"LAMBDA(values,{answer})",
     )
-    values = [f"{name}_value" for name in arguments.values()]
-    bindings, faults, filled = [], [], []
-    for (field, name), cells, value in zip(arguments.items(), grids, values, strict=True):
-        bindings.append((value, cleaned(names, field, stretched(cells, "i", "j"), strict=True)))
-        faults.append((f"{value}={UNREADABLE}", literal(f"{name}: Type {field.kind.expects}")))
-        filled.append(_fills_a_range(names, field, cells, stretched(cells, "i", "j")))
+
+
+def _for_each_cell(names: Names) -> Helper:
+    """Its `grid_at` gives an argument's grid by its number, and its `read` cleans a cell of that argument."""
+
+    def each(formula: str) -> str:
+        return f"MAP(SEQUENCE(1,number+1),LAMBDA(k,IF(k>number,0,{formula})))"
+
+    def misfits(sizes: str) -> str:
+        own = f"INDEX({sizes},1,k)"
+        return f"AND({own}>1,SUM((SEQUENCE(1,number+1)<k)*({sizes}>1)*({sizes}<>{own}))>0)"
+
+    def blamed(place: str) -> str:
+        return op.PIECE.template.format("labels", '";"', f"({place}-1)")
+
+    # A word such as "n/a" is a blank, unless its field keeps it as text.
+    is_word = "OR(" + ",".join(f"cell={literal(word)}" for word in BLANK_WORDS) + ")"
+    is_one = "INDEX(heights,1,k)*INDEX(widths,1,k)=1"
+    fills = f'LET(cell,INDEX(cells,1,k),IF(OR({is_one},cell="",AND({is_word},INDEX(values,1,k)<>cell)),0,1))'
+    stretched = "INDEX(grid_at(k),MIN(i,INDEX(heights,1,k)),MIN(j,INDEX(widths,1,k)))"
     # A cell whose ranges are all blank gives a blank.
-    one = f'IF(AND(height*width>1,{"+".join(filled)}=0),"",{let(bindings, first_complaint(faults, answer(values)))})'
-    shapes = [
-        (_misfits(names, cells, grids[:place]), literal(f"{name}: This range is not the size of the others."))
-        for place, (name, cells) in enumerate(zip(arguments.values(), grids, strict=True))
-        if place
-    ]
-    every = first_complaint(shapes, f"MAKEARRAY(height,width,LAMBDA(i,j,{one}))")
-    return let(zip(("height", "width"), _extent(grids), strict=True), every)
-
-
-def _extent(grids: Sequence[str]) -> list[str]:
-    return ["MAX(" + ",".join(f"{size}({cells})" for cells in grids) + ")" for size in ("ROWS", "COLUMNS")]
-
-
-def _misfits(names: Names, cells: str, earlier: Sequence[str]) -> str:
-    body = """OR(AND(MIN(ROWS(cells),height)>1,ROWS(cells)<>height),
-        AND(MIN(COLUMNS(cells),width)>1,COLUMNS(cells)<>width))"""
-    return names.helper("misfits", "cells,height,width", body)(cells, *_extent(earlier))
-
-
-def _fills_a_range(names: Names, field: Column, cells: str, cell: str) -> str:
-    blanks = ("",) if field.required and field.kind.form == "text" else ("", *BLANK_WORDS)
-    tests = ",".join(f"cell={literal(blank)}" for blank in blanks)
-    return names.helper("filled", "cells,cell", f"IF(OR(ROWS(cells)*COLUMNS(cells)=1,{tests}),0,1)")(
-        cells, cell
-    )
+    one = f"""LET(cells,{each(stretched)},values,{each("read(k,INDEX(cells,1,k))")},bad,{position('" *"', "values")},
+        IF(AND(height*width>1,SUM({each(fills)})=0),"",
+        IF(bad>0,{blamed("bad")}&":"&INDEX(values,1,bad),answer(TAKE(values,1,number)))))"""
+    odd = position(1, each(f"IF(OR({misfits('heights')},{misfits('widths')}),1,0)"))
+    body = f"""LET(heights,{each("ROWS(grid_at(k))")},widths,{each("COLUMNS(grid_at(k))")},
+        height,MAX(heights),width,MAX(widths),odd,{odd},
+        IF(odd>0,{blamed("odd")}&": This range is not the size of the others.",
+        MAKEARRAY(height,width,LAMBDA(i,j,{one}))))"""
+    return names.helper("labels,number,grid_at,read,answer", body)
 
 
 def rule_answers(
@@ -79,16 +81,13 @@ def rule_answers(
     result = function.result
     for check in reversed(function.table.checks):
         assert check.blamed is not None
-        result = Expression(IF, check.failed, f"{arguments[check.blamed]}: {check.message}", result)
-    worked_out = program(names, data, "steps", inputs, [result], rules=function.replaced)
+        result = Expression(op.IF, check.failed, f"{arguments[check.blamed]}: {check.message}", result)
+    worked_out = program(names, data, inputs, [result], rules=function.replaced)
     arrays = {frame: f"array_{number}" for number, frame in enumerate(worked_out.frames)}
 
-    def answer(values: Sequence[str]) -> str:
-        row = ",".join([arrays[None], *values] if takes_rules else values)
-        rounded = names.helper("rounded", "x", "IF(ISNUMBER(x),ROUND(x,12),x)")
-        return finish(rounded(f"INDEX({worked_out(arrays | {None: f'HSTACK({row})'})},1,1)"))
-
-    every = cell_by_cell(names, arguments, answer)
+    row = f"HSTACK({arrays[None]},values)" if takes_rules else "values"
+    rounded = names.helper("x", "IF(ISNUMBER(x),ROUND(x,12),x)")
+    every = cell_by_cell(names, arguments, finish(rounded(f"INDEX({worked_out(arrays | {None: row})},1,1)")))
     if not takes_rules:
         return every
     read = let([(array, rules.arrays[frame]) for frame, array in arrays.items()], every)

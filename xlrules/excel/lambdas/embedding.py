@@ -9,13 +9,15 @@ from xlrules.excel.lambdas.library import library
 from xlrules.excel.lambdas.names import HELPER_PREFIX
 from xlrules.udfs import FUNCTIONS
 from xlrules.upgrade.contents import add_tab, element_list
-from xlrules.xlsx.cells import escape
+from xlrules.xlsx.cells import column_letter, escape
 from xlrules.xlsx.growth import calculate_on_load
-from xlrules.xlsx.package import TIGHT, Element, new_element
+from xlrules.xlsx.package import FAST, Element, new_element
 from xlrules.xlsx.parts import MAIN, OFFICE_TYPES
+from xlrules.xlsx.repacking import with_parts_packed_tightest
 from xlrules.xlsx.stored_book import StoredBook
 
-_HELPER = re.compile(rf"{HELPER_PREFIX}\w+_\d+", re.IGNORECASE)
+_HELPER = re.compile(rf"{HELPER_PREFIX}(?:\w+_)?\d+", re.IGNORECASE)
+_ONLY_A_CALL = re.compile(rf"_xlfn\.LAMBDA\((?:_xl(?:pm|op)\.\w+, ?)*({_HELPER.pattern})\(", re.IGNORECASE)
 _FUNCTION = "|".join(function.name for function in FUNCTIONS)
 # Excel saves a call to the add-in after a link and a "!", and one to xlwings Lite after "_xldudf_".
 _ADD_IN_CALL = re.compile(rf"(?:!|_xldudf_)({_FUNCTION})\(", re.IGNORECASE)
@@ -41,7 +43,7 @@ def embedded(data: bytes, file: str) -> bytes:
         add_tab(book, SHEET, part)
         book.tree(book.main).find("{*}sheets")[-1].set("state", "hidden")
     else:
-        book.write(book.package.sheet_parts[tab], sheet)
+        book.write(part := book.package.sheet_parts[tab], sheet)
         book.tabs[tab].set("name", SHEET)
     if ours:  # The answers that are stored came from the earlier names.
         calculate_on_load(book.tree(book.main))
@@ -51,7 +53,7 @@ def embedded(data: bytes, file: str) -> bytes:
         marks = {"hidden": 1} if name.is_helper else {"comment": name.comment}
         listed.append(element := new_element(listed, "definedName", name=name.name, **marks))
         element.text = name.formula
-    return book.save(TIGHT)
+    return with_parts_packed_tightest(book.save(FAST), (book.main, part))
 
 
 def _names(book: StoredBook) -> list[Element]:
@@ -59,14 +61,13 @@ def _names(book: StoredBook) -> list[Element]:
 
 
 def _our_names(book: StoredBook) -> list[Element]:
-    """A function of ours only calls the helper that is named after it. Copying a sheet may repeat any of them."""
+    """A function of ours does nothing but call a hidden helper. Copying a sheet may repeat any of them."""
     names = _names(book)
+    hidden = {element.get("name").lower() for element in names if element.get("hidden")}
     public = [
         element
         for element in names
-        if re.search(
-            rf"{HELPER_PREFIX}{re.escape(element.get('name'))}_\d+\(", element.text or "", re.IGNORECASE
-        )
+        if (call := _ONLY_A_CALL.match(element.text or "")) and call[1].lower() in hidden
     ]
     # A helper is ours if one of those leads to it.
     found, reached = list(public), set[str]()
@@ -126,8 +127,8 @@ def _formulas(book: StoredBook, own_names: list[Element]) -> Iterator[tuple[str,
 
 def _sheet_xml(cells: list[str]) -> bytes:
     """Its text is in its own cells, so that the workbook's shared strings stay as they are."""
-    rows = "".join(
-        f'<row r="{row}"><c r="A{row}" t="inlineStr"><is><t>{escape(text)}</t></is></c></row>'
-        for row, text in enumerate(cells, 1)
+    row = "".join(
+        f'<c r="{column_letter(place)}1" t="inlineStr"><is><t>{escape(text)}</t></is></c>'
+        for place, text in enumerate(cells)
     )
-    return f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'.encode()
+    return f'<worksheet xmlns="{MAIN}"><sheetData><row r="1">{row}</row></sheetData></worksheet>'.encode()

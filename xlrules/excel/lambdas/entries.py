@@ -1,10 +1,13 @@
 """Cleans what a DM typed, by the formulas that a live workbook uses."""
 
+from copy import copy
+
 from xlrules.engine import Column, Table
 from xlrules.engine.formulas import formula, literal
 from xlrules.excel.lambdas.arrays import UNREADABLE, position, stacked
-from xlrules.excel.lambdas.names import Names, let
-from xlrules.rosters.parse.entries import fix_message
+from xlrules.excel.lambdas.names import ROOMY_LENGTH, Names, let, stored, variables_in
+from xlrules.excel.lambdas.vocabulary import label_at
+from xlrules.rosters.parse.entries import what_to_type
 from xlrules.sheets import cleaning
 
 
@@ -13,50 +16,81 @@ def layout(table: Table) -> list[Column]:
     return [table.row, table.used, table.unread, *table.fields, *table.unreadable.values()]
 
 
-def cleaned(names: Names, field: Column, cell: str, outer: str = '""', strict: bool = False) -> str:
-    """The value of a grid's cell, or UNREADABLE. `outer` is the cell that the field may lie inside.
+def is_complaint(value: str) -> str:
+    return f'LEFT({value},1)=" "'
 
-    A `strict` reading is for an argument: no bad entry is passed over, and nothing else can fill a blank.
+
+def cleaned(names: Names, field: Column, cell: str) -> str:
+    """The value of an argument's cell, or else a space and what to type."""
+    value = _read(names, field, cell, '""', strict=True)
+    if literal(field.default) == '""':
+        return value
+    return names.helper("value,default", 'IF(value="",default,value)')(value, literal(field.default))
+
+
+def _read(names: Names, field: Column, cell: str, outer: str, strict: bool = False) -> str:
+    """It leaves a blank as it is, so that fields of one kind share a helper.
+
+    `outer` is the cell that the field may lie inside. A `strict` reading is for an argument: no bad entry is passed
+    over, and nothing else can fill a blank.
     """
+    assert not field.dispensable or literal(field.default) == '""'
+    field = copy(field)
+    field.default = ""
     cells: dict[object, str] = {cleaning.TIDY: "tidy", cleaning.OUTER: "outer", cleaning.WORDED: "worded"}
     steps = [("tidy", f"IF(cell={UNREADABLE},cell,{cleaning.tidied(field, 'cell')})")]
     if field.inside is not None:
         steps.append(("outer", cleaning.tidied(field.inside, "around")))
     rules = {"bare": cleaning.bare_text(field)} if cleaning.has_bare_text(field) else {}
-    steps += [(name, names.apart(formula(rule, cells.__getitem__), name)) for name, rule in rules.items()]
+    steps += [(name, names.apart(formula(rule, cells.__getitem__))) for name, rule in rules.items()]
     if field.kind.wording:
         worded = zip(("worded", "understood"), cleaning.worded_rules(field.kind.wording), strict=True)
-        steps += [(name, names.apart(formula(rule, cells.__getitem__), name)) for name, rule in worded]
+        steps += [(name, names.apart(formula(rule, cells.__getitem__))) for name, rule in worded]
     bare = "bare" if rules else "tidy"
-    wrong = '""' if field.dispensable and not strict else UNREADABLE
-    value = names.apart(
-        cleaning.clean_formula(field, "tidy", bare, "worded", "understood", "1", wrong), "clean"
-    )
-    if_blank = UNREADABLE if field.needs_entry or (strict and field.required) else literal(field.default)
+    wrong = '""' if field.dispensable and not strict else "wrong"
+    value = cleaning.clean_formula(field, "tidy", bare, "worded", "understood", "1", wrong)
+    if len(stored(value)) > ROOMY_LENGTH / 2:
+        value = names.apart(value)
+    if_blank = "wrong" if field.needs_entry or (strict and field.required) else '""'
     typed = {"cell": cell} | ({} if field.inside is None else {"around": outer})
     body = f'IF({"&".join(typed)}="",{if_blank},{let(steps, value)})'
-    return names.helper("read", ",".join(typed), body)(*typed.values())
+    if "wrong" in variables_in(body):
+        body = let([("wrong", literal(f" {what_to_type(field)}"))], body)
+    return names.helper(",".join(typed), body)(*typed.values())
 
 
-def read_row(names: Names, table: Table, cells: str, number: str) -> str:
-    """One row of `layout`, from a row that is in use. `cells` has the text of each field, in order."""
+def read_row(names: Names, table: Table, cells: str, number: str, headings: str = "") -> str:
+    """One row of `layout`, from a row that is in use. `cells` has the text of each field, in order.
+
+    If the table's list of `headings` is stored anyway, its labels are taken from there.
+    """
+    labels = headings or names.column(f"{field.label};" for field in table.fields)
     typed = {field: f"INDEX(x,1,{place})" for place, field in enumerate(table.fields, 1)}
-    values = [
-        cleaned(names, field, cell, '""' if field.inside is None else typed[field.inside])
-        for field, cell in typed.items()
-    ]
+    values = (_read(names, one, "cell", '""' if one.inside is None else typed[one.inside]) for one in typed)
+    read = f"MAKEARRAY(1,{len(typed)},LAMBDA(line,k,LET(cell,INDEX(x,1,k),CHOOSE(k,{','.join(values)}))))"
     flags = [
         cleaning.unreadable_formula(typed[field], f"INDEX(clean,1,{table.fields.index(field) + 1})")
         for field in table.unreadable
     ]
-    messages = names.column([*map(fix_message, table.fields), ""])
-    body = f"""LET(clean,{names.side_by_side(values)},bad,{position(UNREADABLE, "HSTACK(clean,0)")},
-        HSTACK({",".join(["i", "1", f'IF(bad=0,"",INDEX({messages},bad))', "clean", *flags])}))"""
-    return names.helper("row", "x,i", body)(cells, number)
+    message = f'"Fix "&{label_at(names, labels, "bad")}&":"&INDEX(clean,1,bad)'
+    body = f"""LET(typed,{read},clean,IF(typed="",{_defaults(names, table)},typed),
+        bad,{position('" *"', "HSTACK(clean,0)")},
+        HSTACK({",".join(["i", "1", f'IF(bad=0,"",{message})', "clean", *flags])}))"""
+    return names.helper("x,i", body)(cells, number)
 
 
-def read_rows(names: Names, table: Table, cells: str, is_used: str) -> str:
-    """The array of `layout`, from a grid with a column for each field. `is_used` tests its row `x`."""
-    unused = names.constant([[0, "", *(column.default for column in layout(table)[3:])]])
-    row = f"LET(x,CHOOSEROWS(cells,i),IF({is_used},{read_row(names, table, 'x', 'i')},HSTACK(i,{unused})))"
-    return names.helper("rows", "cells", stacked(names, "ROWS(cells)", row))(cells)
+def blank_row(names: Names, table: Table, number: object, used: int) -> str:
+    """A row of `layout` in which nothing is typed."""
+    flags = ",0" * len(table.unreadable)
+    return f'HSTACK({number},{used},"",{_defaults(names, table)}{flags})'
+
+
+def _defaults(names: Names, table: Table) -> str:
+    return names.constant([[field.default for field in table.fields]])
+
+
+def read_rows(names: Names, table: Table, is_used: str, headings: str = "") -> str:
+    """The array of `layout`, from the grid `cells`, with a column for each field. `is_used` tests its row `x`."""
+    typed, unused = read_row(names, table, "x", "i", headings), blank_row(names, table, "i", 0)
+    row = f"LET(x,CHOOSEROWS(cells,i),IF({is_used},{typed},{unused}))"
+    return stacked(names, "ROWS(cells)", row)

@@ -14,13 +14,19 @@ HELPER_PREFIX = "xr_"
 # In a helper's formula, this calls that helper itself.
 ITSELF = "ITSELF"
 # Well inside Excel's limits of 8,192 characters, 126 variables in a LET and 64 levels of brackets.
-ROOMY_LENGTH, ROOMY_VARIABLES, ROOMY_DEPTH = 6_000, 100, 45
+ROOMY_LENGTH, ROOMY_VARIABLES, ROOMY_DEPTH = 7_000, 100, 45
+# A shorter run of numbers takes less room when it is spelt out.
+_SHORTEST_RUN = 12
 
 _STRING = r'"(?:[^"]|"")*"'
 _TOKEN = re.compile(rf"{_STRING}|\s+|\[\w+\]|(?<![\w.])[A-Za-z]\w*")
 _VARIABLE = re.compile(rf"{_STRING}|(?<![\w.])(?!{HELPER_PREFIX})([a-z]\w*)")
 _HELPER = re.compile(rf"{_STRING}|\b({HELPER_PREFIX}\w+)")
 _BRACKET = re.compile(rf"{_STRING}|([()])")
+# Excel keeps the names c and r for itself, and N and T are functions. No function is named like the pairs.
+_LETTERS = "abdefghijklmopqsuvwxyz"
+_SHORT_VARIABLES = [*_LETTERS, *(first + second for first in "jkqwxyz" for second in _LETTERS)]
+_CALLED_VARIABLE = re.compile(rf"{_STRING}|(?<![\w.])(?!{HELPER_PREFIX})([a-z]\w*)\(")
 # A file marks each function that is newer than Excel 2007.
 _NEWER = {
     *("LAMBDA", "LET", "MAP", "REDUCE", "MAKEARRAY", "ISOMITTED", "SEQUENCE", "HSTACK", "VSTACK"),
@@ -97,24 +103,26 @@ class Names:
         self._by_formula: dict[str, Helper] = {}
         self._formulas: dict[str, str] = {}
 
-    def helper(self, stem: str, parameters: str, body: str) -> Helper:
-        """`stem` starts its name, and a number ends it."""
-        formula = _renumbered(f"LAMBDA({parameters},{body})")
+    def helper(self, parameters: str, body: str) -> Helper:
+        """Its name is only a number, which keeps the file small."""
+        formula = with_short_variables(f"LAMBDA({parameters},{body})")
         if formula not in self._by_formula:
-            name = f"{HELPER_PREFIX}{stem}_{len(self._formulas) + 1}"
+            name = f"{HELPER_PREFIX}{len(self._formulas) + 1}"
             self._by_formula[formula] = Helper(name)
             self._formulas[name] = stored(formula.replace(f"{ITSELF}(", f"{name}("))
         return self._by_formula[formula]
 
-    def apart(self, formula: str, stem: str = "part") -> str:
+    def apart(self, formula: str) -> str:
         """Moves a formula that has no LET or LAMBDA of its own into a helper, and gives the call."""
         variables = variables_in(formula)
-        return self.helper(stem, ",".join(variables or ["unused"]), formula)(*(variables or ["0"]))
+        return self.helper(",".join(variables or ["unused"]), formula)(*(variables or ["0"]))
 
     def constant(self, rows: Sequence[Sequence[float | str]]) -> str:
         """A formula for this array."""
+        if len(rows[0]) == 1 and (runs := _as_runs([cell for (cell,) in rows])):
+            return self.apart(self._joined("VSTACK", runs))
         lines = [",".join(map(literal, row)) for row in rows]
-        blocks = (self.apart("{" + ";".join(group) + "}", "list") for group in _grouped(lines))
+        blocks = (self.apart("{" + ";".join(group) + "}") for group in _grouped(lines))
         return self._joined("VSTACK", list(blocks))
 
     def column(self, cells: Iterable[float | str]) -> str:
@@ -137,15 +145,31 @@ class Names:
             found = (set(_HELPER.findall(waiting.pop())) & self._formulas.keys()) - needed
             needed |= found
             waiting += [self._formulas[name] for name in found]
-        # Like formulas stand together, since a file then packs far better.
-        return [Name(name, self._formulas[name]) for name in sorted(needed, key=self._formulas.__getitem__)]
+        return [Name(name, formula) for name, formula in self._formulas.items() if name in needed]
 
 
-def _renumbered(formula: str) -> str:
-    """Numbers each variable such as `v_12` afresh, so that helpers that do the same are spelt alike."""
-    numbered = [one for one in variables_in(formula) if re.fullmatch(r"\w+_\d+", one)]
-    fresh = {one: f"v_{number}" for number, one in enumerate(numbered)}
-    return with_variables(formula, lambda variable: fresh.get(variable, variable))
+def with_short_variables(formula: str) -> str:
+    """Names the variables a, b, d and so on, so that helpers that do the same are spelt alike."""
+    # In ironcalc, a helper's variables hide those of a LAMBDA that is passed to it, so such a helper keeps its own.
+    if any(_CALLED_VARIABLE.findall(formula)):
+        return formula
+    short = dict(zip(variables_in(formula), _SHORT_VARIABLES, strict=False))
+    return with_variables(formula, short.__getitem__)
+
+
+def _as_runs(cells: Sequence[float | str]) -> list[str]:
+    """A formula for each run of whole numbers that go up or down evenly. There are none if they would be many."""
+    numbers = [int(cell) for cell in cells if isinstance(cell, float | int) and float(cell).is_integer()]
+    if len(numbers) < len(cells):
+        return []
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and (len(runs[-1]) == 1 or number - runs[-1][-1] == runs[-1][1] - runs[-1][0]):
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    formulas = [f"SEQUENCE({len(run)},1,{run[0]},{run[:2][-1] - run[0]})" for run in runs]
+    return formulas if len(runs) * _SHORTEST_RUN <= len(cells) else []
 
 
 def _grouped(formulas: Sequence[str]) -> list[list[str]]:

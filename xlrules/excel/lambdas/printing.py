@@ -19,12 +19,12 @@ _OVER_ARRAYS = {
 }
 # An operation whose formula is longer than this has a helper of its own.
 _LONGEST_IN_LINE = 28
-# The longest that a variable becomes once it is known where its column lies.
-_LONGEST_REFERENCE = "CHOOSECOLS(table_100,100)"
+# About what a variable becomes once it is known where its column lies. ROOMY_LENGTH allows for longer ones.
+_REFERENCE = "INDEX(x,1,100)"
 
 
-def longest_form(text: str) -> int:
-    return len(stored(with_variables(text, lambda _: _LONGEST_REFERENCE)))
+def likely_length(text: str) -> int:
+    return len(stored(with_variables(text, lambda _: _REFERENCE)))
 
 
 def _text(template: str, *operands: Operand) -> Expression:
@@ -73,17 +73,18 @@ class Printer:
         if len(template) <= _LONGEST_IN_LINE and operation not in _OVER_ARRAYS:
             return Expression(operation, *operands)
         parameters = "abdefg"[: len(operands)]  # Excel keeps the name c for itself.
-        helper = self._names.helper("rule", ",".join(parameters), template.format(*parameters))
+        helper = self._names.helper(",".join(parameters), template.format(*parameters))
         return _text(helper("{all}"), *operands)
 
     def _from_sheet(self, operation: Operation, column: Column) -> str:
         """The template of an operation on a column of the hidden sheet, for its one other operand."""
-        data, place = self._data, self._data.place_of(column)
+        data, table = self._data, column.table
         if operation is op.FIND:
             return data.row_with("{0}", column)
+        place = data.place_of(column)
         if operation is op.TEXT_AT:
-            return data.text_at("{0}", place)
-        return data.number_at("{0}", place, {op.NUMBER_AT: "0", op.BLANK_OR_AT: '""'}[operation])
+            return data.text_at(table, "{0}", place)
+        return data.number_at(table, "{0}", place, {op.NUMBER_AT: "0", op.BLANK_OR_AT: '""'}[operation])
 
     def _fitted(self, rule: Operand) -> Operand:
         """The rule with its longest parts moved into helpers, until it fits in a name."""
@@ -100,4 +101,4 @@ class Printer:
 
     def _fits(self, rule: Operand) -> bool:
         text = formula(rule, self.variable)
-        return longest_form(text) <= ROOMY_LENGTH and depth(text) <= ROOMY_DEPTH
+        return likely_length(text) <= ROOMY_LENGTH and depth(text) <= ROOMY_DEPTH

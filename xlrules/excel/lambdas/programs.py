@@ -4,11 +4,12 @@ Each table is an array, with a row for each of its rows. A pass goes down a tabl
 the other tables as they then stand. All the tables that have just one row share one array.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from xlrules.engine import Column, Expression, Table
+from xlrules.engine import Column, Condition, Expression, Table, when
 from xlrules.engine.expressions import Operand
 from xlrules.engine.tables import Span
 from xlrules.excel.lambdas.arrays import stacked
@@ -21,12 +22,15 @@ from xlrules.excel.lambdas.names import (
     Names,
     let,
     variables_in,
+    with_short_variables,
     with_variables,
 )
-from xlrules.excel.lambdas.printing import Printer, longest_form
+from xlrules.excel.lambdas.printing import Printer, likely_length
 
 # The array that a column lies in: its table's, or with None, the one that the one-row tables share.
 Frame = Table | None
+# Trials showed that a helper makes the file smaller once so many steps of this length share it.
+_FEWEST_SHARING, _SHORTEST_SHARED = 4, 100
 
 
 @dataclass(frozen=True)
@@ -39,22 +43,28 @@ class Program:
         return self.helper(*(arrays[frame] for frame in self.frames))
 
 
+def as_stored(column: Column) -> Expression:
+    """A column as an array holds it, where a flag is 1 or 0."""
+    return when(column) if isinstance(column, Condition) else column
+
+
 def program(
     names: Names,
     data: DataSheet,
-    stem: str,
     inputs: Mapping[Frame, Sequence[Column]],
     results: Sequence[Operand],
     table: Frame = None,
-    rules: Mapping[Column, Expression] = {},
+    rules: Mapping[Column, Operand] = {},
+    sizes: Mapping[Table, int] = {},
 ) -> Program:
     """Gives `results` side by side, for each row of `table`.
 
-    `inputs` has the columns of each array that a call supplies, and `rules` replace those of some steps.
+    `inputs` has the columns of each array that a call supplies. `Folding` says what `rules` and `sizes` are.
     """
     supplied = [column for columns in inputs.values() for column in columns]
-    folding = Folding(supplied, [frame for frame in inputs if frame], rules)
-    return _Writer(names, Printer(names, data, folding), folding, stem, inputs).written(results, table)
+    folding = Folding(supplied, [frame for frame in inputs if frame], rules, sizes)
+    results = folding.with_steps_in_line(results, table)
+    return _Writer(names, Printer(names, data, folding), folding, inputs).written(results, table)
 
 
 class _Writer:
@@ -63,10 +73,9 @@ class _Writer:
         names: Names,
         printer: Printer,
         folding: Folding,
-        stem: str,
         inputs: Mapping[Frame, Sequence[Column]],
     ) -> None:
-        self._names, self._printer, self._folding, self._stem = names, printer, folding, stem
+        self._names, self._printer, self._folding = names, printer, folding
         # The columns of each array so far, and the variable that holds it.
         self._layouts = {frame: list(columns) for frame, columns in inputs.items()}
         self._arrays = {frame: f"table_{number}" for number, frame in enumerate(inputs)}
@@ -76,18 +85,17 @@ class _Writer:
         self._formulas: dict[Column, str] = {}
 
     def written(self, results: Sequence[Operand], table: Frame) -> Program:
-        texts = [self._printer.printed(self._folding.folded(result)) for result in results]
+        texts = [self._printer.printed(result) for result in results]
         last = self._names.side_by_side(texts)
         self._add_steps_behind(last)
+        self._share_like_steps()
         for frame, steps in list(self._passes()):
             self._write_pass(frame, steps, last)
         answer = self._down(table, [self._placed(last, table, [])])
         body = let(self._bindings, answer)
         used = variables_in(body)
         frames = [frame for frame, array in self._taken.items() if array in used]
-        return Program(
-            self._names.helper(self._stem, ",".join(map(self._taken.__getitem__, frames)), body), frames
-        )
+        return Program(self._names.helper(",".join(map(self._taken.__getitem__, frames)), body), frames)
 
     def _frame(self, column: Column) -> Frame:
         return column.table if self._folding.has_many_rows(column.table) else None
@@ -105,6 +113,14 @@ class _Writer:
                 own = self._printer.printed(self._folding.rule_of(column))
                 self._add_steps_behind(own)
                 self._formulas[column] = own
+
+    def _share_like_steps(self) -> None:
+        """Long steps that differ only in the columns that they read call one helper."""
+        shapes = {step: with_short_variables(text) for step, text in self._formulas.items()}
+        counts = Counter(shapes.values())
+        for step, shape in shapes.items():
+            if counts[shape] >= _FEWEST_SHARING and len(shape) > _SHORTEST_SHARED:
+                self._formulas[step] = self._names.apart(self._formulas[step])
 
     def _passes(self) -> Iterator[tuple[Frame, list[Column]]]:
         """Each pass is on the table that can then get furthest."""
@@ -131,8 +147,12 @@ class _Writer:
             }
             kept = [step for step in group if step in later]
             variable = self._printer.variable
-            bindings = [(variable(step), self._placed(text, frame, group)) for step, text in texts.items()]
-            bodies.append(let(bindings, f"HSTACK({','.join(['x', *map(variable, kept)])})"))
+            # A step needs a variable only if another in its group reads it.
+            read = set(self._leaves(" ".join(texts.values())))
+            placed = {step: self._placed(text, frame, group) for step, text in texts.items()}
+            added = (variable(step) if step in read else placed[step] for step in kept)
+            bindings = [(variable(step), text) for step, text in placed.items() if step in read]
+            bodies.append(let(bindings, f"HSTACK({','.join(['x', *added])})"))
             self._layouts[frame] += kept
         self._bind(frame, self._down(frame, bodies))
 
@@ -141,7 +161,7 @@ class _Writer:
         group: list[Column] = []
         length = 0
         for step in steps:
-            own = longest_form(f"step,{self._formulas[step]}")
+            own = likely_length(f"step,{self._formulas[step]}")
             if group and (length + own > ROOMY_LENGTH or len(group) == ROOMY_VARIABLES):
                 yield group
                 group, length = [], 0
@@ -171,11 +191,10 @@ class _Writer:
         row = array if frame is None else f"CHOOSEROWS({array},i)"
         for body in bodies:
             others = [one for one in variables_in(body) if one.startswith("table_")]
-            row = self._names.helper(self._stem, ",".join(["x", *others]), body)(row, *others)
+            row = self._names.helper(",".join(["x", *others]), body)(row, *others)
         if frame is None:
             return row
-        arrays = ",".join(one for one in variables_in(row) if one != "i")
-        return self._names.helper(self._stem, arrays, stacked(self._names, f"ROWS({array})", row))(arrays)
+        return stacked(self._names, f"ROWS({array})", row)
 
     def _bind(self, frame: Frame, formula: str) -> None:
         self._arrays[frame] = f"table_{len(self._taken) + len(self._bindings)}"

@@ -24,7 +24,7 @@ def roll_functions(
     chance = cell_by_cell(
         names,
         {declared.at_least: "at_least"},
-        lambda values: f"ROUND(SUM(IF(CHOOSECOLS(rolled,{_KILLS})>={values[0]},{chances},0)),12)",
+        f"ROUND(SUM(IF(CHOOSECOLS(rolled,{_KILLS})>=INDEX(values,1,1),{chances},0)),12)",
     )
     methods = " or ".join(one.method for one in rolled)
     by_method = first_complaint(
@@ -51,7 +51,8 @@ def _rolled(names: Names, data: DataSheet, rules: HouseRules, pairs: Pairs, roll
     """A call that gives one cell with a refusal, or else the program's rows."""
     shown = [part for column in rolls.columns for part in column]
     results = [rolls.problem, rolls.chance, rolls.kills, *shown]
-    rows = program(names, data, "steps", pairs.inputs, results, rolls.table)
+    rows = program(names, data, pairs.inputs, results, rolls.table)
     answer = f'IF(INDEX(pair,1,1)<>"",pair,{rows(rules.arrays | {None: "DROP(pair,0,1)"})})'
-    body = let([rules.binding, ("pair", pairs.of(["attacker", "defender"]))], answer)
-    return names.helper("rolled", _GRIDS, body)(_GRIDS)
+    sides = "attacker", "defender"
+    body = let([rules.binding, ("pair", pairs.of(pairs.units.both(sides, ()), *sides))], answer)
+    return names.helper(_GRIDS, body)(_GRIDS)

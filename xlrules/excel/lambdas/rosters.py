@@ -1,16 +1,16 @@
 """Prints the functions that rate a roster's rows, with its contingents, its log and today's date."""
 
-from xlrules.engine import BLANK, Choice, Column, Expression, Number, Table, Text, when, words
+from collections.abc import Collection, Sequence
+
+from xlrules.engine import BLANK, Choice, Column, Expression, Number, when
 from xlrules.engine import operations as op
 from xlrules.engine.formulas import literal
-from xlrules.engine.tables import Extension
 from xlrules.excel.lambdas.arrays import cell_or_blank, is_blank
 from xlrules.excel.lambdas.data_sheet import DataSheet
-from xlrules.excel.lambdas.doubts import doubt_about_parts
 from xlrules.excel.lambdas.entries import layout, read_row
 from xlrules.excel.lambdas.house_rules import HouseRules
 from xlrules.excel.lambdas.names import Names, first_complaint, let
-from xlrules.excel.lambdas.programs import Frame, program
+from xlrules.excel.lambdas.programs import Frame, as_stored, program
 from xlrules.excel.lambdas.tables import TableReader
 from xlrules.excel.lambdas.vocabulary import REMARKS, passed_over
 from xlrules.model.system import System
@@ -27,19 +27,33 @@ _DATE_PARTS = [
 ]
 
 
-def roster_reader(names: Names, system: System) -> TableReader:
-    # A column for a campaign's result would add one to Python's answer.
-    results = [one for one in system.roster.results if one not in system.campaign.results]
-    table = system.roster
-    return TableReader(names, table, passed_over(table, [*results, table.problem], REMARKS))
+def parts_argument(taken: Collection[str]) -> str:
+    """The grid of a function's contingents or members, given the names of its arguments."""
+    return next((f"{name}_grid" for name in ("contingents", "members") if name in taken), 'HSTACK("")')
 
 
 class Rosters:
-    """Each method gives a formula that reads the grids in GRIDS."""
+    """`result` and `table` give formulas that read the grids in GRIDS.
 
-    def __init__(self, names: Names, data: DataSheet, rules: HouseRules, system: System) -> None:
-        self._names, self._system = names, system
-        self._rated = names.helper("rated", GRIDS, self._checked(data, rules))(GRIDS)
+    A rated row also has the `carried` columns, which the functions of two units read.
+    """
+
+    def __init__(
+        self, names: Names, data: DataSheet, rules: HouseRules, system: System, carried: Sequence[Column]
+    ) -> None:
+        self._names, self.system, self.carried = names, system, carried
+        table = system.roster
+        # A column for a campaign's result would add one to Python's answer.
+        results = [one for one in table.results if one not in system.campaign.results]
+        self.reader = TableReader(names, table, passed_over(table, [*results, table.problem], REMARKS))
+        self._rate = names.helper(GRIDS, self._checked(data, rules))
+
+    def of_table(self, cells: str, parts: str) -> str:
+        """The rated rows of a grid with headings, out of any campaign. It also reads `rules`."""
+        return self._rate(f"CHOOSEROWS({cells},1)", f"DROP({cells},1)", parts, "rules", *['HSTACK("")'] * 2)
+
+    def place_of(self, carried: Column) -> int:
+        return len(_outputs(self.system)) + self.carried.index(carried) + 1
 
     def result(self, place: object) -> str:
         """Each row's problem, or else its result. `place` counts the roster's results from 1."""
@@ -47,31 +61,38 @@ class Rosters:
         return self._unless_refused(f"MAKEARRAY(ROWS(rows_grid),1,LAMBDA(i,j,{cell}))")
 
     def table(self) -> str:
-        system, results = self._system, self._system.roster.results
+        system, results = self.system, self.system.roster.results
         places = {result: str(place) for place, result in enumerate(results, 3)}
         every = ",".join([*places.values(), "2"])
         fewer = ",".join([*(places[one] for one in results if one not in system.campaign.results), "2"])
         headings = self._names.constant([["", "Problem", *(result.label for result in results)]])
         in_peace = f"AND({is_blank('log_grid')},{is_blank('today_grid')})"
         return self._unless_refused(
-            f"""LET(whole,VSTACK({headings},TAKE(rated,ROWS(rows_grid))),
+            f"""LET(whole,VSTACK({headings},TAKE(rated,ROWS(rows_grid),{len(results) + 2})),
                 IF({in_peace},CHOOSECOLS(whole,{fewer}),CHOOSECOLS(whole,{every})))"""
         )
 
     def _unless_refused(self, answer: str) -> str:
-        return f"LET(rated,{self._rated},IF(COLUMNS(rated)=1,rated,{answer}))"
+        return f"LET(rated,{self._rate(GRIDS)},IF(COLUMNS(rated)=1,rated,{answer}))"
 
     def _checked(self, data: DataSheet, rules: HouseRules) -> str:
         """One cell with a refusal, or for each row its problem, its message and its results."""
-        names, system, calendar = self._names, self._system, self._system.campaign.log.calendar
-        readers = {system.roster: ("roster", "headers", roster_reader(names, system))}
+        names, system, calendar = self._names, self.system, self.system.campaign.log.calendar
+        readers = {system.roster: ("roster", "headers", self.reader)}
         for table, cells in (system.parts, "contingents_grid"), (system.log, "log_grid"):
             if table:
                 reader = TableReader(names, table, passed_over(table, [table.problem], ()))
                 readers[table] = cells, table.name, reader
         inputs: dict[Frame, list[Column]] = rules.inputs | {table: layout(table) for table in readers}
         inputs[None] = [*inputs[None], *layout(calendar)]
-        rate = program(names, data, "rate", inputs, _outputs(system), system.roster, _for_one_force(system))
+        rate = program(
+            names,
+            data,
+            inputs,
+            [*_outputs(system), *map(as_stored, self.carried)],
+            system.roster,
+            _for_one_force(system),
+        )
         arrays = rules.arrays | {table: reader.rows(cells) for table, (cells, _, reader) in readers.items()}
         arrays[None] = f"HSTACK({arrays[None]},day)"
 
@@ -96,7 +117,7 @@ class Rosters:
 
     def _date(self) -> str:
         """The calendar's cleaned row."""
-        log, names = self._system.campaign.log, self._names
+        log, names = self.system.campaign.log, self._names
         from_text: dict[Column, tuple[str, int]] = {
             log.today_year: ("year_text", 1),
             log.today_month: ("month_text", 2),
@@ -109,8 +130,8 @@ class Rosters:
         return let(_DATE_PARTS, read_row(names, log.calendar, f"HSTACK({','.join(cells)})", "1"))
 
     def _date_complaint(self, data: DataSheet) -> str:
-        calendar = self._system.campaign.log.calendar
-        problem = program(self._names, data, "date", {None: layout(calendar)}, [calendar.problem])
+        calendar = self.system.campaign.log.calendar
+        problem = program(self._names, data, {None: layout(calendar)}, [calendar.problem])
         size, shape = "ROWS(today_grid)*COLUMNS(today_grid)", op.WITHOUT_DIGITS.template.format("written")
         has_one_dash = f'OR({shape}="-",AND({shape}="--",LEFT(written,1)="-"))'
         is_date = let(_DATE_PARTS, f'AND({has_one_dash},SUBSTITUTE(year_text,"-","")<>"",month_text<>"")')
@@ -119,21 +140,13 @@ class Rosters:
             (f"OR({size}>2,AND({size}=1,NOT({is_date})))", literal(_NO_DATE)),
         ]
         checked = f'LET(said,INDEX({problem({None: "day"})},1,1),IF(said="","","today: "&said))'
-        return self._names.helper("check_date", "today_grid,day", first_complaint(cases, checked))(
-            "today_grid,day"
-        )
+        return self._names.helper("today_grid,day", first_complaint(cases, checked))("today_grid,day")
 
 
 def _outputs(system: System) -> list[Expression]:
-    roster: Table = system.roster
-    problem: Text = roster.problem
-    if system.part_of and system.part_size is not None:
-        problem = problem.otherwise(doubt_about_parts(system.part_of, system.part_size))
-    steps = Extension(roster, "lambdas")
-    problem = steps.text_step("shown_problem", problem, always=True)
-    is_shown = steps.flag_step("is_shown", roster.sound & ~problem.given, always=True)
-    results = [Expression(op.IF, is_shown, result, BLANK) for result in roster.results]
-    return [problem, problem.otherwise(words(is_shown, roster.message)), *results]
+    roster = system.roster
+    results = [Expression(op.IF, roster.sound, result, BLANK) for result in roster.results]
+    return [roster.problem, roster.message, *results]
 
 
 def _for_one_force(system: System) -> dict[Column, Expression]:

@@ -8,7 +8,7 @@ from xlrules.engine.formulas import literal
 from xlrules.excel.lambdas.arrays import UNREADABLE, cell_or_blank, count_filled, is_blank, position, quoted
 from xlrules.excel.lambdas.entries import read_rows
 from xlrules.excel.lambdas.names import Names, first_complaint
-from xlrules.excel.lambdas.vocabulary import place_among, spellings
+from xlrules.excel.lambdas.vocabulary import known, known_fields, places_among, spellings
 from xlrules.rosters.locate.headings import stems
 
 # Unticked boxes and formulas that give 0 are often filled down past the end, so those alone make no row.
@@ -21,10 +21,11 @@ class TableReader:
 
     def __init__(self, names: Names, table: Table, passed_over: Sequence[str]) -> None:
         self._names, self._table, self._width = names, table, len(table.fields)
-        groups = [*map(spellings, table.fields), *([text] for text in passed_over)]
+        self._headings = known_fields(names, table)
+        lines = f"VSTACK({self._headings},{known(names, ([text] for text in passed_over))})"
         # For each column, the number of its field. A higher number is passed over, and 0 is unknown.
-        meant = f"HSTACK(MAP(CHOOSEROWS(cells,1),LAMBDA(top,{place_among(names, groups, 'top')})),-1)"
-        self._meanings = names.helper("headings", "cells", meant)
+        meant = f"HSTACK({places_among(names, lines, 'CHOOSEROWS(cells,1)')},-1)"
+        self.meanings = names.helper("cells", meant)
 
     def complaint(self, cells: str, argument: str) -> str:
         """What is wrong with its headings, or "". `argument` is a formula for the name to blame."""
@@ -45,10 +46,10 @@ class TableReader:
         )
         places = (position(self._table.fields.index(one) + 1, "meant") for one in required)
         cases = [(f"MIN(1,{','.join(places)})=0", literal(needs)), *self._ambiguities()]
-        body = f"""LET(meant,{self._meanings("cells")},
+        body = f"""LET(meant,{self.meanings("cells")},
             wrong,REDUCE("",SEQUENCE(COLUMNS(cells)),LAMBDA(found,j,IF(found<>"",found,{of_column}))),
             said,IF(wrong<>"",wrong,{first_complaint(cases)}),IF(said="","",blamed&": "&said))"""
-        return self._names.helper("check", "cells,blamed", body)(cells, argument)
+        return self._names.helper("cells,blamed", body)(cells, argument)
 
     def _ambiguities(self) -> Iterator[tuple[str, str]]:
         """Python may take the figures under "Attack" for the attack bonus, if that has no column."""
@@ -64,9 +65,7 @@ class TableReader:
                 is_figure = has_digits if holder.kind.is_text else 'LEFT(cell,1)="+"'
                 below = f'DROP(VSTACK(CHOOSECOLS(cells,{own}),""),1)'
                 figures = f"SUM(MAP({below},LAMBDA(cell,IF({is_figure},1,0))))"
-                test = self._names.helper(
-                    "figures", "cells,meant", f"IF(AND({own}>0,{other}=0),{figures}>0,FALSE)"
-                )
+                test = self._names.helper("cells,meant", f"IF(AND({own}>0,{other}=0),{figures}>0,FALSE)")
                 yield (
                     test("cells", "meant"),
                     literal(
@@ -77,12 +76,12 @@ class TableReader:
     def rows(self, cells: str) -> str:
         """The array of cleaned rows. It has at least two, since some functions take one cell for no array."""
         names = self._names
-        cell = cell_or_blank(names, "cells", "i+1", "INDEX(places,1,j)")
-        body = f"""LET(meant,{self._meanings("cells")},
+        cell = cell_or_blank(names, "given", "i+1", "INDEX(places,1,j)")
+        body = f"""LET(meant,{self.meanings("given")},
             places,MAP(SEQUENCE(1,{self._width}),LAMBDA(k,{position("k", "meant")})),
-            typed,MAKEARRAY(MAX(2,ROWS(cells)-1),{self._width},LAMBDA(i,j,IF(INDEX(places,1,j)=0,"",{cell}))),
-            {read_rows(names, self._table, self._without_doubtful_shares("typed"), _IS_USED)})"""
-        return names.helper("table", "cells", body)(cells)
+            typed,MAKEARRAY(MAX(2,ROWS(given)-1),{self._width},LAMBDA(i,j,IF(INDEX(places,1,j)=0,"",{cell}))),
+            cells,{self._without_doubtful_shares("typed")},{read_rows(names, self._table, _IS_USED, self._headings)})"""
+        return names.helper("given", body)(cells)
 
     def _without_doubtful_shares(self, typed: str) -> str:
         """Beside a share such as 25, which has lost its % sign, a 1 may have lost its own."""
@@ -94,4 +93,4 @@ class TableReader:
         each = "MAKEARRAY(ROWS(cells),COLUMNS(cells),LAMBDA(i,j,{}))".format
         body = f"""IF({count_filled(each(f'IF({bare}>INDEX(limits,j),1,"")'))}=0,cells,
             {each(f"IF({bare}>=1,{UNREADABLE},INDEX(cells,i,j))")})"""
-        return self._names.helper("shares", "cells,limits", body)(typed, self._names.column(limits))
+        return self._names.helper("cells,limits", body)(typed, self._names.column(limits))

@@ -1,22 +1,28 @@
-"""The headings that a LAMBDA knows: only a field's own name, label and aliases.
+"""The headings that a LAMBDA knows: a field's name, label and aliases, and those with short forms such as "Ldr lvl".
 
-Python also reads loose headings, such as "Ldr lvl". A LAMBDA cannot tell one of those from a DM's own column, so it
-refuses every heading that it does not know.
+Python reads still looser headings. A LAMBDA cannot tell one of those from a DM's own column, so it refuses every
+heading that it does not know, and names it.
+
+A list of headings has a line for each field, such as ";Leader level;level;", which starts with its label.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from xlrules.engine import Column, Table
 from xlrules.engine import operations as op
 from xlrules.excel.lambdas.names import Names
-from xlrules.rosters.locate.headings import meaning, stems
+from xlrules.rosters.locate.headings import SHORT_FORMS, meaning, stems
 from xlrules.rosters.parse.heading_units import counts_heads, disagreement
 
 # Python reads these as the DM's own columns, in a roster that has no such field.
 REMARKS = ("note", "notes", "comment", "comments", "description", "motto", "history", "location", "player")
 # Python reads this as a head count or as the creatures' size, by what stands under it.
 _IN_DOUBT = "size"
-_IGNORED = " _"
+_IGNORED = " _.-"
+# Words that Python passes over in a heading, and that never change what stands under it.
+_FILLERS = ("avg", "average", "the", "skill", "score")
+# This marks a spelling that Python takes only as it stands, and not in a short form or a plural.
+_ONLY_EXACTLY = "="
 
 
 def spellings(field: Column) -> list[str]:
@@ -25,6 +31,10 @@ def spellings(field: Column) -> list[str]:
     is_share = field.kind.form == "share"
     if is_share:
         texts += [f"{field.label} %", f"{field.label} (%)"]
+    if field.kind.counts_heads and field is next(one for one in field.table.fields if one.kind.counts_heads):
+        texts += [f"number of {field.label}", f"no of {field.label}"]
+    if field.name == "name":
+        texts += ["unit name", "force name"]
     return [
         text
         for text in texts
@@ -45,15 +55,72 @@ def passed_over(table: Table, results: Iterable[Column], remarks: Iterable[str])
     ]
 
 
-def place_among(names: Names, groups: Sequence[Iterable[str]], text: str) -> str:
-    """A formula for which group of spellings has this text, or 0. Case, spaces and underscores do not matter."""
-    keys = (";".join(dict.fromkeys(map(_key, group))) for group in groups)
-    squashed = "heading"
-    for sign in _IGNORED:
-        squashed = op.SWAP.template.format(all=f'{squashed},"{sign}",""')
-    found = op.FIND.template.format("key", "known")
-    find = names.helper("find", "heading,known", f"LET(key,{op.NAME_KEY.template.format(squashed)},{found})")
-    return find(text, names.column([*(f";{key};" for key in keys), ""]))
+def known(names: Names, groups: Iterable[Iterable[str]]) -> str:
+    """A formula for the list of these groups of spellings, which count only as they stand."""
+    # Left as they are written, they pack well beside the same labels elsewhere.
+    distinct = ({_key(text): text for text in group} for group in groups)
+    marked = ([_ONLY_EXACTLY + text for text in group.values()] for group in distinct)
+    return names.column([*(_line("", keys) for keys in marked), ""])
+
+
+def known_fields(names: Names, table: Table) -> str:
+    """A formula for the list of a table's fields."""
+    lines = []
+    for field in table.fields:
+        keys = {_key(text): "" if _may_be_loose(field, text) else _ONLY_EXACTLY for text in spellings(field)}
+        # A label that is not one of the spellings has no semicolon before it, and so is never found.
+        own = _key(field.label)
+        start = f";{keys.pop(own)}" if own in keys else ""
+        lines.append(_line(start + field.label, (mark + key for key, mark in keys.items())))
+    return names.column(lines)
+
+
+def label_at(names: Names, lines: str, place: str) -> str:
+    """A formula for the label on a line of a list."""
+    bare = f'SUBSTITUTE(SUBSTITUTE("¦"&line,"¦;","¦"),"¦{_ONLY_EXACTLY}","¦")'
+    label = names.helper("line", f'LET(bare,{bare},MID(bare,2,FIND(";",bare)-2))')
+    return label(f"INDEX({lines},{place})")
+
+
+def places_among(names: Names, lines: str, headings: str) -> str:
+    """A formula for which line of a list has each heading, or 0. Case, spaces and the like do not matter."""
+    key = op.NAME_KEY.template.format(_without("heading", _IGNORED))
+    find = names.helper("heading,keys", f"LET(key,{key},{op.FIND.template.format('key', 'keys')})")
+    as_typed = "heading", f'"{_ONLY_EXACTLY}"&heading'
+    in_other_forms = 'spelt&"s"', 'SUBSTITUTE(SUBSTITUTE(spelt&"¦","s¦",""),"¦","")'
+    exactly, nearly = (",".join(find(one, "keys") for one in forms) for forms in (as_typed, in_other_forms))
+    body = f"""LET(keys,LOWER({_without("lines", _IGNORED)}),MAP(headings,LAMBDA(heading,
+        LET(exactly,MAX({exactly}),IF(OR(exactly>0,heading=""),exactly,
+        LET(spelt,{_spelt_out(names, "heading")},found,{find("spelt", "keys")},IF(found>0,found,MAX({nearly}))))))))"""
+    return names.helper("headings,lines", body)(headings, lines)
+
+
+def place_among(names: Names, lines: str, heading: str) -> str:
+    return f"""INDEX({places_among(names, lines, f'HSTACK({heading},"")')},1,1)"""
+
+
+def _spelt_out(names: Names, heading: str) -> str:
+    swaps = [*SHORT_FORMS.items(), *((word, "") for word in _FILLERS)]
+    words = 'SUBSTITUTE(SUBSTITUTE(" "&LOWER(heading)&" ","_"," "),"."," ")'
+    swap = 'SUBSTITUTE(text," "&INDEX(swaps,k,1)&" "," "&INDEX(swaps,k,2)&" ")'
+    body = f"LET(swaps,{names.constant(swaps)},TRIM(REDUCE({words},SEQUENCE(ROWS(swaps)),LAMBDA(text,k,{swap}))))"
+    return names.helper("heading", body)(heading)
+
+
+def _without(text: str, signs: str) -> str:
+    for sign in signs:
+        text = op.SWAP.template.format(all=f'{text},"{sign}",""')
+    return text
+
+
+def _may_be_loose(field: Column, text: str) -> bool:
+    forms = (start + one for start in ("", "the ") for one in (text, text.removesuffix("s"), f"{text}s"))
+    found = [meaning(field.table, form) for form in forms if not form.endswith("ss") or form.endswith(text)]
+    return all(one is not None and one[1] is field for one in found)
+
+
+def _line(start: str, keys: Iterable[str]) -> str:
+    return ";".join([start, *dict.fromkeys(keys), ""])
 
 
 def _key(text: str) -> str:

@@ -78,10 +78,7 @@ def _write_status(sheet: SheetWriter, calls: Calls, system: System) -> None:
         ),
         (NOT_ASKED, box),
         ("To set it up", styles.SECTION),
-        *(
-            (f"{number}.  {step}", text)
-            for number, step in enumerate(_STEPS[calls.route], 1)
-        ),
+        *((f"{number}.  {step}", text) for number, step in enumerate(_STEPS[calls.route], 1)),
         ("Where to look", styles.SECTION),
         (f"{roster}: one call in row 2 rates every row. So do not delete row 2, or sort that sheet.", text),
         (
@@ -146,7 +143,7 @@ def _write_arguments(sheet: SheetWriter, army: Army, system: System) -> dict[str
         rules.append([_rule_name(system, field), *typed[field], *[None] * (width - len(typed[field]))])
         sheet.put(row, left, rules[-1][0], styles.RESULT)
         for index, cell in enumerate(typed[field], 1):
-            entry = f"INDEX({entry_name(field)},{index})"
+            entry = f"INDEX({entry_name(field)},{index})" if len(typed[field]) > 1 else entry_name(field)
             sheet.put(row, left + index, cell, styles.RESULT, f'IF({entry}="","",{entry})')
     define("rules", 1, rules)
 

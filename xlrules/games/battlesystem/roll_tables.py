@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from xlrules.engine import (
     Column,
+    Condition,
     Expression,
+    Extension,
     Number,
     Table,
     Text,
@@ -17,15 +19,15 @@ from xlrules.engine import (
     words_first,
 )
 from xlrules.engine.dice import parse_dice
-from xlrules.engine.operations import NAME_KEY
+from xlrules.engine.operations import NAME_KEY, TRIM
 from xlrules.games.battlesystem.functions import AT_LEAST
-from xlrules.games.battlesystem.rules import crt, fight, house_rules, room, units
+from xlrules.games.battlesystem.rules import bestiary, crt, fight, house_rules, room, units
 from xlrules.games.battlesystem.rules.attacks_on import AttacksOn
 from xlrules.games.battlesystem.rules.damage_types import DefenceTexts, Multipliers
 from xlrules.games.battlesystem.rules.kinds import NONE
 from xlrules.games.battlesystem.rules.routines import AttackRules, routine
 from xlrules.games.battlesystem.rules.strikes import AttackNumbers
-from xlrules.model.roll_tables import ATTACKER, DEFENDER, Duel, RollTable, RollTables
+from xlrules.model.roll_tables import ATTACKER, DEFENDER, Duel, Repeats, RollTable, RollTables
 
 _Columns = list[tuple[Text | str, Expression | str]]
 
@@ -35,6 +37,12 @@ _figures: dict[Column, Expression] = {}
 
 def _figure(rule: Number) -> Number:
     given = _pair.given(f"figure_{len(_figures) + 1}")
+    _figures[given] = rule
+    return given
+
+
+def _text_figure(rule: Text) -> Text:
+    given = _pair.given_text(f"figure_{len(_figures) + 1}")
     _figures[given] = rule
     return given
 
@@ -61,6 +69,30 @@ _numbers = [
     AttackNumbers(*map(_figure, (one.count, one.bonus, one.mean, one.static))) for one in _made.attacks
 ]
 _UNREAD = "It needs another attack here. Write its Other attacks as in 2 x Longbow +4 1d8+2 piercing."
+_LACKS_HIT_DICE = "It has no Hit dice, which the CRT needs."
+
+
+def _notes() -> Text:
+    """Python knows which traits can matter in one round. These notes list them all."""
+    lines = []
+    for row, held in (
+        (ATTACKER, (units.traits, units.area, units.spells, units.legendary)),
+        (DEFENDER, (units.traits,)),
+    ):
+        traits, *others = (Text(NAME_KEY, one.at(row)) for one in held)
+        things = [words(traits.given & ~traits.equals(NONE), join("; ", units.traits.at(row)))]
+        things += [
+            words(one.given & ~one.equals(NONE), f"; {noun}")
+            for one, noun in zip(others, ("areas", "spells", "legendary attacks"), strict=False)
+        ]
+        listed = _pair.text_step(f"left_out_{row}", join("", *things))
+        name = units.listing.names.at(row)
+        lines.append(words(listed.given, join("Left out, for ", name, ": ", listed.without_first(2), ". ")))
+    return _text_figure(Text(TRIM, join(*lines)))
+
+
+_can_hurt = any_of(one.count * one.mean > 0 for one in _numbers)
+_note = Text(TRIM, join(words(~_can_hurt, "It has no attack that can hurt them. "), _notes()))
 
 
 def _for_each_attack(label: str, figures: Sequence[Number]) -> _Columns:
@@ -88,6 +120,7 @@ def _roll_table(function: str, method: str, dice: str) -> RollTable:
     columns: _Columns = [("Roll", roll), ("Chance", chance)]
     if not by_crt:
         columns += [*_for_each_attack("Hit share", attack.shares), ("Damage", dealt), ("Kills", kills)]
+        columns.append((_note, ""))
         return RollTable(function, method, table, "", columns, chance, kills)
     columns += [
         *_for_each_attack("Row", attack.rows),
@@ -95,43 +128,95 @@ def _roll_table(function: str, method: str, dice: str) -> RollTable:
         ("Figures lost", after.figures_lost),
         ("Wound", when(after.has_wounded_figure)),
         ("Kills", kills),
-        (crt.title, ""),
+        (join(crt.title, words(_note.given, ". "), _note), ""),
     ]
-    lacks = "It has no Hit dice, which the CRT needs."
     problems = [
-        (_attacker.lacks_ratio, f"attacker: {lacks}"),
-        (_defender.lacks_hit_dice, f"defender: {lacks}"),
+        (_attacker.lacks_ratio, f"attacker: {_LACKS_HIT_DICE}"),
+        (_defender.lacks_hit_dice, f"defender: {_LACKS_HIT_DICE}"),
     ]
     table.only_if = ~(_attacker.lacks_ratio | _defender.lacks_hit_dice)
     return RollTable(function, method, table, words_first(problems), columns, chance, kills)
 
 
-def _duel() -> Duel:
-    """A plain fight by 3d6. Python alone knows when to use an area or a spell, and who shoots for lack of room."""
-    table = Table("one_round", rows=[{}])
-    roll, standing, hurt, frontage = map(table.given, ("roll", "standing", "hurt", "frontage"))
-    attackers = when(frontage > 0, least(frontage, standing), standing)
-    attack = fight.UnitAttack(table, _attacker, attackers, _numbers, _defender, roll)
-    after = fight.Aftermath(table, fight.Standing(_defender, False, hurt), attack.hit_points).after
-    powers = (Text(NAME_KEY, one.at(ATTACKER)) for one in (units.area, units.spells))
-    has_powers = house_rules.monster_traits & any_of(one.given & ~one.equals(NONE) for one in powers)
-    space = room.room_around_a_size(units.count.at(DEFENDER), units.creature_size.at(DEFENDER))
-    is_crowded = frontage.equals(0) & (_attacker.count > _figure(space))
-    problems = [
-        (_figure(when(has_powers)) > 0, "A LAMBDA cannot count its areas or spells. Use xlwings."),
-        (is_crowded, 'Not all of them may have room to attack. Give a frontage, or "all".'),
+def _room() -> tuple[Number, Condition]:
+    """How many have room to attack, and whether that is in doubt because the others may have something to shoot."""
+    others = Text(NAME_KEY, units.other_attacks_in_use.at(ATTACKER))
+    entries = when(others.given & ~others.equals(NONE), 1 + _times_in(others, "⁏"))
+    in_melee = total(*(_times_in(others, f", {reach}") for reach in room.NEED_ROOM))
+    made = [
+        (one.count.at(ATTACKER) > 0, reach.at(ATTACKER))
+        for one, reach in zip(units.attacks, units.ranges, strict=True)
     ]
-    given = roll, standing, hurt, frontage
+    may_shoot = any_of(is_made & ~any_of(map(reach.equals, room.NEED_ROOM)) for is_made, reach in made)
+    space = room.room_around_a_size(units.count.at(DEFENDER), units.creature_size.at(DEFENDER))
+    return _figure(space), _figure(when(~house_rules.monster_traits | may_shoot | (entries > in_melee))) > 0
+
+
+def _times_in(text: Text, part: str) -> Number:
+    return (text.length - text.swapped(part, "").length) / len(part)
+
+
+_space, _may_shoot = _room()
+_powers = (Text(NAME_KEY, one.at(ATTACKER)) for one in (units.area, units.spells))
+_has_powers = (
+    _figure(when(house_rules.monster_traits & any_of(one.given & ~one.equals(NONE) for one in _powers))) > 0
+)
+_title = _text_figure(join(units.count.at(ATTACKER).grouped(), " ", units.listing.names.at(ATTACKER)))
+_given = Table("one_round_given", rows=[{}])
+_roll, _standing, _hurt, _frontage = map(_given.given, ("roll", "standing", "hurt", "frontage"))
+
+
+def _duel(method: str, dice: int, note: str) -> Duel:
+    """A plain fight. Python alone knows when to use an area or a spell, and who shoots for lack of room."""
+    table, by_crt = Table(f"one_round_by_{method}", rows=[{}]), method == "crt"
+    attackers = least(when(_frontage > 0, _frontage, _space), _standing)
+    attack = fight.UnitAttack(table, _attacker, attackers, _numbers, _defender, _roll)
+    dealt = fight.wounds_dealt(table, _defender, attack.hit_dice) if by_crt else attack.hit_points
+    after = fight.Aftermath(table, fight.Standing(_defender, by_crt, _hurt), dealt).after
+    is_crowded = _frontage.equals(0) & (_attacker.count > _space)
+    problems = [
+        (_has_powers, "A LAMBDA cannot count its areas or spells. Use xlwings."),
+        (is_crowded & _may_shoot, 'Not all of them may have room to attack. Give a frontage, or "all".'),
+    ]
+    if by_crt:
+        problems.append((_attacker.lacks_hit_dice, _LACKS_HIT_DICE))
+    given = _roll, _standing, _hurt, _frontage
     return Duel(
-        "BS_BATTLE", "3d6", 3, *given, words_first(problems), _defender.count, after.hurt, after.creatures
+        "BS_BATTLE",
+        method,
+        dice,
+        *given,
+        words_first(problems),
+        _attacker.count,
+        _title,
+        after.hurt,
+        after.creatures,
+        note,
     )
 
 
-_EXAMPLES: dict[str, Sequence[str | float]] = {
-    "BS_KILL_CHANCE": ("12 hill giants", "200 guards", 15, "3d6"),
-    "BS_BATTLE": ("132 guards", "12 hill giants", "", "3d6"),
-}
-_TABLES = [_roll_table("BS_HIT_TABLE", "3d6", "3d6"), _roll_table("BS_CRT_ODDS", "crt", "2d6")]
+_first = bestiary.attacks[0]
 ROLL_TABLES = RollTables(
-    _figures, words(_made.has_unread_entry, _UNREAD), _TABLES, "BS_KILL_CHANCE", AT_LEAST, _duel(), _EXAMPLES
+    figures=_figures,
+    problem=words(_made.has_unread_entry, _UNREAD),
+    tables=[_roll_table("BS_HIT_TABLE", "3d6", "3d6"), _roll_table("BS_CRT_ODDS", "crt", "2d6")],
+    chance_function="BS_KILL_CHANCE",
+    at_least=AT_LEAST,
+    duels=[
+        _duel("3d6", 3, "The add-in uses the 5e method unless told otherwise, and its odds differ."),
+        _duel("crt", 2, "The CRT is a reconstruction, unless you gave your own."),
+    ],
+    monster=Extension(units.table, "lambdas").text_step(
+        "monster", units.from_bestiary.swapped(" (2024)", "")
+    ),
+    bestiary=Repeats(
+        bestiary.name,
+        [{" (2024)": ""}, {" (2024)": "", " with ": "s with "}],
+        bestiary.other_attacks,
+        [_first.count, " x ", _first.name, " +", _first.bonus, " ", _first.dice, ", ", bestiary.ranges[0]],
+    ),
+    examples={
+        "BS_KILL_CHANCE": ("12 hill giants", "200 guards", 15, "3d6"),
+        "BS_BATTLE": ("50 guards", "12 ogres"),
+    },
 )

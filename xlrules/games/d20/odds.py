@@ -31,7 +31,7 @@ _NAMES = {
     "rear": "behind",
     "class ability": "sneak attack; extra damage",
 }
-_MODIFIERS = fixed_listing("d20_modifiers", _NAMES)
+MODIFIERS = fixed_listing("d20_modifiers", _NAMES)
 
 _table = Table("d20_odds")
 _unit, _target, _taken, _dealt, _bonus, _d20, _dice, _increments = map(
@@ -71,7 +71,7 @@ def _damage_grid(
 
 def modifiers_named(names: Sequence[str]) -> set[str]:
     """The modifiers that a DM typed, under their proper names."""
-    return {list(_NAMES)[row - 1] for row in rows_named(Values(), _MODIFIERS, names, "modifier")}
+    return {list(_NAMES)[row - 1] for row in rows_named(Values(), MODIFIERS, names, "modifier")}
 
 
 def average_damage(

@@ -22,6 +22,7 @@ from xlrules.odds.names import rows_found
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 
+NO_SIEGE = 'Give the defenders the choice "stronghold", and tactics that lead to a battle.'
 CHOICES_HELP = {
     "choices_a": 'Any modifiers and tactic of the first side: a range, or text such as "high ground; hold".',
     "choices_b": "The same for the second side.",
@@ -183,7 +184,7 @@ def siege_table(a: Side, b: Side) -> Range:
         if detail.key == SIEGE:
             table: Range = [[*row] for row in (detail.headings, *detail.rows)]
             return with_notes(table, [detail.note] if detail.note else [])
-    raise XlrulesError('Give the defenders the choice "stronghold", and tactics that lead to a battle.')
+    raise XlrulesError(NO_SIEGE)
 
 
 @FUNCTIONS.python("Ducal Guard", "Wolf Riders", FORCES.whole, "high ground; hold", "attack")

@@ -18,7 +18,7 @@ ROWS_SEARCHED = 50
 _FILLER = re.compile(
     "unit|force|avg|average|skill|score|number|num|no|nr|of|the|in|percent(age)?|pct|share|s"
 )
-_SHORT_FORMS = {
+SHORT_FORMS = {
     short: word
     for word, shorts in {
         "armour": "armor",
@@ -83,7 +83,7 @@ def _words(heading: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def spelt_out(heading: str) -> str:
-    spelt = " ".join(_SHORT_FORMS.get(word, word) for word in _words(heading))
+    spelt = " ".join(SHORT_FORMS.get(word, word) for word in _words(heading))
     return spelt.replace("armour class", "ac").replace("hit dice", "hd")
 
 

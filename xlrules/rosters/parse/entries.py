@@ -39,10 +39,10 @@ class Checked:
 
 def fix_message(column: Column) -> str:
     """What a workbook shows for a bad or missing entry. A formula cannot tell the causes apart."""
-    return f"Fix {column.label}: {_wanted(column)}"
+    return f"Fix {column.label}: {what_to_type(column)}"
 
 
-def _wanted(column: Column) -> str:
+def what_to_type(column: Column) -> str:
     if column.listing:
         return "pick one from its list."
     return "type a name." if column.name == "name" else f"type {column.kind.expects}"
@@ -83,7 +83,7 @@ def check_readings(
         faults = {row: f"{column.label}: {text}" for row, text in reading.faults.items()}
         if column.needs_entry:
             missing = (blank & used).nonzero()[0].tolist()
-            faults |= dict.fromkeys(missing, f"{column.label} is needed: {_wanted(column)}")
+            faults |= dict.fromkeys(missing, f"{column.label} is needed: {what_to_type(column)}")
         checked.supplied[column] = (
             reading.values
             if column.required or not blank.any()

@@ -62,7 +62,7 @@ def _other_routines(other_attacks: str) -> Iterator[Row]:
 def _spellings(name: str) -> list[str]:
     """Its name, its short names, and their plurals: of the head word too, as in "swarms of rats"."""
     plain = re.sub(r", (hybrid|vampire) form$", "", name.lower())
-    spellings = [name]
+    spellings = [name, f"{name}s"]
     for short in filter(None, (part.strip() for part in re.split("[/()]", plain))):
         head, of, rest = short.partition(" of ")
         plurals = [ending.sub(plural, head) for ending, plural in _PLURALS if ending.search(head)]
@@ -104,7 +104,9 @@ def _rows() -> list[_NewRow]:
         for other in _other_routines(monster["other_attacks"]):
             armed = f" with {str(other['attack']).lower()}"
             armed_spellings = ";".join(one + armed for one in spellings)
-            rows.append({**body, **other, "name": name + armed, "spellings": armed_spellings})
+            rows.append(
+                {**body, **other, "name": name + armed, "spellings": armed_spellings, "is_variant": 1}
+            )
     return _with_keys(rows)
 
 

@@ -8,6 +8,7 @@ from xlrules.engine import Number, Text, when_first
 from xlrules.games.battlesystem.rules.notation import Attack
 from xlrules.games.battlesystem.rules.notation.attacks import MELEE, THROWN
 
+NEED_ROOM = MELEE, THROWN
 _AROUND_A_MEDIUM_CREATURE = 8
 _AROUND_A_LARGER_ONE = {"large": 12, "huge": 16, "gargantuan": 20}
 
@@ -25,7 +26,7 @@ def room_around_a_size(count: Number, size: Text) -> Number:
 
 def needs_room(attack: Attack) -> bool:
     """Those who have no room keep hold of a weapon that could be thrown. An attack of unknown range can shoot."""
-    return attack.range in (MELEE, THROWN)
+    return attack.range in NEED_ROOM
 
 
 def joins_a_volley(attack: Attack) -> bool:

@@ -22,6 +22,7 @@ from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
 
 SIEGE = "siege"
+SIEGE_HEADINGS = ["Weeks of siege", "Garrison", "Besiegers win"]
 # A siege of several forces is fought again for each week, so each of those has this share of the trials.
 _WEEKLY_SHARE = 0.1
 _lead = Table("leads").given("lead")
@@ -95,9 +96,13 @@ def _week_by_week(battle: Battle, values: Values, sides: Sides, sampling: Sampli
         [week, garrison or "", chance]
         for week, garrison, chance in zip(weeks, fed.sum(axis=0).tolist(), chances, strict=True)
     ]
-    headings = ["Weeks of siege", "Garrison", "Besiegers win"]
     return Detail(
-        SIEGE, "The siege, week by week", headings, rows, column_kinds=[WHOLE, WHOLE, FINE_SHARE], note=note
+        SIEGE,
+        "The siege, week by week",
+        SIEGE_HEADINGS,
+        rows,
+        column_kinds=[WHOLE, WHOLE, FINE_SHARE],
+        note=note,
     )
 
 
