@@ -18,7 +18,7 @@ from xlrules.cli.options import (
     output_option,
     reader_options,
 )
-from xlrules.cli.terminal import print_json, print_records, tell
+from xlrules.cli.terminal import Progress, print_json, print_records, tell
 from xlrules.cli.terminal import report as tell_problems
 from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
@@ -148,26 +148,31 @@ def battle(
             " or xlrules battle --plan FILE"
         )
     terms = [_terms(given, side) for side in "ab"]
-    if plan:
-        roster = read_plan(plan, reader.read(rosters) if rosters else None, reader.options)
-        a, b = (side_of(side, **own) for side, own in zip(planned_sides(roster), terms, strict=True))
-        tell_problems(roster)
-    else:
-        roster = roster_from(reader, rosters)
-        a, b = (Side(read_side(text, roster), **own) for text, own in zip(sides, terms, strict=True))
-    method, sampling = method_for(a, method), Sampling(seed)
-    if balancing or vary or chance is not None:
-        varied = _varied(vary, roster, [*a.units, *b.units]) if vary else usual_unit(a, b, roster.values)
-        found = balance(a, b, method, sampling, varied, chance)
-        report = Report(found.a, found.b, method, seed, found.outcome, found.unit, chance)
-    else:
-        report = Report(a, b, method, seed, fight(a, b, method, sampling))
-    report = replace(report, outcome=with_guesses(report.outcome, report.a, report.b, method, sampling))
-    if output:
-        from xlrules.sheets.fights import battle_workbook
-        from xlrules.xlsx.atomic import save_bytes
+    with Progress("Reading the sides") as progress:
+        if plan:
+            roster = read_plan(plan, reader.read(rosters) if rosters else None, reader.options)
+            a, b = (side_of(side, **own) for side, own in zip(planned_sides(roster), terms, strict=True))
+            tell_problems(roster)
+        else:
+            roster = roster_from(reader, rosters)
+            a, b = (Side(read_side(text, roster), **own) for text, own in zip(sides, terms, strict=True))
+        method, sampling = method_for(a, method), Sampling(seed)
+        if balancing or vary or chance is not None:
+            progress.step("Looking for the head count")
+            varied = _varied(vary, roster, [*a.units, *b.units]) if vary else usual_unit(a, b, roster.values)
+            found = balance(a, b, method, sampling, varied, chance)
+            report = Report(found.a, found.b, method, seed, found.outcome, found.unit, chance)
+        else:
+            progress.step("Fighting the battle")
+            report = Report(a, b, method, seed, fight(a, b, method, sampling))
+        progress.step("Trying other frontages and targets")
+        report = replace(report, outcome=with_guesses(report.outcome, report.a, report.b, method, sampling))
+        if output:
+            from xlrules.sheets.fights import battle_workbook
+            from xlrules.xlsx.atomic import save_bytes
 
-        save_bytes(output, battle_workbook(report, roster), overwrite)
+            progress.step(f"Building {output.name}")
+            save_bytes(output, battle_workbook(report, roster), overwrite)
     if form == "table":
         print_battle(report)
     elif form == "json":

@@ -1,6 +1,6 @@
 """How many of one unit it takes to make a fight even, or to give its side a chosen chance."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -10,7 +10,8 @@ from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
 from xlrules.odds.methods import TooLarge, fight
 from xlrules.odds.outcomes import Outcome
-from xlrules.odds.sampling import ROUGH_TRIALS, Sampling
+from xlrules.odds.sampling import FEWEST_TRIALS, ROUGH_TRIALS, Sampling
+from xlrules.odds.search import Verdict, fewest
 from xlrules.odds.sides import Side
 
 
@@ -24,19 +25,12 @@ class Balanced:
     outcome: Outcome
 
 
-def _fewest(enough: Callable[[int], bool], guess: int, stride: int) -> int | None:
-    """The least count that is enough, or None if there is none, by exponential search from `guess`."""
-    low, high = guess, guess
-    while low > 0 and enough(low):
-        low, high, stride = max(0, low - stride), low, stride * 2
-    while not enough(high):
-        if high == MOST_CREATURES:
-            return None
-        low, high, stride = high, min(MOST_CREATURES, high + stride), stride * 2
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if enough(middle) else (middle, high)
-    return high
+def _verdict(wins: float, losses: float, chance: float | None, trials: int) -> Verdict:
+    lead = wins - (losses if chance is None else chance)
+    variance = wins + losses - lead**2 if chance is None else wins * (1 - wins)
+    # A result that never came up in the trials may yet come up about three times in that many.
+    error = math.sqrt(max(variance, 3 / trials) / trials) if trials else 0
+    return Verdict(wins > 0 and lead > -1e-9, lead, error)
 
 
 def usual_unit(a: Side, b: Side, roster: Values) -> Unit:
@@ -74,12 +68,12 @@ def balance(
         )
         return Balanced(resized, first, second, fight(first, second, method, how))
 
-    def enough(count: int, how: Sampling) -> bool:
+    def verdict(count: int, how: Sampling) -> Verdict:
         try:
             outcome = fought(count, how).outcome
         except TooLarge:
             # This turns the search back, so that it ends at the first count too large, unless fewer are enough.
-            return True
+            return Verdict(True, 1)
         if ("a" if on_a else "b") in outcome.cannot_win:
             raise XlrulesError(
                 " ".join(
@@ -87,18 +81,30 @@ def balance(
                 )
             )
         wins, losses = (outcome.a_wins, outcome.b_wins) if on_a else (outcome.b_wins, outcome.a_wins)
-        return wins > 0 and wins + 1e-9 >= (losses if chance is None else chance)
+        return _verdict(wins, losses, chance, outcome.trials)
 
-    # A first search with fewer trials finds where the second should start.
-    rough, start = replace(sampling, trials=ROUGH_TRIALS, rough=True), max(1, unit.count)
-    near = _fewest(lambda count: enough(count, rough), start, max(1, start // 2))
-    found = near and _fewest(lambda count: enough(count, sampling), near, max(1, near // 1000))
+    glance, rough = (replace(sampling, trials=trials, rough=True) for trials in (FEWEST_TRIALS, ROUGH_TRIALS))
+    # Several counts may have to be fought in full, so each has less time than a battle on its own.
+    full, fought_in_full = replace(sampling, share_of_time=0.25), set[int]()
+
+    def judge(count: int) -> Verdict:
+        """Fights with more trials only while the verdict is in doubt."""
+        for how in () if count in fought_in_full else (glance, rough):
+            if (quick := verdict(count, how)).is_clear:
+                return quick
+        return verdict(count, full)
+
+    # The count that is found is fought in full, and the search goes on if that changes its verdict.
+    while (found := fewest(judge, max(1, unit.count))) and found not in fought_in_full:
+        fought_in_full.add(found)
+        if judge(found).is_enough:
+            break
     if not found:
         raise XlrulesError(
             f"Not even {MOST_CREATURES:,} of {quoted(unit.name)} would give their side {goal}."
         )
     try:
-        return fought(found, sampling)
+        return fought(found, full)
     except TooLarge:
         if found == 1:
             raise

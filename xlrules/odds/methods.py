@@ -15,6 +15,7 @@ SheetEntries = Mapping[Column, Sequence[float | str]]
 RosterCells = Mapping[str, float | str | None]
 # The options of a method that can fight a plan.
 PLAN_OPTIONS = ("targets", "orders")
+FEWER_TRIALS = "This battle is so large or so long that it was simulated fewer times than usual."
 
 
 class TooLarge(XlrulesError):
@@ -66,9 +67,16 @@ def fight(a: Side, b: Side, name: str | None, sampling: Sampling) -> Outcome:
                 raise XlrulesError(
                     f"The {method.name} method has no {option.replace('_', ' ')}. Leave that out."
                 )
+
+    def fought(first: Side, second: Side) -> Outcome:
+        outcome = method.fight(first, second, sampling)
+        if 0 < outcome.trials < sampling.trials:
+            return replace(outcome, assumptions=[*outcome.assumptions, FEWER_TRIALS])
+        return outcome
+
     if not a.orders:
-        return method.fight(a, b, sampling)
-    outcome = in_a_fixed_order(lambda first, second: method.fight(first, second, sampling), a, b)
+        return fought(a, b)
+    outcome = in_a_fixed_order(fought, a, b)
     without_rules = sorted(
         f"{unit.name}'s {' and '.join(orders.left_out)}, which these rules have no order for"
         for unit, orders in zip([*a.units, *b.units], [*a.orders, *b.orders], strict=True)

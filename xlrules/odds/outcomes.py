@@ -1,7 +1,8 @@
 """What comes of a battle, in the same form for every game and method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -161,6 +162,11 @@ class Endings:
             assumptions,
             course=(counts - gone).T.tolist() if len(self.gone_by_round) else (),
         )
+
+
+def summed_by_round(batches: Iterable[Sequence[Array]]) -> list[Array]:
+    """Adds up what batches of trials lost in each round. Some have more rounds than others."""
+    return [np.sum([one for one in losses if one is not None], axis=0) for losses in zip_longest(*batches)]
 
 
 def left_out_lines(left_out: Sequence[str]) -> list[str]:

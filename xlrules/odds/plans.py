@@ -1,5 +1,6 @@
 """The odds of a planned battle, and whether its verdict rests on a guess about frontage or targets."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,11 +10,13 @@ from xlrules.errors import XlrulesError
 from xlrules.model.orders import PlannedSide
 from xlrules.odds.methods import fight, method_named
 from xlrules.odds.outcomes import Guess, Outcome
-from xlrules.odds.sampling import ROUGH_TRIALS, Sampling
+from xlrules.odds.sampling import FEWEST_TRIALS, ROUGH_TRIALS, Sampling
 from xlrules.odds.sides import ALL, FOCUS, SPREAD, Side
 
 # A chance to win that moves by more than this is shown both ways.
 _MOVES_THE_VERDICT = 0.1
+# It must also move by this many margins of error, which is three standard errors.
+_BEYOND_LUCK = 1.5
 RESTS_ON_A_GUESS = "This verdict rests on a guess"
 
 # What follows the word "if", and the two sides that then fight.
@@ -36,14 +39,17 @@ def with_guesses(outcome: Outcome, a: Side, b: Side, method: str | None, samplin
     ]
     if "frontage" in method_named(a, method).options:
         variants += _other_frontages(a, b)
+    # A battle that had time for only a few trials has time for still fewer here.
+    trials = max(FEWEST_TRIALS, min(ROUGH_TRIALS, outcome.trials // 4)) if outcome.trials else ROUGH_TRIALS
     guesses, untried = [], []
     for condition, first, second in sorted(variants, key=lambda variant: variant[0]):
         try:
-            other = fight(first, second, method, replace(sampling, trials=ROUGH_TRIALS, rough=True))
+            other = fight(first, second, method, replace(sampling, trials=trials, rough=True))
         except XlrulesError:
             untried.append(f"The odds if {condition} would take too long to work out, and may differ.")
             continue
-        if max(abs(other.a_wins - outcome.a_wins), abs(other.b_wins - outcome.b_wins)) > _MOVES_THE_VERDICT:
+        moved = max(abs(other.a_wins - outcome.a_wins), abs(other.b_wins - outcome.b_wins))
+        if moved > max(_MOVES_THE_VERDICT, _BEYOND_LUCK * math.hypot(outcome.margin, other.margin)):
             guesses.append(Guess(condition, other.a_wins, other.b_wins, other.draw))
     return replace(outcome, guesses=guesses, assumptions=[*outcome.assumptions, *untried])
 

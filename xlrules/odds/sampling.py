@@ -1,7 +1,9 @@
 """How battles are simulated: how many trials, from which seed, and how a trial draws from a table."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from numbers import Integral
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +14,12 @@ from xlrules.errors import XlrulesError
 TRIALS = 40_000
 # A search, or a question on the side, makes do with ±1.5 points.
 ROUGH_TRIALS = TRIALS // 10
+# A first glance, or a battle that has no time for more, makes do with ±7 points.
+FEWEST_TRIALS = 200
+# Drawing many repeats as one goes too far less than once in e ** 16 times, which is about nine million.
+_BERNSTEIN_EXPONENT = 16
+
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -25,10 +33,21 @@ class Sampling:
     trials: int = TRIALS
     rough: bool = False
     by_rounds: bool = False
+    # This is its share of the usual time. A long fight then has fewer trials.
+    share_of_time: float = 1
+    # A search, or a check of guesses, passes this on to all its fights.
+    _kept: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.seed, Integral) and self.seed >= 0):
             raise XlrulesError("A seed must be a whole number, 0 or more.")
+
+    def kept(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """Makes a look-up table once for all the fights of one question. `key` must hold all that it depends on."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        made: Made = self._kept[key]
+        return made
 
 
 def last_passing(table: Array, start: Array, stride: int, count: int, test: np.ufunc, luck: Array) -> Array:
@@ -39,3 +58,14 @@ def last_passing(table: Array, start: Array, stride: int, count: int, test: np.u
         at += test(table[half * stride :].take(at), luck) * (half * stride)
         count -= half
     return np.asarray((at - start) // stride)
+
+
+def safe_repeats(spare: Array, most: Array, one_roll: Array, mean: Array) -> Array:
+    """Gives how many repeats will deal no more harm than `spare`: even at their worst, or by Bernstein's bound.
+
+    One repeat, such as a round, deals at most `most` and on average `mean`. No roll in it deals more than `one_roll`.
+    """
+    spread = _BERNSTEIN_EXPONENT * one_roll / 2
+    root = np.sqrt(np.maximum(0, spare - spread / 3)) - np.sqrt(spread)
+    with np.errstate(all="ignore"):
+        return np.where(most > 0, np.floor(np.maximum(spare / most, np.maximum(0, root) ** 2 / mean)), np.inf)

@@ -21,8 +21,14 @@ def named_target(side: Side, unit: int, enemy: Side) -> int | None:
 def preferred_targets(side: Side, unit: int, enemy: Side) -> list[int]:
     """Gives the enemy units that this one attacks with all it has, before it spreads its attacks."""
     named = named_target(side, unit, enemy)
-    by_size = sorted(range(len(enemy.units)), key=lambda at: enemy.units[at].count)
-    return [*([] if named is None else [named]), *(by_size if side.targets == FOCUS else [])]
+    return [*([] if named is None else [named]), *focus_order(side, enemy)]
+
+
+def focus_order(side: Side, enemy: Side) -> list[int]:
+    """Gives the enemy's units from the smallest up, or none if the side does not focus its attacks."""
+    if side.targets != FOCUS:
+        return []
+    return sorted(range(len(enemy.units)), key=lambda at: enemy.units[at].count)
 
 
 def narrowed(weights: Array, preferred: Sequence[int]) -> Array:

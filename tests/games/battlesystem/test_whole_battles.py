@@ -20,6 +20,7 @@ from xlrules.games.battlesystem.odds.match_ups import match_ups
 from xlrules.games.battlesystem.odds.simulator import trials
 from xlrules.games.battlesystem.rules.areas import catches
 from xlrules.games.battlesystem.rules.notation import parse_shape
+from xlrules.odds import work
 from xlrules.odds.methods import fight
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Side
@@ -182,8 +183,8 @@ def test_regeneration_that_outruns_the_damage_is_a_draw():
 
 
 def test_a_long_fight_has_fewer_trials_and_an_endless_one_is_refused(monkeypatch):
-    monkeypatch.setattr(trials, "_BUDGET", 1e8)
-    monkeypatch.setattr(trials, "_PILOT_BUDGET", 1e8)
+    monkeypatch.setattr(work, "_BUDGET", 1e8)
+    monkeypatch.setattr(trials, "_LIMIT", 1e8)
     outcome = xlrules.battle("200 guards", "iron golem")
     assert outcome.b_wins == 1
     assert 1000 <= outcome.trials < 40_000

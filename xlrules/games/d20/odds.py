@@ -88,7 +88,7 @@ def average_damage(
 
 def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
     everyone = [*a.units, *b.units]
-    values = roster_of(scales.at_one_scale(everyone))
+    values, scale = roster_of(scales.at_one_scale(everyone)), scales.battle_scale(everyone)
     situations = [modifiers_named(side.modifiers) for side in (a, b) for _ in side.units]
     if any({"flank", "rear"} <= one for one in situations):
         raise XlrulesError("A side attacks the flank or the rear, not both.")
@@ -106,6 +106,10 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
     def attack(attacker: int, target: int, phase: Phase) -> DropTable | None:
         if phase == "volley" and not values.column(units.range_cm)[attacker] > 0:
             return None
+        terms = everyone[attacker], everyone[target], scale, frozenset(situation(attacker, phase))
+        return sampling.kept(terms, lambda: drop_table(attacker, target, phase))
+
+    def drop_table(attacker: int, target: int, phase: Phase) -> DropTable:
         bonuses, rows = np.unique(by_hp[attacker].of(_standing.damage_bonus), return_inverse=True)
         damage, chances = _damage_grid(values, attacker, target, bonuses, situation(attacker, phase))
         by_target = np.zeros(len(troops[target]), int)
@@ -129,7 +133,7 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         assumptions.append("Volleys are shot within one range increment, by units that have a range.")
     if has_a_rear:
         assumptions.append("Shots from or at the rear are within one range increment.")
-    if scale := scales.battle_scale(everyone):
+    if scale:
         assumptions.append(f"The battle's scale is {scale:,}, for all but monsters.")
 
     def average(blow: Blow) -> float | str:

@@ -1,7 +1,7 @@
 """Exact odds for Mail and Steel: its rules, over every number of successes."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 
 import numpy as np
 
@@ -77,25 +77,32 @@ def roll_pools(
     return np.arange(table.shape[1]) + combat.BOTCH, table[dice.astype(int)]
 
 
+def _summed_by(outcomes: Array, chances: Array) -> Array:
+    """Gives the chance of each outcome from 0 up, with a row for each match-up along the first of three axes."""
+    width = outcomes.max() + 1
+    places = np.arange(len(chances))[:, None, None] * width + outcomes
+    return np.bincount(places.ravel(), chances.ravel(), len(chances) * width).reshape(-1, width)
+
+
 def _strike(values: Values) -> tuple[Array, Array]:
     """The chance to hit, and of each number of health levels, for each match-up that `values` hold."""
     figures = np.stack(np.broadcast_arrays(*(values[column] for column in _FIGURES)), axis=-1)
-    distinct, which = np.unique(figures.reshape(-1, len(_FIGURES)), axis=0, return_inverse=True)
+    rows = figures.reshape(-1, len(_FIGURES))
+    # Rows are compared as strings of bytes, which is many times quicker than figure by figure.
+    _, firsts, which = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
+    distinct = rows[firsts]
     known = dict(zip(_FIGURES, distinct.T[:, :, None, None], strict=True))
     attack_rolls, attack = roll_pools(values, known[_attack.dice].ravel())
     defence_rolls, defence = roll_pools(values, known[_attack.defence_dice].ravel())
     rolled = values.plus({**known, _attack_roll: attack_rolls[:, None], _defence_roll: defence_rolls})
-    chances, dice = (
-        attack[:, :, None] * defence[:, None, :],
-        rolled.of(_attack.damage_dice(_excess)).astype(int),
-    )
-    width = dice.max() + 1
-    places = np.arange(len(distinct))[:, None, None] * width + dice
-    by_dice = np.bincount(places.ravel(), chances.ravel(), len(distinct) * width).reshape(-1, width)
-    levels = by_dice @ roll_pools(values, np.arange(width), rules.damage_tens_double)[1]
+    excess = rolled.of(_excess).astype(int)
+    by_excess = _summed_by(excess - excess.min(), attack[:, :, None] * defence[:, None, :])[:, None]
+    rolled = values.plus({**known, _excess: excess.min() + np.arange(by_excess.shape[-1])})
+    by_dice = _summed_by(rolled.of(_attack.damage_dice(_excess)).astype(int), by_excess)
+    levels = by_dice @ roll_pools(values, np.arange(by_dice.shape[1]), rules.damage_tens_double)[1]
     levels[:, 1] += levels[:, 0]  # A botch on damage is just no damage.
     which = which.reshape(figures.shape[:-1])
-    return (chances * rolled.of(combat.hits(_excess))).sum(axis=(1, 2))[which], levels[:, 1:][which]
+    return (by_excess * rolled.of(combat.hits(_excess))).sum(axis=(1, 2))[which], levels[:, 1:][which]
 
 
 class _Combatants:
@@ -169,7 +176,7 @@ class _Combatants:
         drops = np.maximum(0, theirs[:, None, None] - after).astype(int)
         by_levels = np.zeros((*drops.shape[:2], drops.max() + 1))
         np.add.at(by_levels, (*np.indices(drops.shape)[:2], drops), chances)
-        by_drop = np.einsum("abl,bld->abd", levels, by_levels).reshape(len(mine) * len(theirs), -1)
+        by_drop = (levels.swapaxes(0, 1) @ by_levels).swapaxes(0, 1).reshape(len(mine) * len(theirs), -1)
         return DropTable(
             mine * len(theirs), theirs, np.broadcast_to(np.arange(by_drop.shape[1]), by_drop.shape), by_drop
         )
@@ -272,12 +279,15 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
             raise TooLarge(
                 f"{quoted(unit.name)} is past the limit of {_MOST_STATES} for Magnitude × health levels."
             )
-    strike = cache(combatants.drop_table)
     covers = [side.orders_of(at).cover for side in (a, b) for at in range(len(side.units))]
 
     def attack(attacker: int, target: int, phase: Phase) -> DropTable | None:
         ranged = phase == "volley" or not combatants.can(attacker, ranged=False)
-        return strike(attacker, target, ranged, covers[target]) if combatants.can(attacker, ranged) else None
+        if not combatants.can(attacker, ranged):
+            return None
+        pair = tuple((everyone[unit], combatants.orders[unit]) for unit in (attacker, target))
+        table = partial(combatants.drop_table, attacker, target, ranged, covers[target])
+        return sampling.kept((pair, ranged, covers[target]), table)
 
     def initiative(unit: Array, state: Array, dealt: Array) -> Array:
         return combatants.values.plus(combatants.standing(_attacker, unit, state)).of(_attacker.initiative)

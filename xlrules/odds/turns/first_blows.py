@@ -32,7 +32,7 @@ def first_blows(rules: TurnRules, a: Side, b: Side) -> list[Blow]:
         for round_number in range(arrivals[unit], last_change + 1):
             phase = fight.phases(round_number)[side]
             states = np.where(arrivals <= round_number, fight.first_states, 0)[:, None]
-            weights, shoots = within_reach(fight, side, unit, states, phase)
+            weights, shoots = within_reach(fight, side, np.array([unit]), states, phase)
             target = fight.members[1 - side][int(weights.argmax())]
             if phase == "idle" or not weights.any() or (shoots[0] and not fight.can_shoot(unit, target)):
                 continue

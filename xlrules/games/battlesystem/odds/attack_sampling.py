@@ -12,10 +12,13 @@ from numpy.random import Generator
 from xlrules.engine import Array
 from xlrules.games.battlesystem.odds.attacks import Routine, convolve
 from xlrules.games.battlesystem.odds.kills import Waits, doubled_waits, longest, waits_for_one
-from xlrules.odds.sampling import last_passing
+from xlrules.odds.sampling import last_passing, safe_repeats
+from xlrules.odds.work import Run
 
 # These keep a look-up table to 12 MB, and quick to build. Longer rounds are drawn in several parts.
 _MOST_CELLS, _MOST_ATTACKS = 1_500_000, 4096
+# The waits for kills are slow to work out, so that is done only for rounds that average more kills than this.
+_KILLS_WORTH_WAITS = 4
 
 
 def hurt_cdf(routine: Routine, attacks: int, kills: int) -> Array:
@@ -58,9 +61,9 @@ class AttackSampler:
         while made > 8 and len(routine.cycle) * made * kills(made) * routine.hp > _MOST_CELLS:
             made = made * 3 // 4
         self._table = hurt_cdf(routine, made, kills(made))
-        self._doublings: list[Waits] = (
-            doubled_waits(waits_for_one(routine, attacks), attacks, self._defenders) if attacks > made else []
-        )
+        self._doublings: list[Waits] = []
+        if attacks > made and attacks * self._mean > _KILLS_WORTH_WAITS * routine.hp:
+            self._doublings = doubled_waits(waits_for_one(routine, attacks), attacks, self._defenders)
 
     def idle_chance(self, attackers: Array) -> Array:
         return np.where(self.routine.harmless | (attackers == 0), 1.0, 0.0)
@@ -69,10 +72,10 @@ class AttackSampler:
         attacks, one = attackers * self.effort, max(map(len, self.routine.cycle), default=1) - 1
         return attacks * one, np.asarray(one), attacks * self._mean
 
-    def land_rounds(self, attackers: Array, rounds: Array, hurt: Array, dice: Generator) -> Array:
-        return self.land(attackers * rounds * self.effort, hurt, dice, None)[0]
+    def land_rounds(self, attackers: Array, rounds: Array, hurt: Array, run: Run) -> Array:
+        return self.land(attackers * rounds * self.effort, hurt, run, None)[0]
 
-    def land(self, effort: Array, hurt: Array, dice: Generator, luck: Array | None) -> tuple[Array, Array]:
+    def land(self, effort: Array, hurt: Array, run: Run, luck: Array | None) -> tuple[Array, Array]:
         if self.routine.harmless:
             return hurt, np.zeros_like(effort)
         if effort.max() > self._ready_for:
@@ -80,13 +83,15 @@ class AttackSampler:
         effort, hurt, live = effort.copy(), hurt.copy(), np.arange(len(hurt))
         while len(live):
             attacks, live_hurt = effort[live], hurt[live]
-            self._sure_kills(attacks, live_hurt, dice)
-            self._advance(attacks, live_hurt, dice)
+            run.count(100, len(live))
+            self._sure_kills(attacks, live_hurt, run)
+            self._sure_wounds(attacks, live_hurt, run)
+            self._advance(attacks, live_hurt, run.dice)
             effort[live], hurt[live] = attacks, live_hurt
             live = live[(attacks > 0) & (live_hurt < self._defenders * self.routine.hp)]
         return hurt, effort
 
-    def _sure_kills(self, attacks: Array, hurt: Array, dice: Generator) -> None:
+    def _sure_kills(self, attacks: Array, hurt: Array, run: Run) -> None:
         """Brings a huge round down to the table's size, with kills that it cannot fail to make."""
         hp, tabled = self.routine.hp, self._table.shape[1] - 1
         fresh = np.flatnonzero((attacks > tabled) & (hurt % hp == 0)) if self._doublings else ()
@@ -96,14 +101,31 @@ class AttackSampler:
             needed, room = max(tabled, *map(longest, waits)), (self._defenders - 2**power) * hp
             trials = np.asarray(fresh)
             while len(trials := trials[(attacks[trials] >= needed) & (hurt[trials] < room)]):
+                run.count(40, len(trials))
                 places = -attacks[trials] % len(waits)
                 for place, wait in enumerate(waits):
                     these = trials[places == place]
                     drawn = np.repeat(
-                        wait.outcomes, dice.multinomial(len(these), wait.chances / wait.chances.sum())
+                        wait.outcomes, run.dice.multinomial(len(these), wait.chances / wait.chances.sum())
                     )
-                    attacks[these] -= dice.permutation(drawn)
+                    attacks[these] -= run.dice.permutation(drawn)
                 hurt[trials] += 2**power * hp
+
+    def _sure_wounds(self, attacks: Array, hurt: Array, run: Run) -> None:
+        """Draws in one go the attacks that are too few to kill a creature, where they are too many for the table."""
+        cycle, hp, tabled = self.routine.cycle, self.routine.hp, self._table.shape[1] - 1
+        if hp < tabled * self._mean or not len(trials := np.flatnonzero(attacks > tabled)):
+            return
+        most, one, mean = self.harm_bounds(np.asarray(1))
+        spare = hp - 1 - hurt[trials] % hp
+        routines = np.minimum(safe_repeats(spare, most, one, mean), (attacks[trials] - 1) // self.effort)
+        worth = routines * self.effort > tabled
+        trials, routines = trials[worth], routines[worth].astype(np.int64)
+        attacks[trials] -= routines * self.effort
+        for damage in cycle:
+            run.count_binomials(len(trials) * len(damage))
+            times = run.dice.multinomial(routines * self.routine.repeats, damage / damage.sum())
+            hurt[trials] += times @ np.arange(len(damage))
 
     def _advance(self, attacks: Array, hurt: Array, dice: Generator) -> None:
         """Attacks until a goal is reached: a wounded creature's death, or as many fresh ones as the table holds.

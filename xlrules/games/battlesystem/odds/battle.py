@@ -50,8 +50,6 @@ def _solved(method: str, a: MatchUps, b: MatchUps, sampling: Sampling) -> Outcom
             f"Regeneration outruns the damage in {chance_text(simulated.outlasted)} of the battles. Each is a draw"
             f" once the unit is whole after {ROUNDS_TO_OUTLAST} rounds without a loss."
         )
-    if len(simulated.endings.rounds) < sampling.trials:
-        remarks.append("This battle is so large or so long that it was simulated fewer times than usual.")
     return simulated.endings.outcome(a[0][0].attacker.side, b[0][0].attacker.side, remarks)
 
 

@@ -29,6 +29,13 @@ def from_each_wound(chances: Array, hp: int) -> Array:
     return sliding_window_view(np.pad(chances, hp - 1), len(chances) + hp - 1)[::-1]
 
 
+def _cost(a_move: Array, b_move: Array) -> float:
+    """Estimates the nanoseconds for one block, which is first multiplied by the move that has more rows."""
+    shorter, taller = sorted((a_move, b_move), key=len)
+    cells = taller.size / 2 + shorter.shape[1] * taller.shape[1]
+    return float(_BLOCK_COST + cells * (1 + len(shorter) / _PRODUCTS_A_NANOSECOND))
+
+
 def block_transition(a: Formation, b: Formation, on_a: Moves, on_b: Moves, budget: Budget) -> Transition:
     a_hp, b_hp = a.tracks[0].hurt_to_fell, b.tracks[0].hurt_to_fell
 
@@ -45,12 +52,7 @@ def block_transition(a: Formation, b: Formation, on_a: Moves, on_b: Moves, budge
             top, left = pair // b.side.count * a_hp, pair % b.side.count * b_hp
             (down, a_move), (across, b_move) = on_a(b_attackers[left]), on_b(a_attackers[top])
             moves.append((top + down, left + across, a_move, b_move))
-        budget.spend(
-            sum(
-                _BLOCK_COST + one.shape[1] * other.shape[1] * (1 + min(a_hp, b_hp) / _PRODUCTS_A_NANOSECOND)
-                for *_, one, other in moves
-            )
-        )
+        budget.spend(sum(_cost(a_move, b_move) for *_, a_move, b_move in moves))
         grid = np.zeros(
             (
                 max(top + one.shape[1] for top, _, one, _ in moves),

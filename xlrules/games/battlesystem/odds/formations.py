@@ -10,7 +10,6 @@ from itertools import accumulate
 from typing import Protocol
 
 import numpy as np
-from numpy.random import Generator
 
 from xlrules.engine import Array
 from xlrules.games.battlesystem.odds import rolls
@@ -19,6 +18,7 @@ from xlrules.games.battlesystem.rules.fight import WOUNDS_TO_KILL, Standing
 from xlrules.model.unit import Unit
 from xlrules.odds.outcomes import Endings
 from xlrules.odds.sides import Side
+from xlrules.odds.work import Run
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Strike(Protocol):
     # What one attacker spends in a round: its attacks under 5e, and otherwise 1.
     effort: int
 
-    def land(self, effort: Array, hurt: Array, dice: Generator, luck: Array | None) -> tuple[Array, Array]:
+    def land(self, effort: Array, hurt: Array, run: Run, luck: Array | None) -> tuple[Array, Array]:
         """Gives the defender's new hurt, and the effort to spare if it was destroyed.
 
         Where a unit makes one roll, `luck` can settle it. That is the roll's quantile, from 0 for the worst up to 1.
@@ -60,7 +60,7 @@ class Strike(Protocol):
     def harm_bounds(self, attackers: Array) -> tuple[Array, Array, Array]:
         """Gives upper bounds on a round's harm, on one roll's harm, and on a round's mean harm."""
 
-    def land_rounds(self, attackers: Array, rounds: Array, hurt: Array, dice: Generator) -> Array:
+    def land_rounds(self, attackers: Array, rounds: Array, hurt: Array, run: Run) -> Array:
         """Gives the defender's hurt after several rounds, which must not destroy it."""
 
 

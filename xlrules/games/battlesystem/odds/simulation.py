@@ -1,6 +1,6 @@
 """Monte Carlo simulation: fights many battles between two formations at once, round by round."""
 
-from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -10,37 +10,38 @@ from xlrules.engine import Array
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.odds.formations import Formation, endings
 from xlrules.odds.outcomes import Endings
-from xlrules.odds.sampling import Sampling
+from xlrules.odds.sampling import Sampling, safe_repeats
+from xlrules.odds.work import Run, in_batches
 
 # A turn is one round that is rolled, with any that are skipped before it.
 MOST_TURNS = 2000
 # Most fights are over in fewer turns than this, so rounds to skip are not looked for until then.
 _SKIP_AFTER = 16
-# After this many turns, a few trials are fought to the end, to find out cheaply whether the fight is too long.
-_PILOT_AFTER, _PILOT_TRIALS = 60, 20
-# Skipping steady rounds goes too far less than once in e ** 16 times, which is about nine million.
-_BERNSTEIN_EXPONENT = 16
 
 
 def simulate(a: Formation, b: Formation, sampling: Sampling) -> Endings:
-    dice = np.random.default_rng(sampling.seed)
-    live = np.arange(sampling.trials)
-    a_hurt, b_hurt, rounds = np.zeros((3, sampling.trials), np.int64)
-    ends = np.zeros((3, sampling.trials), np.int64)
+    return endings(a, b, *np.hstack(in_batches(partial(_batch, a, b), sampling)))
+
+
+def _batch(a: Formation, b: Formation, trials: int, run: Run) -> Array:
+    """Gives each side's hurt and the number of rounds, at the end of each trial."""
+    live = np.arange(trials)
+    a_hurt, b_hurt, rounds = np.zeros((3, trials), np.int64)
+    ends = np.zeros((3, trials), np.int64)
     next_skip = _SKIP_AFTER + a.delay + b.delay
     for turn in range(MOST_TURNS):
-        if turn == _PILOT_AFTER and len(live) > _PILOT_TRIALS:
-            simulate(a, b, replace(sampling, trials=_PILOT_TRIALS))
+        run.count(20 + 10 * (len(a.tracks) + len(b.tracks)), len(live))
         a_luck = b_luck = None
         if turn == next_skip:
             before = rounds.mean()
-            _skip_steady_rounds(a, b, a_hurt, b_hurt, rounds, dice)
-            luck = _skip_idle_rounds(_idle_chances(a, b, a_hurt, b_hurt), rounds, dice)
+            run.count(150 * (len(a.tracks) + len(b.tracks)), len(live))
+            _skip_steady_rounds(a, b, a_hurt, b_hurt, rounds, run)
+            luck = _skip_idle_rounds(_idle_chances(a, b, a_hurt, b_hurt), rounds, run.dice)
             a_luck, b_luck = np.split(luck, [len(a.tracks)])
             # Looking costs about as much as a round, so it is put off for a while if it saved less than half of one.
             next_skip += 1 if rounds.mean() > before + 0.5 else 8
-        a_after = _round(b, a, b_hurt, a_hurt, dice, b_luck) if turn >= b.delay else a_hurt
-        b_after = _round(a, b, a_hurt, b_hurt, dice, a_luck) if turn >= a.delay else b_hurt
+        a_after = _round(b, a, b_hurt, a_hurt, run, b_luck) if turn >= b.delay else a_hurt
+        b_after = _round(a, b, a_hurt, b_hurt, run, a_luck) if turn >= a.delay else b_hurt
         stalled = (a_after == a_hurt) & (b_after == b_hurt)
         if stalled.any():
             stalled[stalled] = _idle_chances(a, b, a_hurt[stalled], b_hurt[stalled]).min(axis=0) == 1
@@ -50,7 +51,7 @@ def simulate(a: Formation, b: Formation, sampling: Sampling) -> Endings:
             ends[:, live[over]] = a_hurt[over], b_hurt[over], rounds[over]
             live, a_hurt, b_hurt, rounds = (one[~over] for one in (live, a_hurt, b_hurt, rounds))
         if not len(live):
-            return endings(a, b, *ends)
+            return ends
     raise XlrulesError(
         f"This battle drags on past {MOST_TURNS:,} rounds, which is too long to work out."
         " Widen the frontage, or set a break point."
@@ -58,7 +59,7 @@ def simulate(a: Formation, b: Formation, sampling: Sampling) -> Endings:
 
 
 def _round(
-    formation: Formation, enemy: Formation, own_hurt: Array, hurt: Array, dice: Generator, luck: Array | None
+    formation: Formation, enemy: Formation, own_hurt: Array, hurt: Array, run: Run, luck: Array | None
 ) -> Array:
     """Gives the enemy's hurt after each unit of `formation` has attacked. `luck` has a row a unit."""
     hurt = hurt.copy()
@@ -66,13 +67,15 @@ def _round(
         effort = attackers * formation.strikes[unit][0].effort
         for strike, start, end in zip(formation.strikes[unit], enemy.starts, enemy.starts[1:], strict=False):
             trials = np.flatnonzero((effort > 0) & (hurt < end))
+            run.count(3, len(hurt))
             if len(trials):
+                run.count(40, len(trials))
                 drawn = None if luck is None else luck[unit, trials]
-                after, effort[trials] = strike.land(effort[trials], hurt[trials] - start, dice, drawn)
+                after, effort[trials] = strike.land(effort[trials], hurt[trials] - start, run, drawn)
                 hurt[trials] = after + start
                 if luck is not None:  # Attackers who were not needed roll again.
                     spare = trials[effort[trials] > 0]
-                    luck[unit, spare] = dice.random(len(spare))
+                    luck[unit, spare] = run.dice.random(len(spare))
     return hurt
 
 
@@ -97,7 +100,7 @@ def _skip_idle_rounds(idle: Array, rounds: Array, dice: Generator) -> Array:
 
 
 def _skip_steady_rounds(
-    a: Formation, b: Formation, a_hurt: Array, b_hurt: Array, rounds: Array, dice: Generator
+    a: Formation, b: Formation, a_hurt: Array, b_hurt: Array, rounds: Array, run: Run
 ) -> None:
     """Fights in one go the rounds in which who attacks whom cannot change, as behind a narrow frontage."""
     a_attackers, b_attackers = np.array(a.attackers(a_hurt)), np.array(b.attackers(b_hurt))
@@ -112,8 +115,8 @@ def _skip_steady_rounds(
             b.strikes[theirs][mine].harm_bounds(yours),
         )
         span = np.minimum(
-            _safe_rounds(_hurt_to_spare(a, mine, a_hurt[trials], ours, a_bounds[0] == 0), *b_bounds),
-            _safe_rounds(_hurt_to_spare(b, theirs, b_hurt[trials], yours, b_bounds[0] == 0), *a_bounds),
+            safe_repeats(_hurt_to_spare(a, mine, a_hurt[trials], ours, a_bounds[0] == 0), *b_bounds),
+            safe_repeats(_hurt_to_spare(b, theirs, b_hurt[trials], yours, b_bounds[0] == 0), *a_bounds),
         )
         worth = (span >= 2) & np.isfinite(span)
         if worth.any():
@@ -123,7 +126,7 @@ def _skip_steady_rounds(
                 (a.strikes[mine][theirs], ours, b_hurt, b.starts[theirs]),
                 (b.strikes[theirs][mine], yours, a_hurt, a.starts[mine]),
             ):
-                hurt[trials] = start + strike.land_rounds(attackers[worth], span, hurt[trials] - start, dice)
+                hurt[trials] = start + strike.land_rounds(attackers[worth], span, hurt[trials] - start, run)
 
 
 def _hurt_to_spare(formation: Formation, unit: int, hurt: Array, attackers: Array, harmless: Array) -> Array:
@@ -133,11 +136,3 @@ def _hurt_to_spare(formation: Formation, unit: int, hurt: Array, attackers: Arra
     one_too_many = len(track.left) - np.searchsorted(track.left[::-1], needed)
     changes_at = np.minimum(formation.starts[unit] + one_too_many * track.hurt_to_fell, formation.breaks_at)
     return np.asarray(changes_at - 1 - hurt)
-
-
-def _safe_rounds(spare: Array, most: Array, one_roll: Array, mean: Array) -> Array:
-    """Gives how many rounds will deal no more harm than `spare`: even at their worst, or by Bernstein's bound."""
-    spread = _BERNSTEIN_EXPONENT * one_roll / 2
-    root = np.sqrt(np.maximum(0, spare - spread / 3)) - np.sqrt(spread)
-    with np.errstate(all="ignore"):
-        return np.where(most > 0, np.floor(np.maximum(spare / most, np.maximum(0, root) ** 2 / mean)), np.inf)

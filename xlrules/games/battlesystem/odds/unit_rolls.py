@@ -1,11 +1,11 @@
 """Battles in which a whole unit attacks with one roll, as under 3d6 and the CRT."""
 
 import numpy as np
-from numpy.random import Generator
 
 from xlrules.engine import Array
 from xlrules.games.battlesystem.odds import rolls
 from xlrules.model.unit import Unit
+from xlrules.odds.work import Run
 
 # The harm that a unit deals, by its number of attackers and then its roll, and the chance of each roll.
 HarmTable = tuple[Array, Array]
@@ -59,9 +59,9 @@ class UnitRoll:
         most = harms.max(axis=1).take(whose)
         return most, most, (harms @ self._chances).take(whose)
 
-    def land(self, effort: Array, hurt: Array, dice: Generator, luck: Array | None) -> tuple[Array, Array]:
+    def land(self, effort: Array, hurt: Array, run: Run, luck: Array | None) -> tuple[Array, Array]:
         rows, ways = self._rows(effort), len(self._ways)
-        way = dice.integers(ways, size=len(effort)) if luck is None else (luck * ways).astype(int)
+        way = run.dice.integers(ways, size=len(effort)) if luck is None else (luck * ways).astype(int)
         harm = self._harms[rows, self._ways.take(way, mode="clip")]
         after, spare = hurt + harm, np.zeros_like(effort)
         # Short of overkill the step only adds, so its rules are evaluated for just the other trials.
@@ -71,7 +71,8 @@ class UnitRoll:
             spare[over] = struck.plus({rolls.attackers: effort[over]}).of(self._step.spare_attackers)
         return after, spare
 
-    def land_rounds(self, attackers: Array, rounds: Array, hurt: Array, dice: Generator) -> Array:
+    def land_rounds(self, attackers: Array, rounds: Array, hurt: Array, run: Run) -> Array:
         harms, chances = self.harms(attackers)
-        harm = np.einsum("tr,tr->t", dice.multinomial(rounds, chances / chances.sum()), harms)
+        run.count_binomials(harms.size)
+        harm = np.einsum("tr,tr->t", run.dice.multinomial(rounds, chances / chances.sum()), harms)
         return np.asarray(np.minimum(hurt + harm, self._length))

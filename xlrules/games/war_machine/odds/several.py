@@ -14,7 +14,7 @@ from xlrules.games.war_machine.rules import clash
 from xlrules.games.war_machine.rules.pairing import LETTERS, Pairing
 from xlrules.games.war_machine.rules.terms import Part, Terms
 from xlrules.odds.outcomes import Endings, Outcome
-from xlrules.odds.sampling import Sampling
+from xlrules.odds.sampling import FEWEST_TRIALS, Sampling
 
 # Each trial weighs every pair that could form. Past this many, there are fewer trials, so that it stays quick.
 _PAIRS_AT_FULL_TRIALS = 64
@@ -257,6 +257,7 @@ class Field:
             endings = self.fight(every_result(self._values))
         except TooManyCourses:
             pairs = max(len(side.units) for side in self._sides) ** 2
-            trials = min(sampling.trials, sampling.trials * _PAIRS_AT_FULL_TRIALS // pairs)
+            affordable = int(sampling.trials * sampling.share_of_time) * _PAIRS_AT_FULL_TRIALS // pairs
+            trials = min(sampling.trials, max(FEWEST_TRIALS, affordable))
             endings = replace(self.fight(simulated(sampling.seed, trials)), chances=None)
         return endings.outcome(*self._sides, ASSUMPTIONS)

@@ -12,11 +12,11 @@ from xlrules.games.battlesystem.odds.match_ups import Circumstances, volleys_sho
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.powers import Charges
 from xlrules.games.battlesystem.odds.simulator.strikes import Strikes
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.rules import traits
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.odds.sides import LISTED
 from xlrules.odds.targeting import shares
+from xlrules.odds.work import Run
 
 # These are indexed by the side's own unit, and then by the enemy's.
 SideStrikes = Sequence[Sequence[Strikes]]

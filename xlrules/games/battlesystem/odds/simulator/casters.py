@@ -8,7 +8,7 @@ import numpy as np
 from xlrules.engine import Array
 from xlrules.games.battlesystem.odds.simulator.armies import Muster, Troop
 from xlrules.games.battlesystem.odds.simulator.strikes import Strikes
-from xlrules.games.battlesystem.odds.simulator.work import Run
+from xlrules.odds.work import Run
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from xlrules.games.battlesystem.odds.match_ups import Action, Circumstances
 from xlrules.games.battlesystem.odds.simulator.armies import Muster, Room, Troop
 from xlrules.games.battlesystem.odds.simulator.casters import Caster
 from xlrules.games.battlesystem.odds.simulator.strikes import Strikes
-from xlrules.games.battlesystem.odds.simulator.work import Run
+from xlrules.odds.work import Run
 
 Targets = Sequence[tuple[Troop, Strikes]]
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from xlrules.engine import Array, Table
 from xlrules.games.battlesystem.odds.simulator.armies import Muster
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.rules import morale
+from xlrules.odds.work import Run
 
 _count, _before, _after, _d20, _bonus = map(
     Table("morale").given, ("count", "before", "after", "d20", "bonus")

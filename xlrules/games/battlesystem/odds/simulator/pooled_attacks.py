@@ -5,9 +5,9 @@ import numpy as np
 from xlrules.engine import Array
 from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.odds.unit_rolls import UnitRoll
 from xlrules.model.unit import Unit
+from xlrules.odds.work import Run
 
 
 class PooledAttacks:
@@ -27,14 +27,14 @@ class PooledAttacks:
         run.count(15, len(trials) * target.health.shape[1])
         lost = target.hit_points_lost(trials)
         if not self._by_crt:
-            after, spare = self._roll.land(effort, lost, run.dice, None)
+            after, spare = self._roll.land(effort, lost, run, None)
             target.lose_from_the_pool(trials, after - lost)
             return spare
         struck = self._target.plus(
             {rolls.hit_points_lost: lost, rolls.wounded_figures: target.wounded[trials]}
         )
         wounds = struck.of(rolls.WOUNDS_BEFORE).astype(int)
-        after, spare = self._roll.land(effort, wounds, run.dice, None)
+        after, spare = self._roll.land(effort, wounds, run, None)
         (hit,) = np.nonzero(after > wounds)
         struck = self._target.plus(
             {rolls.hit_points_lost: lost[hit], rolls.hurt: wounds[hit], rolls.wounds_after: after[hit]}

@@ -8,10 +8,10 @@ from xlrules.engine import Array
 from xlrules.games.battlesystem.odds.blows import Multipliers, chances_of, past_defences
 from xlrules.games.battlesystem.odds.fighters import Power
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.rules import areas, traits
 from xlrules.games.battlesystem.rules.notation import Area
 from xlrules.games.battlesystem.rules.profiles import Profile
+from xlrules.odds.work import Run
 
 
 class Charges:

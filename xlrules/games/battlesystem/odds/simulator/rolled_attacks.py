@@ -10,7 +10,7 @@ from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.match_ups import Swing
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.turn_tables import TurnTables
-from xlrules.games.battlesystem.odds.simulator.work import Run
+from xlrules.odds.work import Run
 
 # One random number of 16 bits picks a blow, so a cumulative chance is off by at most one in 131,072.
 _WAYS = 2**16
@@ -26,13 +26,25 @@ class _Picker:
     """A swing as `_WAYS` equally likely blows, and then as many more for a creature that has not yet hit."""
 
     def __init__(self, swing: Swing) -> None:
-        kinds = [swing.blows, *([swing.until_a_hit] if swing.until_a_hit else [])]
-        ways = np.concatenate([np.diff(np.rint(one.chances.cumsum() * _WAYS), prepend=0) for one in kinds])
-        self.damage, self.hits, self.endured, self.stops_regeneration = (
-            np.concatenate([getattr(one, name) for one in kinds]).repeat(ways.astype(int))
-            for name in ("damage", "hits", "endured", "stops_regeneration")
-        )
+        self._kinds = [swing.blows, *([swing.until_a_hit] if swing.until_a_hit else [])]
+        self.damage = self._each_way([one.damage for one in self._kinds])
         self.changes_after_a_hit = swing.until_a_hit is not None
+
+    def _each_way(self, figures: Sequence[Array]) -> Array:
+        ways = [np.diff(np.rint(one.chances.cumsum() * _WAYS), prepend=0) for one in self._kinds]
+        return np.concatenate(figures).repeat(np.concatenate(ways).astype(int))
+
+    @cached_property
+    def hits(self) -> Array:
+        return self._each_way([one.hits for one in self._kinds])
+
+    @cached_property
+    def endured(self) -> Array:
+        return self._each_way([one.endured for one in self._kinds])
+
+    @cached_property
+    def stops_regeneration(self) -> Array:
+        return self._each_way([one.stops_regeneration for one in self._kinds])
 
 
 class RolledAttacks:

@@ -11,8 +11,8 @@ from xlrules.games.battlesystem.odds.simulator import listed_targets, spread_tar
 from xlrules.games.battlesystem.odds.simulator.armies import Army, Muster
 from xlrules.games.battlesystem.odds.simulator.casters import use_powers
 from xlrules.games.battlesystem.odds.simulator.morale import check_morale
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.odds.sides import LISTED
+from xlrules.odds.work import Run
 
 # A unit that is whole after this many rounds under attack, and has lost nobody in them, is taken to be unbeatable.
 # That is ten minutes of fighting.

@@ -12,8 +12,8 @@ from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.match_ups import Action, Circumstances
 from xlrules.games.battlesystem.odds.simulator.armies import Muster, Room
 from xlrules.games.battlesystem.odds.simulator.casters import Caster
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.odds.targeting import narrowed, shares
+from xlrules.odds.work import Run
 
 # A unit's action against each enemy unit, or None where it has none.
 Actions = Sequence[Action | None]

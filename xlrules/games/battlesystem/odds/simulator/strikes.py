@@ -13,8 +13,8 @@ from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.pooled_attacks import PooledAttacks
 from xlrules.games.battlesystem.odds.simulator.powers import AreaAttack
 from xlrules.games.battlesystem.odds.simulator.rolled_attacks import RolledAttacks
-from xlrules.games.battlesystem.odds.simulator.work import Run
 from xlrules.games.battlesystem.rules.notation import Area
+from xlrules.odds.work import Run
 
 
 class Strike(Protocol):
