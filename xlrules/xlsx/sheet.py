@@ -22,7 +22,7 @@ _FORMULA_WITHOUT_VALUE = re.compile(rb"<f\b[^>]*(?:(?<=/)>|>[^<]*</f>)(?!\s*<v[^
 _FORMULA = re.compile(rb"<f\b([^>]*)>")
 _STYLE = re.compile(rb'[^>]*? s="(\d+)"')
 _VALUED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>\s*<[fvi]')
-# 10,000 forces with their results are about 18 MB of XML.
+# Only a larger sheet is unzipped twice to save memory. 10,000 forces with their results are about 18 MB.
 _MOST_BYTES_KEPT = 32_000_000
 _BLOCK_BYTES = 250_000
 
@@ -133,11 +133,8 @@ class SheetXml:
     def _bodies(self) -> Iterator[tuple[bytes, int, int]]:
         """Each block, with the start and the end of the rows in it."""
         for number, block in enumerate(self._blocks, 1):
-            yield (
-                block,
-                self._start if number == 1 else 0,
-                self._end if number == self._block_count else len(block),
-            )
+            start = self._start if number == 1 else 0
+            yield block, start, self._end if number == self._block_count else len(block)
 
     def _find(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
         """Each match among the rows. Its `string` is the block that holds it."""
