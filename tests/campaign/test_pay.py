@@ -148,6 +148,7 @@ def test_a_dms_own_pay_or_race_costs_no_rating_and_is_kept(key, own, tmp_path):
     }
 
 
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_workbook_gives_no_pay_for_an_entry_that_it_cannot_read(tmp_path):
     rows = [BY_SHARES | {"name": str(gold), "pay": gold} for gold in (3, "2 sp", None)]
     (path := tmp_path / "a.xlsx").write_bytes(army_workbook(rated("mymics", rows)))

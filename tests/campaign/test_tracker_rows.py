@@ -153,6 +153,7 @@ def test_a_faulty_plan_stops_the_tracker():
     assert (page["tracker.troops_left"], status(page)) == ([None], "Mend the Plan first, or clear it.")
 
 
+@pytest.mark.usefixtures("few_spare_rows")
 def test_pasting_the_rows_in_a_workbook(tmp_path):
     key = "d20"
     roster = army(key, plan=[{"side": side, "unit": name} for name, side in SIDES.items()])

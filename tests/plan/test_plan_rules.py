@@ -146,6 +146,7 @@ def test_a_workbook_keeps_its_plan_when_it_is_rebuilt(tmp_path):
     assert figures(roster, rules_5e.cover) == [2, 0]
 
 
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_sheet_works_out_every_step_as_python_does(tmp_path):
     roster = planned(
         ORCS | {"target": "town guard", "frontage": "lots"},

@@ -43,6 +43,7 @@ def test_a_golems_weapons_and_any_spell_get_past_a_defence_against_nonmagical_at
 
 
 @each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_workbook_follows_damage_types_as_they_are_typed(oracle, tmp_path):
     # Each row is the attacker's entries, the defender's, and what ten hits then deal.
     cases = [
@@ -73,6 +74,7 @@ def test_a_workbook_follows_damage_types_as_they_are_typed(oracle, tmp_path):
 
 
 @each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
 def test_a_workbook_of_whole_monsters_stores_what_its_formulas_give(oracle, tmp_path):
     names = ["Guards", "Iron Golem", "Fire Elemental", "Adult Red Dragon (2024)", "Wyverns", "Archmage"]
     rows = [*({"name": name} for name in names), FLAMERS | {"hit_dice": None, "cr": "none"}, WRAITHS]
