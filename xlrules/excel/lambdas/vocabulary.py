@@ -7,6 +7,7 @@ A list of headings has a line for each field, such as ";Leader level;level;", wh
 """
 
 from collections.abc import Iterable
+from itertools import product
 
 from xlrules.engine import Column, Table
 from xlrules.engine import operations as op
@@ -114,8 +115,12 @@ def _without(text: str, signs: str) -> str:
 
 
 def _may_be_loose(field: Column, text: str) -> bool:
-    forms = (start + one for start in ("", "the ") for one in (text, text.removesuffix("s"), f"{text}s"))
-    found = [meaning(field.table, form) for form in forms if not form.endswith("ss") or form.endswith(text)]
+    """Whether Python takes it for this field with a filler too, and in its short forms, singular and plural."""
+    words = text.lower().replace("_", " ").split()
+    choices = ([word, *(short for short, full in SHORT_FORMS.items() if full == word)] for word in words)
+    other_number = text.removesuffix("s") if text.endswith("s") else f"{text}s"
+    forms = [other_number, *map(" ".join, product(*choices))]
+    found = (meaning(field.table, start + form) for start in ("", "the ") for form in forms)
     return all(one is not None and one[1] is field for one in found)
 
 
