@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from xlrules.engine.expressions import Condition, Number, Text, join, words
@@ -75,11 +76,11 @@ class Kind:
     read: Callable[[str], str] | None = None
     wording: Wording | None = None
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
         return self.form in ("text", "dice")
 
-    @property
+    @cached_property
     def counts_heads(self) -> bool:
         return self.whole and self.highest == MOST_CREATURES
 

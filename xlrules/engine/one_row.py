@@ -32,7 +32,7 @@ class OneRow(Values):
     """Values for a roster of one row. Tables that go with it, such as its log, may have any number.
 
     The row's figures are numpy scalars, which are many times quicker than arrays, and an IF works out only the branch
-    that the row takes.
+    that the row takes. So `of` may give a single value where plain `Values` give a column of one.
     """
 
     def __init__(self, supplied: Mapping[Any, Any], sizes: Mapping[Table, int]) -> None:

@@ -312,7 +312,7 @@ NUMBER_AT = Operation(
 )
 BLANK_OR_AT = Operation("INDEX({0},{1})", lambda column, row: _at(column.astype(float), row, np.nan, np.nan))
 TEXT_AT = Operation(
-    'IF({1}>0,INDEX({0},{1})&"","")', lambda column, row: _at(column.astype(object), row, "", "")
+    'IF({1}>0,INDEX({0},{1})&"","")', lambda column, row: _at(column.astype(object, copy=False), row, "", "")
 )
 CELL_AT = Operation("N(INDEX({0},{1},{2}))", _cell_at)
 POSITION = Operation("IFERROR(MATCH({0},{1},0),0)", _position)

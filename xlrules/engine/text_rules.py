@@ -9,6 +9,7 @@ import numpy as np
 from xlrules.engine.evaluation import Values
 from xlrules.engine.expressions import Condition, Number, Text
 from xlrules.engine.formulas import formula
+from xlrules.engine.one_row import quickest
 from xlrules.engine.operations import ATOM, Array, Operation
 from xlrules.engine.tables import Table
 
@@ -25,7 +26,8 @@ def text_rule(build: Callable[[Text], Rule]) -> Callable[[Text], Rule]:
 
         @lru_cache(maxsize=256)
         def results(texts: tuple[str, ...]) -> Array:
-            return np.broadcast_to(Values({_text: texts}).of(rule), len(texts))
+            values = quickest(Values({_text: texts}, {_text.table: len(texts)}), _text.table)
+            return np.broadcast_to(values.of(rule), len(texts))
 
         def function(column: Array) -> Any:
             texts = column.ravel().tolist()

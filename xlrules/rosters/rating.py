@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from xlrules.engine import Array, Column, Table, Values
-from xlrules.engine.one_row import quickest
 from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.model.log import month_of, year_of
 from xlrules.model.system import System
@@ -233,13 +232,14 @@ def rate_sources(
     options: Options,
     named: Mapping[str, list[Cell]] = {},
     notices: Sequence[str] = (),
+    tells_of_cautions: bool = True,
 ) -> Roster:
     """For tables whose headings are already found. With no sources, the roster is empty."""
     notices = [*notices, *(text for source in sources for text in find_rows(source))]
     parsed = parse_tables(system, sources, options)
     rules = house_rules.rules_in_force(system, named, options)
     values = with_checked(house_rules.rule_values(system, rules), *parsed.checked.values())
-    values = quickest(values, system.roster)
     notices += parsed.notices
-    notices += [notice for table in parsed.checked for notice in caution_notices(table, values, sources)]
+    if tells_of_cautions:
+        notices += [notice for table in parsed.checked for notice in caution_notices(table, values, sources)]
     return Roster(system, list(sources), rules, named, parsed.checked, values, notices, parsed.readings)

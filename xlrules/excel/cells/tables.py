@@ -123,18 +123,17 @@ def rated_table(
     if not log.blank:
         given[system.log] = log
     sources = [range_source(one, argument) for one, argument in given.items()]
-    roster = rate_sources(system, sources, options_in(system, rules))
+    roster = rate_sources(system, sources, options_in(system, rules), tells_of_cautions=False)
     for notice in roster.notices:
         if isinstance(notice, NearMiss):  # a cell has no room for a warning, and that field would pass for 0
             raise XlrulesError(notice)
     if len(roster.names) == 1 or not is_whole:  # one log or table of contingents may serve a call on each row
         for link in _links(roster):
-            values = with_other_owners_unseen(link, roster.values)
-            roster = replace(roster, values=quickest(values, system.roster))
+            roster = replace(roster, values=with_other_owners_unseen(link, roster.values))
     for source, argument in zip(sources, given.values(), strict=True):
         if argument.zeros:
             roster = _with_doubts(roster, source, argument)
-    return Rated(roster, table.shape[0] - 1)
+    return Rated(replace(roster, values=quickest(roster.values, system.roster)), table.shape[0] - 1)
 
 
 def options_in(system: System, rules: Argument) -> Options:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from xlrules.engine import Column, Table, Values
-from xlrules.engine.one_row import quickest
+from xlrules.engine.one_row import OneRow, quickest
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.rules import bestiary, house_rules, units
 from xlrules.games.battlesystem.rules.profiles import every_attack, using
@@ -49,7 +49,7 @@ def _bestiary_row(name: str, rules: Values) -> int:
 
 @lru_cache(maxsize=1024)
 def _row_in_edition(name: str, edition: float) -> int:
-    return int(Values({_asked_name: name, house_rules.edition: edition})[_monster_row])
+    return int(OneRow({_asked_name: name, house_rules.edition: edition}, {_asked: 1})[_monster_row])
 
 
 @lru_cache(maxsize=128)

@@ -86,7 +86,7 @@ def check_readings(
             faults |= dict.fromkeys(missing, f"{column.label} is needed: {what_to_type(column)}")
         checked.supplied[column] = (
             reading.values
-            if column.required or not blank.any()
+            if column.required or not np.count_nonzero(blank)
             else np.where(blank, column.default, reading.values)
         )
         checked.bad[column] = np.isin(np.arange(size), list(faults)) if faults else np.zeros(size, bool)

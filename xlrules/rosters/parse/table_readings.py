@@ -71,7 +71,9 @@ def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
 def _holds_counts(source: Source, index: int, shares: Reading, readings: Mapping[Column, Reading]) -> bool:
     """Whether a column of shares holds head counts, by its heading or by a figure that only a count could be."""
     size = next((one for one in source.table.fields if one.kind.counts_heads and one in readings), None)
-    if size is not None and ((shares.values > 100) & (shares.values <= readings[size].values)).any():
+    if size is not None and np.count_nonzero(
+        (shares.values > 100) & (shares.values <= readings[size].values)
+    ):
         return True
     return counts_heads(source.heading_with_hints(index))
 

@@ -1,9 +1,11 @@
 """The rules of `damage_types.py` and `attacks_on.py`, evaluated for one unit against another."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from xlrules.engine import Table, Values
+from xlrules.engine import Expression, Table, Values
+from xlrules.engine.one_row import OneRow
 from xlrules.games.battlesystem.rules import house_rules, units
 from xlrules.games.battlesystem.rules.attacks_on import AttacksOn
 from xlrules.games.battlesystem.rules.damage_types import UNTYPED, DefenceTexts, Multipliers
@@ -50,8 +52,8 @@ def _lines_of(defender: Unit) -> Lines:
     return tuple(defender.text(line) if counts else "" for line in _LINES)
 
 
-def _against(lines: Lines, weapons: str) -> Values:
-    return Values({**dict(zip(_lines, lines, strict=True)), _weapons: weapons})
+def _against(lines: Lines, weapons: str, more: Mapping[Expression, object] = {}) -> Values:
+    return OneRow({**dict(zip(_lines, lines, strict=True)), _weapons: weapons, **more}, {_weapons.table: 1})
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +75,7 @@ def _match_values(lines: Lines, weapons: str, attacks: Routine, others: str, ac:
         for typed, attack in zip(_typed, attacks, strict=True)
         for given, figure in zip((typed.count, typed.bonus, typed.dice), attack, strict=True)
     }
-    return _against(lines, weapons).plus({**figures, _others: others, _ac: ac})
+    return _against(lines, weapons, {**figures, _others: others, _ac: ac})
 
 
 def match(attacker: Unit, defender: Unit) -> Match:
