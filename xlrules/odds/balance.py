@@ -83,15 +83,17 @@ def balance(
         wins, losses = (outcome.a_wins, outcome.b_wins) if on_a else (outcome.b_wins, outcome.a_wins)
         return _verdict(wins, losses, chance, outcome.trials)
 
-    glance, rough = (replace(sampling, trials=trials, rough=True) for trials in (FEWEST_TRIALS, ROUGH_TRIALS))
+    quick_ways = [replace(sampling, trials=trials, rough=True) for trials in (FEWEST_TRIALS, ROUGH_TRIALS)]
     # Several counts may have to be fought in full, so each has less time than a battle on its own.
     full, fought_in_full = replace(sampling, share_of_time=0.25), set[int]()
 
     def judge(count: int) -> Verdict:
         """Fights with more trials only while the verdict is in doubt."""
-        for how in () if count in fought_in_full else (glance, rough):
+        for how in () if count in fought_in_full else tuple(quick_ways):
             if (quick := verdict(count, how)).is_clear:
                 return quick
+            if how.trials > FEWEST_TRIALS >= fought(count, how).outcome.trials:
+                quick_ways.remove(how)  # This battle is so long that asking for more trials gave none.
         return verdict(count, full)
 
     # The count that is found is fought in full, and the search goes on if that changes its verdict.

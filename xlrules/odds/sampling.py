@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -18,8 +18,31 @@ ROUGH_TRIALS = TRIALS // 10
 FEWEST_TRIALS = 200
 # Drawing many repeats as one goes too far less than once in e ** 16 times, which is about nine million.
 _BERNSTEIN_EXPONENT = 16
+# This limits the memory of the tables that are kept from one fight to the next.
+_MOST_BYTES_KEPT = 200_000_000
 
-Made = TypeVar("Made")
+
+class LookUpTable(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+Made = TypeVar("Made", bound=LookUpTable)
+
+
+class KeptTables:
+    """Look-up tables that the fights of one question share, as far as there is room for them."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Hashable, Any] = {}
+        self._room = _MOST_BYTES_KEPT
+
+    def get(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """`key` must hold everything that the table depends on."""
+        table: Made = self._tables.get(key) or make()
+        if key not in self._tables and table.nbytes <= self._room:
+            self._tables[key], self._room = table, self._room - table.nbytes
+        return table
 
 
 @dataclass(frozen=True)
@@ -36,18 +59,11 @@ class Sampling:
     # This is its share of the usual time. A long fight then has fewer trials.
     share_of_time: float = 1
     # A search, or a check of guesses, passes this on to all its fights.
-    _kept: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
+    tables: KeptTables = field(default_factory=KeptTables, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.seed, Integral) and self.seed >= 0):
             raise XlrulesError("A seed must be a whole number, 0 or more.")
-
-    def kept(self, key: Hashable, make: Callable[[], Made]) -> Made:
-        """Makes a look-up table once for all the fights of one question. `key` must hold all that it depends on."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        made: Made = self._kept[key]
-        return made
 
 
 def last_passing(table: Array, start: Array, stride: int, count: int, test: np.ufunc, luck: Array) -> Array:

@@ -107,7 +107,7 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         if phase == "volley" and not values.column(units.range_cm)[attacker] > 0:
             return None
         terms = everyone[attacker], everyone[target], scale, frozenset(situation(attacker, phase))
-        return sampling.kept(terms, lambda: drop_table(attacker, target, phase))
+        return sampling.tables.get(terms, lambda: drop_table(attacker, target, phase))
 
     def drop_table(attacker: int, target: int, phase: Phase) -> DropTable:
         bonuses, rows = np.unique(by_hp[attacker].of(_standing.damage_bonus), return_inverse=True)

@@ -287,7 +287,7 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
             return None
         pair = tuple((everyone[unit], combatants.orders[unit]) for unit in (attacker, target))
         table = partial(combatants.drop_table, attacker, target, ranged, covers[target])
-        return sampling.kept((pair, ranged, covers[target]), table)
+        return sampling.tables.get((pair, ranged, covers[target]), table)
 
     def initiative(unit: Array, state: Array, dealt: Array) -> Array:
         return combatants.values.plus(combatants.standing(_attacker, unit, state)).of(_attacker.initiative)

@@ -21,6 +21,10 @@ class DropTable:
     chances: Array
 
     @property
+    def nbytes(self) -> int:
+        return self.drops.nbytes + self.chances.nbytes
+
+    @property
     def widest(self) -> int:
         """How many drops it can give, counting from 0."""
         return min(int(self.drops[self.chances > 0].max()) + 1, len(self.by_target))

@@ -9,6 +9,8 @@ from xlrules.odds.work import Run
 
 # The harm that a unit deals, by its number of attackers and then its roll, and the chance of each roll.
 HarmTable = tuple[Array, Array]
+# Rows for up to this many attackers are worked out together, which costs little more than one of them does.
+_TABLED_AT_ONCE = 300
 
 
 class UnitRoll:
@@ -31,7 +33,7 @@ class UnitRoll:
     def _rows(self, attackers: Array) -> Array:
         """Gives their rows of `_harms`, which are worked out when first needed."""
         if len(new := attackers[self._row_of[attackers] < 0]):
-            new = np.unique(new)
+            new = np.union1d(new, np.flatnonzero(self._row_of[:_TABLED_AT_ONCE] < 0))
             self._row_of[new] = len(self._harms) + np.arange(len(new))
             dealt = self._values.plus({rolls.attackers: new[:, None]}).of(self._step.dealt)
             self._harms = np.vstack([self._harms, dealt.astype(np.int64)])
