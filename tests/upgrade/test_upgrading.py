@@ -105,6 +105,15 @@ def test_a_reference_into_the_workings_follows_its_step_and_a_note_there_is_kept
     assert holding(book["Workings"], "Checked").row == 2
 
 
+def test_workings_that_have_lost_their_style_are_still_ours(format_2):
+    with opened(format_2) as book:
+        workings = book["Workings, other"]
+        width, (_, cell) = workings.max_column, next(book.defined_names["past_end_log"].destinations)
+        for row in range(workings[cell].row, workings[cell].row + 5):
+            workings.cell(row, 1).style = "Normal"
+    assert upgraded(format_2)["Workings, other"].max_column == width
+
+
 def test_a_figure_typed_over_the_workings_is_refused(format_2):
     with opened(format_2) as book:
         book["Workings"][place := f"{letter(book['Workings'], 'BR')}3"] = 7

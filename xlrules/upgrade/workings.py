@@ -114,6 +114,9 @@ def plan_workings(old: Version, new: Version) -> Plan:
         written = recorded[pairs[column]] if column in pairs else None
         if written and written.kind == "constants" and not (written.heading or written.last_constant):
             written = None
+        if written and written.kind == "formulas" and written.last_constant:
+            # Each label of ours has its formula under it, whose style LibreOffice may have dropped.
+            survey.last_row = max(survey.last_row, written.last_constant + 1)
         if written:
             plan.old_ends[column] = survey.last_row
         notes += [(row, column) for row in _sort_cells(plan, old, column, survey, written)]

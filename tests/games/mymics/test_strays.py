@@ -76,7 +76,7 @@ def test_calls_for_like_names_may_share_their_contingents():
         assert udfs.MYMICS_BR([["name", "leader_level"]], [[name, 14]], parts) == 18
 
 
-@pytest.mark.parametrize("fault", [{"count": "400 men"}, {"force": "Gaurd"}])
+@pytest.mark.parametrize("fault", [{"count": "400 or so"}, {"force": "Gaurd"}])
 def test_a_force_with_a_bad_contingent_is_told_only_that(fault):
     part = {"force": "Guard", "count": 400, "level": 1} | fault
     roster = rated("mymics", [{"name": "Guard", "leader_level": 4, "artillery": 2}], [part])
