@@ -21,6 +21,13 @@ CULTIST = (12, 9, [(3, [(1, 6)], 1)])
 HOST, HORDE = [(100, 400), (90, 300), (120, 200), (70, 900)], [(110, 650), (95, 500), (85, 500)]
 
 
+def _in_full(seed: str, rough: bool = False) -> Any:
+    """10,000 trials, with time for them all, since the loops that they are timed against fight every one."""
+    from xlrules.odds.sampling import Sampling
+
+    return Sampling(int(seed), 10_000, rough=rough, share_of_time=1000)
+
+
 def frame_recalc(path: str) -> Job:
     import pandas  # noqa: F401
 
@@ -62,7 +69,7 @@ def battles(scale: str, seed: str) -> Job:
     fight(
         Side(read_side("9 orcs", roster)), Side(read_side("9 wolves, 1 ogre", roster)), "5e", Sampling(0, 10)
     )
-    return lambda: fight(a, b, "5e", Sampling(int(seed), 10_000))
+    return lambda: fight(a, b, "5e", _in_full(seed))
 
 
 def plain_battles(count: str, seed: str) -> Job:
@@ -85,7 +92,7 @@ def trait_battles(a: str, b: str, seed: str) -> Job:
         Side(read_side(text, roster)) for text in (a, b, "9 kobolds", "9 ghouls, 1 ogre")
     )
     fight(*others, "5e", Sampling(0, 10))  # This warms numpy up, with other monsters.
-    return lambda: fight(first, second, "5e", Sampling(int(seed), 10_000, rough=True))
+    return lambda: fight(first, second, "5e", _in_full(seed, rough=True))
 
 
 def die_by_die_battles(a: str, b: str, seed: str) -> Job:
@@ -131,13 +138,12 @@ def planned_battles(seed: str) -> Job:
     from xlrules.games import load_system
     from xlrules.odds.methods import fight
     from xlrules.odds.plans import side_of
-    from xlrules.odds.sampling import Sampling
     from xlrules.rosters.plans import planned_sides
     from xlrules.rosters.reading import example_roster
 
     trait_battles("9 kobolds", "9 ghouls", seed)  # This warms numpy up.
     town, raiders = map(side_of, planned_sides(example_roster(load_system("battlesystem"))))
-    return lambda: fight(town, raiders, "5e", Sampling(int(seed), 10_000))
+    return lambda: fight(town, raiders, "5e", _in_full(seed))
 
 
 def planned_die_by_die_battles(seed: str) -> Job:
