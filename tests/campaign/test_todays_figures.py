@@ -176,6 +176,48 @@ def test_a_log_outlasts_joining_frames_or_its_loss_is_refused(tmp_path):
         xlrules.recalculate(pd.read_csv(tmp_path / "saved.csv"))
 
 
+def test_filtering_a_frame_changes_no_figure(recwarn):
+    army = xlrules.read_roster(*WAR)
+    # Only the last row of the log, which is another force's, makes today 1015-4.
+    for name, figures in ("Old Guard", [880, 100]), ("New Levy", [700, 73]):
+        recwarn.clear()
+        rated = xlrules.recalculate(army[army["name"] == name])
+        assert rated[["strength_today", "br"]].to_numpy().tolist() == [figures]
+        assert not recwarn.list
+    # In this log, the last two forces have no rows.
+    log = pd.DataFrame({"year": [1], "month": [1], "force": ["old guard"], "dead": [5]})
+    newcomer = pd.read_csv(WAR[0]).tail(1).assign(name="Newcomers", cavalry=None, veterans=None)
+    joined = pd.concat([army.tail(2), newcomer])
+    assert xlrules.recalculate(joined, log=log)["strength_today"].tolist() == [1000, 400, 400]
+    outcome = xlrules.battle("New Levy", "Border Horse", roster=army.tail(2), log=log)
+    assert [unit.count for unit in outcome.units] == [1000, 400]
+
+
+def test_filtering_a_frame_keeps_each_forces_contingents(recwarn):
+    army = xlrules.read_roster(*example_files(load_system("mymics")))
+    whole = xlrules.recalculate(army)["br"]
+    recwarn.clear()
+    assert xlrules.recalculate(army.iloc[1::2])["br"].tolist() == whole.iloc[1::2].tolist()
+    assert not recwarn.list
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_renamed_force_or_a_misspelt_row_is_not_taken_for_a_filtered_one():
+    army, log = xlrules.read_roster(*WAR), pd.read_csv(WAR[1])
+    for frame in army, army.drop(columns="read_with"):
+        assert xlrules.recalculate(frame.head(1).assign(name="Greybeards"))["br"].isna().all()
+    log.loc[0, "force"] = "Old Gaurd"
+    assert xlrules.recalculate(army.head(1), log=log)["br"].isna().all()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_file_saved_from_a_frame_says_that_its_log_is_missing(tmp_path):
+    saved = tmp_path / "saved.csv"
+    xlrules.read_roster(*WAR).to_csv(saved, index=False)
+    assert "without its log" in run("recalc", saved).stderr
+    assert "without its log" not in run("recalc", saved, WAR[1]).stderr
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_battle_from_python_takes_a_log():
     log = pd.read_csv(WAR[1])

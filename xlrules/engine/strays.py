@@ -8,6 +8,7 @@ from xlrules.engine import operations as op
 from xlrules.engine.choices import Choice
 from xlrules.engine.evaluation import Values
 from xlrules.engine.expressions import Condition, Number, join, rarely, when, words
+from xlrules.engine.operations import Array
 from xlrules.engine.tables import Span, Table
 
 # A near name differs only within one sixth of its length, and a like name only within one half.
@@ -89,6 +90,12 @@ def is_blamed(choice: Choice, values: Values, row: int) -> bool:
     return any(values.column(step)[row] for step in steps)
 
 
+def without_strays(choice: Choice, values: Values, rows: Array) -> Values:
+    """For rows that are known to belong to an owner that is not at hand, and so cast no doubt on the others."""
+    stray = choice.typed.table.columns["stray"]
+    return values.plus({stray: np.where(rows, 0.0, values.column(stray))})
+
+
 def with_other_owners_unseen(choice: Choice, values: Values) -> Values:
     """For when only some of the owners are at hand. A name is then another's if it is near none of them, or if it
     differs from one only in its numbering, as "Legion II" does from "Legion I".
@@ -97,7 +104,7 @@ def with_other_owners_unseen(choice: Choice, values: Values) -> Values:
     own = dict(map(_numbering, values.column(choice.listing.names)))
     others = map(_numbering, typed)
     is_sibling = np.array([own.get(words, numbers) != numbers for words, numbers in others], bool)
-    values = values.plus({columns["stray"]: np.where(is_sibling, 0.0, values.column(columns["stray"]))})
+    values = without_strays(choice, values, is_sibling)
     return values.plus(
         {columns["unclaimed"]: np.where(typed == "", values.column(columns["unclaimed"]), 0.0)}
     )

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -11,23 +11,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xlrules.engine import Table
+from xlrules.engine import Array, Table
+from xlrules.engine.strays import without_strays
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.model.system import System
 from xlrules.rosters import reading
+from xlrules.rosters.cell_text import name_key
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.headings import Source, source_at
 from xlrules.rosters.locate.logs import is_dated
 from xlrules.rosters.locate.recognition import recognise
 from xlrules.rosters.options import Options
 from xlrules.rosters.output.listed import Listed, entries, results
+from xlrules.rosters.parse.cautions import caution_notices
 from xlrules.rosters.parse.dates import Date, read_date
-from xlrules.rosters.rating import Roster, rate_sources
+from xlrules.rosters.rating import READ_WITH, Roster, companions, rate_sources
 
 File = str | PathLike[str]
 _PLAIN = (str, float, int, bool, type(None))
-_READ_WITH = "read_with"
 
 
 @dataclass(eq=False)
@@ -39,6 +41,7 @@ class _Context:
     named: Mapping[str, list[Cell]]
     log: pd.DataFrame | None = None
     today: str | None = None
+    names: frozenset[str] = frozenset()
 
     def __deepcopy__(self, memo: object) -> "_Context":
         return self  # pandas copies `attrs` at every step
@@ -52,20 +55,15 @@ class _Mark(str):
 
 def _attach(frame: pd.DataFrame, context: _Context) -> None:
     frame.attrs["xlrules"] = context
-    held = {
-        "contingents": context.parts is not None,
-        "log": context.log is not None,
-        "house rules": bool(context.named),
-    }
-    if any(held.values()):
-        mark = _Mark(", ".join(name for name, is_held in held.items() if is_held))
+    if held := companions(context.parts is not None, context.log is not None, context.named):
+        mark = _Mark(", ".join(held))
         mark.context = context
-        frame[_READ_WITH] = pd.Series([mark] * len(frame), dtype=object)
+        frame[READ_WITH] = pd.Series([mark] * len(frame), dtype=object)
 
 
 def _holds_marks(label: object) -> bool:
     """`merge` adds a suffix to a label that both frames have."""
-    return str(label).startswith(_READ_WITH)
+    return str(label).startswith(READ_WITH)
 
 
 def _context_of(frame: pd.DataFrame) -> _Context:
@@ -81,7 +79,7 @@ def _context_of(frame: pd.DataFrame) -> _Context:
     if context is None and cells:
         raise XlrulesError(
             f"These forces were read with more ({quoted(cells[0])}), which this frame no longer carries. Read the"
-            f" file again with read_roster, or drop the column {_READ_WITH} to rate them without it."
+            f" file again with read_roster, or drop the column {READ_WITH} to rate them without it."
         )
     return context or _Context(None, None, {})
 
@@ -115,7 +113,8 @@ def read_roster(
         _frame(roster, table) if table and roster.sources_of(table) else None
         for table in (roster.system.parts, roster.system.log)
     )
-    _attach(frame, _Context(roster.system.key, parts, roster.named, log, today))
+    names = frozenset(map(name_key, roster.names)) - {""}
+    _attach(frame, _Context(roster.system.key, parts, roster.named, log, today, names))
     return frame
 
 
@@ -141,7 +140,34 @@ def rate_frame(
     options = Options(
         rules_file=Path(rules) if rules else None, today=_date(known.today if today is None else today)
     )
-    return rate_sources(chosen, sources, options, known.named)
+    roster = rate_sources(chosen, sources, options, known.named, tells_of_cautions=False)
+    values, filtered_out = roster.values, _rows_of_forces_filtered_out(frame, roster)
+    for link in roster.links:
+        values = without_strays(link, values, filtered_out[link.typed.table])
+    cautions = [notice for table in roster.checked for notice in caution_notices(table, values, sources)]
+    return replace(roster, values=values, notices=[*roster.notices, *cautions])
+
+
+def _rows_of_forces_filtered_out(frame: pd.DataFrame, roster: Roster) -> dict[Table, Array]:
+    """Flags each contingent and log row whose force was read, but is no longer in the frame.
+
+    They are not removed, since the whole log gives the campaign its start and its today.
+    """
+    read, names = _context_of(frame).names, list(map(name_key, roster.names))
+    marked = frame.loc[:, list(map(_holds_marks, frame.columns))]
+    was_added = marked.isna().all(axis=1).to_numpy() & (not marked.empty)
+    # A force that seems to be gone may be here under a new name, and must not be rated without its rows.
+    is_renamed = any(
+        name not in read and not was_added[row - 1]
+        for name, row in zip(names, roster.sources[0].rows, strict=False)
+    )
+    gone = frozenset() if is_renamed else read.difference(names)
+    return {
+        link.typed.table: np.array(
+            [name_key(name) in gone for name in roster.values.column(link.typed)], bool
+        )
+        for link in roster.links
+    }
 
 
 def _log_sources(log: pd.DataFrame, system: System) -> list[Source]:
@@ -177,7 +203,13 @@ def recalculate(
     """
     roster = rate_frame(frame, contingents, system, rules, log, today)
     source, table = roster.sources[0], roster.system.roster
-    for notice in (*roster.notices, *(one for one in roster.problems if one.table is not table)):
+    filtered_out = _rows_of_forces_filtered_out(frame, roster)
+    problems = [
+        one
+        for one in roster.problems
+        if one.table is not table and not (one.table in filtered_out and filtered_out[one.table][one.row])
+    ]
+    for notice in (*roster.notices, *problems):
         warnings.warn(str(notice), stacklevel=2)
     stale = source.results.values()
     rated = frame.iloc[:, [index for index in range(frame.shape[1]) if index not in stale]].copy()

@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from xlrules.engine import Array, Column, Table, Values
+from xlrules.engine import Array, Choice, Column, Table, Values
 from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.model.log import month_of, year_of
 from xlrules.model.system import System
-from xlrules.rosters.cell_text import name_key
+from xlrules.rosters.cell_text import name_key, tidy
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.defined_names import named_cells
 from xlrules.rosters.locate.headings import Source
@@ -30,6 +30,8 @@ from xlrules.rosters.parse.values import Reading
 from xlrules.xlsx.cells import Area
 
 _Item = TypeVar("_Item")
+# The heading under which a data frame lists what was read along with its forces.
+READ_WITH = "read_with"
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,12 @@ class Roster:
 
     def sources_of(self, table: Table) -> list[Source]:
         return [source for source in self.sources if source.table is table]
+
+    @property
+    def links(self) -> list[Choice]:
+        """How the rows of the contingents and of the log name their force, for each of the two that was given."""
+        links = self.system.part_of, self.system.campaign.log.force
+        return [link for link in links if link and self.sources_of(link.typed.table)]
 
     @property
     def has_log(self) -> bool:
@@ -191,9 +199,36 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
         roster.notices.append(
             "No log is given, so the forces are rated as they stood when the campaign began."
         )
+    roster.notices += _left_behind(roster, options)
     if not options.has_figures:
         roster.notices += [text for source in sources for text in _typed_over(roster, source)]
     return roster
+
+
+def companions(contingents: object, log: object, house_rules: object) -> list[str]:
+    """The words under READ_WITH for those of the three that are true."""
+    held = {"contingents": contingents, "log": log, "house rules": house_rules}
+    return [name for name, is_held in held.items() if is_held]
+
+
+def _left_behind(roster: Roster, options: Options) -> list[str]:
+    """Tells of what a data frame carried, and lost when it was saved as this file."""
+    system = roster.system
+    given = companions(
+        system.parts and roster.sources_of(system.parts),
+        roster.sources_of(system.log),
+        roster.named or options.rules_file,
+    )
+    notices = []
+    for source in roster.sources_of(system.roster):
+        marks = (source.cells(at) for at in source.own if tidy(source.headings[at]).startswith(READ_WITH))
+        listed = {name for cells in marks for cell in cells for name in tidy(cell).split(", ")}
+        if lost := [name for name in companions(True, True, True) if name in listed and name not in given]:
+            notices.append(
+                f"{source.grid.file} was saved from a data frame without its {' and '.join(lost)}, which these"
+                " figures leave out. Use the original files."
+            )
+    return notices
 
 
 def _try_reading(source: Source) -> None:

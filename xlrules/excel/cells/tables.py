@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xlrules.engine import Choice, Column, Table
+from xlrules.engine import Column, Table
 from xlrules.engine.one_row import quickest
 from xlrules.engine.strays import is_blamed, rows_that_may_own_a_stray, with_other_owners_unseen
 from xlrules.errors import XlrulesError
@@ -50,7 +50,7 @@ class Rated:
         """Gives each row's problem, or None. A force with a bad contingent or log row gets its problem."""
         roster, system = self.roster, self.roster.system
         problems = roster.problem_column(system.roster)
-        for link in _links(roster):
+        for link in roster.links:
             forces, members = roster.values.column(link.row).astype(int), link.typed.table
             faults = [one for one in roster.problems if one.table is members]
             firsts = {forces[one.row]: one for one in reversed(faults)}
@@ -128,7 +128,7 @@ def rated_table(
         if isinstance(notice, NearMiss):  # a cell has no room for a warning, and that field would pass for 0
             raise XlrulesError(notice)
     if len(roster.names) == 1 or not is_whole:  # one log or table of contingents may serve a call on each row
-        for link in _links(roster):
+        for link in roster.links:
             roster = replace(roster, values=with_other_owners_unseen(link, roster.values))
     for source, argument in zip(sources, given.values(), strict=True):
         if argument.zeros:
@@ -141,12 +141,6 @@ def options_in(system: System, rules: Argument) -> Options:
     log, today = log_and_today(rules)
     date = date_in(system, today, None if log.blank else range_source(system.log, log))
     return Options(system, rules=rules_in(system, rules) | date, stored_shares=True)
-
-
-def _links(roster: Roster) -> list[Choice]:
-    """How the rows of the contingents and of the log name their force, for each of the two that was given."""
-    links = roster.system.part_of, roster.system.campaign.log.force
-    return [link for link in links if link and roster.sources_of(link.typed.table)]
 
 
 def _with_doubts(roster: Roster, source: Source, argument: Argument) -> Roster:
