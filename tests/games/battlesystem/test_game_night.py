@@ -70,7 +70,7 @@ FIGHT = [
         "8d6 fire. It catches 25. Dex DC 15: each saves on a d20 of 14+",
     ),
     (act(DRAGON, "Archers", action="area damage"), 30, "16d6 fire, recharge 5-6. It catches 9. Dex DC 17"),
-    (act("Wizard", "Ogres", spell="fire bolt", d20=4), 9, "A hit. Roll 1d10 fire plus 1d10"),
+    (act("Wizard", "Ogres", spell="fire bolt", d20=4), 9, "A hit. Roll 2d10 fire."),
 ]
 ROWS = [row for row, _, _ in FIGHT]
 
@@ -158,6 +158,37 @@ def test_the_next_to_act_is_the_highest_that_has_not():
     assert "Next to act: Rogue" in turn(cleric, fighter | {"round": 1})
     assert "All have acted. Round 2 starts with Fighter" in turn(cleric, fighter, rogue)
     assert "Round 2. Next to act: Fighter" in turn(cleric, fighter, rogue, rogue | {"round": 2})
+
+
+def test_a_refused_row_leaves_the_turn_and_a_lasting_change_takes_it():
+    def turn(row):
+        return played([row], initiative=rolled({"Orcs": 12, "Cleric": 5}))["tracker_turn.turn"][0]
+
+    for refused in act("Orcs", "Archers", roll=10), act("Orcs", GUARD, roll=2):
+        assert turn(refused) == "Round 1. Next to act: Orc."
+    assert turn(act("Orcs", "Town", action="lasting change", cover="none")) == "Round 1. Next to act: Cleric."
+
+
+def test_a_late_morale_check_does_not_answer_for_the_next_round():
+    halved, loss = (act(None, GUARD, action="flat", amount=11 * guards) for guards in (75, 1))
+    check = act(None, GUARD, action="morale check", d20=15)
+
+    def is_due(*rows):
+        return "Morale check due" in played([halved | {"round": 1}, *rows])["tracker_turn.turn"][0]
+
+    late = check | {"round": 2}
+    assert [is_due(late), is_due(late, loss), is_due(late, loss, check)] == [False, True, False]
+    assert not is_due(check, loss)
+
+
+def test_entries_that_contradict_each_other_are_refused():
+    both = {"attacker": "Orcs", "action": "initiative", "d20": 12, "amount": 13}
+    missile = act("Wizard", "Orcs", spell="magic missile", amount=11)
+    page = played([both, missile | {"saved": 1}, missile])
+    assert "not both" in page["tracker.problem"][0]
+    assert "no save" in page["tracker.problem"][1]
+    assert page["tracker.problem"][2] is None
+    assert set(page["tracker_status.initiative"]) == {None}
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -170,6 +170,9 @@ _only_for(
     bonus, bonus.given, "an attack, morale, initiative or a change", is_attack, is_morale, is_bookkeeping
 )
 _only_for(ac_change, ac_change.given, "an attack or a change", is_attack, is_change)
+table.check(
+    is_initiative & d20.given & amount.given, "Type the total under Amount, or its d20, but not both.", amount
+)
 table.check(by_crt & (roll.otherwise(0) > 12), "The CRT uses 2d6: type a Roll from 2 to 12.", roll)
 table.check(~by_crt & roll.otherwise(0).equals(2), "This method uses 3d6: type a Roll from 3 to 18.", roll)
 # Up to its full strength, a number above those left means all of them, as a frontage does.

@@ -94,6 +94,9 @@ catches = table.step("catches", when(_size > 0, _on_the_ground, _number(_targets
 _details = behind(_text, ",").swapped(" cone", "")
 _saves = [holds(_details, f" {ability}") for ability in ABILITIES]
 ability = table.text_step("save_ability", words_first(list(zip(_saves, ABILITIES, strict=True))))
+table.check(
+    _picked & ~ability.given & (entries.saved > 0), "That spell has no save: clear Saved.", entries.saved
+)
 _said = table.text_step(
     "dc_as_written",
     words(
@@ -121,11 +124,17 @@ _steps = table.step(
         total(*(when(_level >= one) for one in CANTRIP_LEVELS)),
     ),
 )
-# These are the dice that a cantrip gains at its caster's level.
-more_dice = words(
-    _steps > 0, join(" plus ", words(_steps > 1, join(_steps, " × ")), spells.more_damage.at(_spell))
-)
 limit = words(holds(_text, "recharge "), join(", recharge ", _next_word(_text, "recharge ").swapped(")", "")))
+
+
+def at_casters_level(dice: Text) -> Text:
+    """Adds the dice that a cantrip gains, so that a 5th-level caster's "1d10 fire" is "2d10 fire"."""
+    more = spells.more_damage.at(_spell)
+    is_one_die_again = join(more, " ").equals(dice.first(more.length + 1)) & dice.first(2).equals("1d")
+    return words_first(
+        [(_steps.equals(0), dice), (is_one_die_again, join(_steps + 1, dice.without_first(1)))],
+        join(dice, " plus ", words(_steps > 1, join(_steps, " × ")), more),
+    )
 
 
 def d20_to_save(cover: Number) -> Number:

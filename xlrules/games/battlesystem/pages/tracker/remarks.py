@@ -8,6 +8,8 @@ from xlrules.games.battlesystem.rules import house_rules, morale, units
 from xlrules.games.battlesystem.rules import plan as orders
 from xlrules.model.break_point import is_broken
 
+_dice_to_roll = powers.at_casters_level(attacks.damage)
+
 
 def in_figures(count: Number) -> Text:
     return words(count.equals(1), "1 figure", join(count, " figures"))
@@ -70,8 +72,7 @@ def _by_one_creature() -> Text:
     adds_dice = Condition(op.holds_any(["d4", "d6", "d8", "d10", "d12"]), traits)
     damage = join(
         words(d20.equals(20), "A critical hit! Roll its dice twice: ", "A hit. Roll "),
-        attacks.damage,
-        powers.more_dice,
+        _dice_to_roll,
         ".",
         words(attacks.uses_weapon & adds_dice, join(" It has ", traits, ".")),
     )
@@ -110,7 +111,7 @@ def _by_an_area() -> Text:
     prompt = join(
         words(
             powers.is_known,
-            join(powers.name, ": ", attacks.damage, powers.more_dice, powers.limit, "."),
+            join(powers.name, ": ", _dice_to_roll, powers.limit, "."),
             "Type the Amount.",
         ),
         words(caught > 0, join(" It catches ", caught, "."), " Type How many are caught, or pick a Spell."),

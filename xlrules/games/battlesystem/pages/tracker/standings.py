@@ -32,14 +32,18 @@ _fled = status.step("fled", blows.losses.sum_between(log.target.row, _watched.ro
 _now = Table("tracker_turn", rows=[{}])
 _now.only_if = table.only_if
 _acted_on = table.step(
-    "acted_on", when(log.attacker.given & ~entries.is_morale & ~entries.is_bookkeeping, table.row)
+    "acted_on",
+    when(table.sound & log.attacker.given & ~entries.is_morale & ~entries.is_initiative, table.row),
 )
 _round = _now.step("round", largest(1, entries.typed_round.max()))
 _arrives = status.step("arrives", plan.arrives.at(_watched.plan_row))
 
 
 def _must_check() -> Number:
-    """A check answers for all the losses of its round. Where no Round is typed, it answers for those above it."""
+    """A check answers for all the losses of its round. Where no Round is typed, it answers for those above it.
+
+    So does a check that comes before any of its round's losses, since it is a late one for an earlier round.
+    """
     checks = Latest(
         table, "morale", when(entries.is_morale & blows.done & entries.is_well_typed, log.target.row)
     )
@@ -49,7 +53,9 @@ def _must_check() -> Number:
     def lost_since(order: NumberColumn, last: Number) -> Number:
         return blows.losses.sum_between(log.target.row, _watched.row, order, last + 1, entries.MOST_ROUNDS)
 
-    since = when(in_round > 0, lost_since(entries.typed_round, in_round), lost_since(table.row, checked_on))
+    below = status.step("lost_below_check", lost_since(table.row, checked_on))
+    follows_losses = (in_round > 0) & (lost_since(entries.typed_round, in_round - 1) > below)
+    since = when(follows_losses, lost_since(entries.typed_round, in_round), below)
     return when(orders.morale.at(_watched.plan_row) & morale.must_check(_unit.count, left + since, left))
 
 
