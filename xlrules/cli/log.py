@@ -36,7 +36,7 @@ def _column_options(command: Command) -> Command:
     for system in every_system():
         fields |= {field.name: field for field in _entries(system) if field.name not in fields}
     for field in reversed(fields.values()):
-        help = "Today's, if it is left out." if field.required else field.help
+        help = "If left out, it is the campaign's present one." if field.required else field.help
         if field.listing:
             help = (
                 f"How it ended for them: {', '.join(str(row['name']) for row in field.listing.table.rows)}."

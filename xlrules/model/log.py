@@ -83,7 +83,7 @@ class Log:
             aliases=["result", "outcome"],
         )
         self.foe = table.text(
-            "foe", "Whom they fought. Part several with semicolons.", _REMARK, aliases=["enemy", "against"]
+            "foe", "Whom they fought. Put semicolons between several.", _REMARK, aliases=["enemy", "against"]
         )
         self.dead = table.number(
             "dead",
