@@ -39,6 +39,7 @@ _OWN_SPACE = re.compile(r"\bin (?:its|[a-z' ]{1,40}s)(?: destination)? space")
 _EDGE = re.compile(
     r"\([a-z ,]+ (?:(?:dis)?advantage|succeeds? automatically|automatically succeeds?)\)"
     r"|\(with disadvantage if [^()]*\)|(?<=, )with disadvantage if [^,]*"
+    r"|(?<=, )and (?:it )?has disadvantage if [^,]*"
     r"|\bgain(?:s|ing) no benefit from cover(?: \([a-z ]+\))?(?= and)"
 )
 # Such a sentence may speak of creatures, but it does not say which are the targets.

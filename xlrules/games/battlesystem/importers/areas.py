@@ -61,7 +61,7 @@ _HOLDS_NOBODY = re.compile(r"\b(?:if|provided that) (?:it|the [a-z ]+) has no cr
 _NO_OBSTACLE = re.compile(
     r"\b(?:if (?:it|the target) (?=isn't an? ))?(?:isn't|not) [a-z]+"
     r"|\bif (?:it|the (?:target|creature)) can (?:hear|see)"
-    r"|\bwhen it (?:lands|leaps|does|hits)|\bif (?:it fails|they fail)|\bwith disadvantage if [^.,)]*"
+    r"|\bwhen it (?:lands|leaps|does|hits)|\bif (?:it fails|they fail)|\b(?:with|has) disadvantage if [^.,)]*"
     r"|\bif (?:underground|indoors|outdoors)|\bwhile (?:chanting|targeting|touching (?:natural |the )?ground)"
     rf"|{_HOLDS_NOBODY.pattern}"
     # An area that lasts deals its first damage as it appears.
@@ -97,7 +97,7 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
             area = None
             remarks.notices.append(f"its {short_name(option.name)} is not counted. {error}")
         else:
-            if not area and _harms_an_area(option, form):
+            if not area and _deals_damage(option, form):
                 remarks.unused(short_name(option.name), plain(option.text))
         if area:
             read.append((area, own))
@@ -117,9 +117,11 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
     return [area for area, _ in read]
 
 
-def _harms_an_area(entry: Entry, form: str) -> bool:
+def _deals_damage(entry: Entry, form: str) -> bool:
+    """Whether the action deals damage to an area or with a save, so that leaving it out needs a notice."""
     text = plain(entry.text)
-    return bool(_FOR_MANY.search(text) and limit_in(entry.name).allows(form) and rolls_in(text))
+    is_aimed = _FOR_MANY.search(text) or "sav" in text
+    return bool(is_aimed and limit_in(entry.name).allows(form) and rolls_in(text))
 
 
 def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | None:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from xlrules.engine.dice import lowered
-from xlrules.errors import XlrulesError
+from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import Remarks, forms_in
@@ -41,6 +41,13 @@ _DEFENCE_SPELLINGS = {
 # By difflib's measure, this is the likeness of a word of seven letters to one with a letter more.
 _ONE_LETTER_OFF = 0.93
 _FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=;|$)")
+# A number outside the brackets, after the first, is another total or something to add.
+_OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))")
+_HIT_POINTS_AND_DICE = re.compile(r"\d ?\(\d+d\d")
+_SPEED_IN_A_FORM = re.compile(
+    r"(?:^|[(,;] ?)(\d+) ft\.?(?:,? (?:and )?(?:(?:climb|swim|fly) \d+ ft\.?|\d+ ft\.? climb))*"
+    r" in ([a-z ,]+?) forms?\b"
+)
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
 
 
@@ -54,13 +61,21 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         "bludgeoning, piercing, and slashing from nonmagical attacks"
     )
     resistances = _FROM_MAGIC_WEAPONS.sub("", block.resistances) if is_proof else block.resistances
+    hp = _whole(block.hp)
+    if isinstance(hp, int) and _OTHER_HIT_POINTS.search(block.hp):
+        remarks.partly_used("hit points", block.hp)
+    is_misplaced = _HIT_POINTS_AND_DICE.search(block.speed)
+    if is_misplaced:
+        remarks.notices.append(
+            f"its speed, {quoted(block.speed)}, looks like hit points. Check both figures."
+        )
     return {
         "name": block.name,
         "ac": _whole(ac_of_form(block.ac, form)),
-        "hp": _whole(block.hp),
+        "hp": hp,
         "hit_dice": _hit_dice(block.hit_dice or (block.hp if has_dice else "")),
         "cr": challenge(block.cr),
-        "speed": walking_speed(block.speed),
+        "speed": None if is_misplaced else walking_speed(_speed_of_form(block.speed, form)),
         "fly": (int(fly[1]) or None) if fly else None,
         "creature_size": size_in(block.size) or None,
         **{f"{ability}_save": _save(block, ability, remarks) for ability in ABILITIES},
@@ -100,6 +115,12 @@ def ac_of_form(text: str, form: str) -> str:
         if form in forms_in(forms):
             return str(ac)
     return text
+
+
+def _speed_of_form(text: str, form: str) -> str:
+    """Picks from "30 ft. (40 ft., climb 30 ft. in bear or hybrid form)"."""
+    speeds = _SPEED_IN_A_FORM.findall(text.lower()) if form else []
+    return next((speed for speed, forms in speeds if form in forms_in(forms)), text)
 
 
 def challenge(text: str) -> Cell:

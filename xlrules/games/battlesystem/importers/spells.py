@@ -8,6 +8,7 @@ from xlrules.engine.dice import Dice
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.stat_block import SPELLCASTING, Entry, StatBlock
+from xlrules.games.battlesystem.importers.values import first_few
 from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
     ONCE_A_TURN,
@@ -19,7 +20,7 @@ from xlrules.games.battlesystem.importers.wording import (
     short_name,
 )
 from xlrules.games.battlesystem.rules import spells as spell_list
-from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS
+from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS, castings
 from xlrules.games.battlesystem.rules.notation import KnownSpell, Spellcasting
 from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.games.battlesystem.rules.notation.traits import OWN_TERMS
@@ -76,6 +77,8 @@ _AS_A_CASTER = re.compile(
 _ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+\d (?:bonus )?to each damage roll)")
 # What a caster needs for its spells is taken to be at hand.
 _COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
+# A line that starts with a star and has several words is a footnote, unless it is a list or is in italics.
+_FOOTNOTE = re.compile(r"\n\s*[*†]+ ?(?=[A-Z][^\s,*]*(?: [^\s,*:]+){3}[^*\n]*$)", re.M)
 _HIGHEST_LEVEL = 9
 _RULES = spell_list.usual_spells()
 # A name with a space left out or two letters swapped, such as "firebolt", has the same letters.
@@ -130,7 +133,7 @@ def read_spells(
     text = re.sub(
         r"\n\W*(?=(?:The|It|These|This|An?) |[A-Z][\w ]*\. |Rituals:|Recharge|\d+ [a-z ]+:|[A-Z]\w+ spell of)",
         ". ",
-        entry.text,
+        _FOOTNOTE.sub(". ", entry.text),
     )
     # With that line break lost too, only a capital parts the last spell from what follows.
     text = re.sub(rf"({_DAMAGE_SPELL.pattern}) (?=[A-Z][a-z])", r"\1, ", text)
@@ -186,11 +189,24 @@ def read_spells(
         own.notices.append(
             f"its cantrips are printed at another strength than level {spells.level}, which is used."
         )
+    if idle := _never_cast(spells):
+        own.notices.append(
+            f"its Spellcasting lacks the save DC or the slots that it needs to cast {first_few(idle)}."
+        )
     _quote_other_terms(". ".join(unread), spells, owner, own)
     remarks.add(own)
     differing = {short_name(action.name).lower() for action in actions if _differs(action, spells)}
     counted = tuple(one for one in spells.known if one.name not in differing)
     return replace(spells, known=counted) if counted else None
+
+
+def _never_cast(spells: Spellcasting) -> list[str]:
+    """The damage spells that a fight cannot use, for lack of a figure."""
+    return [
+        one.name
+        for one in spells.known
+        if one.name in _RULES and not any(castings([replace(spells, known=(one,))], _RULES))
+    ]
 
 
 def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Remarks) -> None:
@@ -250,7 +266,10 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
             remarks.left_out.append(f"{name} ({IN_PART})")
             remark = _ADDS_TO_A_SPELL.sub("", remark)
         steps = _steps_up(name, remark)
-        if name in _RULES and steps is None and not _USUAL_REMARK.fullmatch(remark):
+        is_altered = name in _RULES and steps is None and not _USUAL_REMARK.fullmatch(remark)
+        # Words that run on after a damage spell's name would otherwise hide it.
+        runs_on = name not in _RULES and _DAMAGE_SPELL.match(name)
+        if is_altered or runs_on or _DAMAGE_SPELL.search(remark):
             remarks.unused(SPELLCASTING, piece)
             remarks.left_out.append(f"{name} {OWN_TERMS}")
         elif name:

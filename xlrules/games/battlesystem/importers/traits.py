@@ -9,6 +9,7 @@ from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
     ONCE_A_TURN,
+    SOMETIMES,
     TYPE,
     Omission,
     Remarks,
@@ -20,6 +21,7 @@ from xlrules.games.battlesystem.importers.wording import (
 )
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 
 _REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp)")
 _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
@@ -29,7 +31,18 @@ _MAKES_WEAPONS = re.compile(
     rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) {_ARE} "
     r"(?P<kind>magical|silvered|adamantine)(?=$|,? and | & |;| for (?:the purposes? of|overcoming))"
 )
-_WEAPONS_ARE = re.compile(r"(?:are|considered|as)\s+(?:magical|silvered|adamantine)")
+# These speak of one weapon, which is magical only in the attack that has its name.
+_MAKES_ONE_WEAPON = (
+    re.compile(
+        r"^(?:in (?:its|his|her|the [a-z ]+'s) hands?, )?(?:its|his|her|[a-z ]+'s) (?:attacks with its )?"
+        r"(?P<which>[a-z ]+?)(?: attack)? (?:is|are) magical(?=$|,? and )"
+    ),
+    re.compile(r"\b(?:wields|carries|and) an? \+\d (?P<which>[a-z]+(?: [a-z]+)?)"),
+    re.compile(r"\b(?:wields|carries) (?:an?|the) (?P<which>[a-z' ]+), a magic(?:al)? weapon\b"),
+)
+_SPEAKS_OF_WEAPONS = re.compile(
+    r"(?:is|are|considered|as)\s+(?:magical|silvered|adamantine)|an?\s+(?:\+\d|magic(?:al)?\s+weapon)"
+)
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
     r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?(?:(?:the|this|an?) )?"
@@ -46,8 +59,15 @@ _BEARS_ON_A_FIGHT = re.compile(
     r"\d\)? (?:\w+ )?damage|\bDC \d+ \w+ sav|\b[Aa]ttack rolls?\b|\b[Rr]esistan|\+\d (?:bonus )?(?:to )?(?:its )?AC\b"
 )
 _ADDS_TO_SAVES = re.compile(
-    r"\b(?:adds?|bonus(?! action))\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"
+    r"\b(?:adds?|applies|bonus(?! action)|penalty)\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"
 )
+
+# Books give these rules other names too, such as Fiendish Regeneration. The words only say which rule to try.
+_SIGNS_OF_A_RULE = {
+    ruled.REGENERATION: re.compile(r"regains \d+ (?:hit points|hp) at the start", re.I),
+    ruled.UNDEAD_FORTITUDE: re.compile(r"^If damage reduces"),
+    ruled.PACK_TACTICS: re.compile(r"if at least one of"),
+}
 
 _ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
 _MORE_DAMAGE = word_set(
@@ -129,14 +149,24 @@ def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
-    if not _WEAPONS_ARE.search(entry.text.lower()) or _is_limited("", entry.name):
+    if not _SPEAKS_OF_WEAPONS.search(plain(entry.text)) or _is_limited("", entry.name):
         return None
     for sentence in plain(entry.text).split("."):
         if found := _MAKES_WEAPONS.match(sentence.strip()):
             is_for_all = not found["which"] or "weapon" in found[0]
             if is_for_all or attack.lower().rstrip("s") in found["which"]:
                 return found["kind"]
+        elif _makes_one_magical(sentence.strip(), attack):
+            return MAGICAL
     return None
+
+
+def _makes_one_magical(sentence: str, attack: str) -> bool:
+    if SOMETIMES.search(re.split(r"\bmagic|\+\d", sentence)[0]):
+        return False
+    weapon = attack.lower().split()[-1].rstrip("s")
+    named = (found["which"] for wording in _MAKES_ONE_WEAPON for found in wording.finditer(sentence))
+    return any(weapon == word.rstrip("s") for words in named for word in words.split())
 
 
 def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
@@ -151,6 +181,8 @@ def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
 def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) -> Trait:
     """A trait whose prose differs from its rule gets a remark after its name, so that the rule is not used."""
     name = short_name(entry.name)
+    if name not in _WORDINGS and (renamed := _by_its_prose(entry, owner, remarks or Remarks())):
+        return renamed
     try:
         (named,) = parse_traits(name)
         if not named.can_matter and _BEARS_ON_A_FIGHT.search(entry.text):
@@ -173,6 +205,18 @@ def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) ->
     except (XlrulesError, ValueError):
         return Trait(" ".join(re.findall(r"[^\W\d_]{2,}", name)))
     return named
+
+
+def _by_its_prose(entry: Entry, owner: str, remarks: Remarks) -> Trait | None:
+    """The rule that a trait of another name spells out, if its prose is that rule's usual wording."""
+    for rule, sign in _SIGNS_OF_A_RULE.items():
+        if sign.search(entry.text) and not _is_limited(rule, entry.name):
+            own = Remarks()
+            trait = read_trait(Entry(rule, entry.text), owner, own)
+            if trait.has_rule:
+                remarks.add(own)
+                return trait
+    return None
 
 
 def _is_usual_wording(rule: str, text: str, owner: str) -> bool:

@@ -1,0 +1,134 @@
+"""Figures that stand where a reader might pass them over: in a trait, a footnote or the wrong field."""
+
+import pytest
+
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.table import monster_row
+
+HIT = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 1d6 slashing damage."
+REGAINS = "The glut regains 20 hit points at the start of its turn"
+FORTITUDE = (
+    "If damage reduces the glut to 0 hit points, it must make a Constitution saving throw with a DC of {} + the"
+    " damage taken, unless the damage is radiant or from a critical hit. On a success, it drops to 1 hit point"
+    " instead."
+)
+
+
+def row(*traits, attack="Iron Club", actions=(), **fields):
+    block = StatBlock("line 1", "Glut", actions=[Entry(attack, HIT), *actions], traits=[*traits], **fields)
+    cells, notices = monster_row(block)
+    return cells | {"notices": " ".join(notices)}
+
+
+def caster(lists, figures="(spell save DC 13)"):
+    return row(Entry("Spellcasting", f"It can cast the following spells {figures}:\n{lists}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "prose", "traits"),
+    [
+        (
+            "Fiendish Vigour",
+            f"{REGAINS}. If it takes radiant damage, this trait doesn't function at the start of its next turn.",
+            "Regeneration 20 (radiant)",
+        ),
+        ("Fiendish Vigour", f"{REGAINS} if it is in a swamp.", "Fiendish Vigour"),
+        ("Fiendish Vigour (3/Day)", f"{REGAINS}.", "Fiendish Vigour"),
+        ("Great Fortitude", FORTITUDE.format(5), "Undead Fortitude"),
+        ("Great Fortitude", FORTITUDE.format(10), "Great Fortitude"),
+    ],
+)
+def test_a_rule_under_another_name_counts_only_in_its_usual_wording(name, prose, traits):
+    assert row(Entry(name, prose))["traits"] == traits
+
+
+@pytest.mark.parametrize(
+    ("prose", "weapons"),
+    [
+        ("In the glut's hand, its club is magical and deals 3d4 extra damage.", "magical"),
+        ("The glut's attacks with its club are magical.", "magical"),
+        ("The glut wields a +1 club coated with poison.", "magical"),
+        ("The glut carries an iron club, a magic weapon that glows.", "magical"),
+        ("The glut wields a +1 dagger.", None),
+        ("The glut wields a +1 dagger and a club.", None),
+        ("The glut's bite is magical.", None),
+        ("While it is raging, its club is magical.", None),
+        ("If it finds the vault, it wields a +1 club.", None),
+    ],
+)
+def test_a_trait_can_make_one_weapon_magical(prose, weapons):
+    assert row(Entry("Equipment", prose))["weapons"] == weapons
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "It applies its Charisma modifier to all of its saving throws.",
+        "It takes a -2 penalty on saving throws.",
+    ],
+)
+def test_a_trait_that_changes_saves_is_quoted(prose):
+    assert prose.lower().rstrip(".") in row(Entry("Grace", prose))["notices"]
+
+
+def test_damage_with_a_save_is_quoted_when_it_is_left_out():
+    prose = (
+        "One incapacitated creature must succeed on a DC 13 Wisdom saving throw or take 3d6 psychic damage."
+    )
+    cells = row(actions=[Entry("Leech", prose)])
+    assert (cells["area"], cells["traits"]) == (None, "Leech")
+    assert "3d6 psychic" in cells["notices"]
+
+
+def test_a_save_that_some_make_with_disadvantage_still_counts():
+    prose = (
+        "It spits at one creature within 60 feet of it. The target must make a DC 17 Strength saving throw, and it"
+        " has disadvantage if it's underwater. On a failed save, it takes 4d8 acid damage."
+    )
+    cells = row(actions=[Entry("Spout", prose)])
+    assert cells["area"] == "Spout 4d8 acid, one target, Str 17 negates"
+    assert cells["traits"] == "Spout (save varies)"
+
+
+@pytest.mark.parametrize("footnote", ["*Glut casts these spells before combat", "* New spell from chapter 3"])
+def test_a_footnote_does_not_swallow_the_last_spell(footnote):
+    cells = caster(f"1/day each: mage armor*, shatter\n\n{footnote}")
+    assert cells["spells"] == "DC 13: mage armor (1/day), shatter (1/day)"
+
+
+@pytest.mark.parametrize("spell", ["shatter but only glass", "spark (as produce flame, but it is lightning)"])
+def test_a_damage_spell_among_other_words_is_quoted(spell):
+    cells = caster(f"At will: light, {spell}")
+    assert cells["spells"] == "DC 13: light (at will)"
+    assert spell in cells["notices"]
+
+
+def test_a_damage_spell_that_cannot_be_cast_gets_a_notice():
+    assert "cast guiding bolt." in caster("1st level: bless, guiding bolt")["notices"]
+    assert "cast shatter." in caster("At will: magic missile, shatter", figures="")["notices"]
+    assert not caster("1st level (2 slots): bless, guiding bolt")["notices"]
+
+
+@pytest.mark.parametrize(
+    ("speed", "walks"),
+    [
+        ("30 ft. (40 ft., climb 20 ft. in bear or hybrid form)", 40),
+        ("30 ft. (50 ft. in wolf form, 40 ft. in hybrid form)", 40),
+        ("30 ft. (40 ft. in wolf form)", 30),
+        ("30 ft., fly 60 ft. in raven or hybrid form", 30),
+    ],
+)
+def test_a_shapechanger_has_the_speed_of_the_form_that_fights(speed, walks):
+    assert row(attack="Claw (Hybrid Form Only)", speed=speed)["speed"] == walks
+
+
+def test_hit_points_in_place_of_a_speed_are_no_speed():
+    cells = row(hp="10 (4d4)", speed="walk 130 (20d8 + 40)")
+    assert cells["speed"] is None
+    assert "130 (20d8 + 40)" in cells["notices"]
+
+
+@pytest.mark.parametrize("hp", ["20 (Air only) or 30 (Land only)", "127 (17d8 + 51) reduced to 107"])
+def test_a_second_figure_for_hit_points_is_quoted(hp):
+    assert hp in row(hp=hp)["notices"]
+    assert not row(hp="127 (17d8 + 51)")["notices"]
