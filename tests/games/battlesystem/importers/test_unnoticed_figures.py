@@ -6,6 +6,7 @@ from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.table import monster_row
 
 HIT = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 1d6 slashing damage."
+SHOT = "Ranged Weapon Attack: +4 to hit, range 80/320 ft., one target. Hit: 1d8 piercing damage."
 REGAINS = "The glut regains 20 hit points at the start of its turn"
 FORTITUDE = (
     "If damage reduces the glut to 0 hit points, it must make a Constitution saving throw with a DC of {} + the"
@@ -132,3 +133,70 @@ def test_hit_points_in_place_of_a_speed_are_no_speed():
 def test_a_second_figure_for_hit_points_is_quoted(hp):
     assert hp in row(hp=hp)["notices"]
     assert not row(hp="127 (17d8 + 51)")["notices"]
+
+
+@pytest.mark.parametrize(("sword", "kind"), [("Sword +1", "magical"), ("Silvered Sword", "silvered")])
+def test_a_plain_bow_beside_a_special_sword_is_named(sword, kind):
+    cells = row(attack=sword, actions=[Entry("Bow", SHOT)])
+    assert (cells["weapons"], cells["traits"]) == (kind, f"Bow (not being {kind})")
+
+
+def test_a_magical_touch_does_not_make_a_plain_bow_magical():
+    touch = Entry("Touch", "Melee Spell Attack: +4 to hit, reach 5 ft., one target. Hit: 3d6 cold damage.")
+    cells, _ = monster_row(StatBlock("line 1", "Glut", actions=[touch, Entry("Bow", SHOT)]))
+    assert (cells["attack"], cells["weapons"], cells["traits"]) == ("Touch", None, None)
+
+
+def test_a_magic_bow_is_magical_beside_a_plain_sword_and_in_legendary_actions():
+    cells = row(
+        actions=[Entry("Bow +1", SHOT)], legendary_actions=[Entry("Shoot", "It makes one bow attack.")]
+    )
+    assert (cells["weapons"], cells["damage"]) == (None, "1d6 slashing")
+    assert cells["other_attacks"] == "1 x Bow +1 +4 1d8 magical piercing, ranged"
+    assert cells["legendary"] == "3 x Bow +1 +4 1d8 magical piercing, ranged"
+
+
+@pytest.mark.parametrize(
+    ("prose", "attacks"),
+    [
+        ("It can attack three times, instead of once, whenever it takes the Attack action on its turn.", 3),
+        ("Glut can attack twice instead of attacking once during his turn.", 2),
+    ],
+)
+def test_extra_attack_is_a_multiattack(prose, attacks):
+    cells = row(Entry("Extra Attack", prose))
+    assert (cells["attacks"], cells["traits"]) == (attacks, None)
+
+
+def hit(words):
+    prose = f"Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: {words}"
+    return monster_row(StatBlock("line 1", "Glut", actions=[Entry("Claw", prose)]))[0]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        " or, if the glut had advantage on the attack roll, 17 (4d6 + 3) cold damage.",
+        ". If the attack roll has advantage, the target also takes 7 (2d6) cold damage.",
+        ". If the glut had advantage on the attack roll, the target takes an additional 7 (2d6) cold damage.",
+    ],
+)
+def test_wordings_of_damage_that_needs_advantage(words):
+    cells = hit(f"10 (2d6 + 3) cold damage{words}")
+    assert (cells["damage"], cells["traits"]) == ("2d6+3 cold plus 2d6 cold (with advantage)", None)
+
+
+@pytest.mark.parametrize(("whole", "half"), [("4d6", "2d6"), ("4d6 + 6", "2d6+3"), ("5d6", "2d6+1")])
+def test_a_swarm_that_deals_half_that(whole, half):
+    cells = hit(f"{whole} piercing damage, or half that if the swarm has half its hit points or fewer.")
+    assert cells["traits"] == f"Swarm {half}"
+
+
+def test_a_run_through_enemies_may_say_that_it_provokes_no_attacks():
+    prose = (
+        "It moves up to 30 feet in a straight line. This movement doesn't provoke opportunity attacks. The first"
+        " time it enters a creature's space during this move, that creature must succeed on a DC 17 Dexterity"
+        " saving throw or take 12d8 bludgeoning damage."
+    )
+    cells = row(actions=[Entry("Overrun", prose)], size="Large")
+    assert cells["area"] == "Overrun 12d8 bludgeoning, 30-foot line 10 feet wide, Dex 17 negates"

@@ -37,8 +37,12 @@ _ADVANTAGE = re.compile(
     r"(?: on the (?:attack )?(?:roll|attack))?\W*$"
 )
 _IF_ADVANTAGE = re.compile(
-    r"\. if (?:it|the [a-z]+) ha[sd] advantage on the attack(?: roll)?,?"
-    r" (?:it|the attack) deals an (?:extra|additional) "
+    r"\. if (?:the attack roll ha[sd] advantage"
+    r"|(?:it|the(?! target)(?: [a-z]+){1,2}) ha[sd] advantage on the attack(?: roll)?),?"
+    r" (?:(?:it|the attack) deals an (?:extra|additional)|the target (?:also takes|takes an (?:extra|additional))) "
+)
+_OR_WITH_ADVANTAGE = re.compile(
+    r",? or, if (?:it|the(?! target) [a-z]+) ha[sd] advantage on the attack roll, "
 )
 _DEALS_EXTRA = re.compile(r"\. (?:it|the [a-z]+) deals an (?:extra|additional) ")
 _HURT_SWARM = re.compile(
@@ -46,6 +50,7 @@ _HURT_SWARM = re.compile(
     r"|(?:has|is at|is below) (?:less than )?half"
     r"(?: of)?(?: its| their)?(?: total)?(?: hit points| hp)?(?: or (?:fewer|less))?(?: hit points| hp)?)"
 )
+_HALVED_FOR_A_SWARM = re.compile(rf"\b(?:or half that|the attack deals half damage){_HURT_SWARM.pattern}")
 # This alternative is another way to hold the weapon, so the first damage stands for it.
 _ANOTHER_GRIP = re.compile(
     r",? (?:(?:if|when|while) )?(?:(?:used|wielded|held|wielding|using) )?(?:(?:with|in) )?"
@@ -128,6 +133,7 @@ class _Reader:
             stop = sentence_end(self.text, group[-1].end)
             self._read_group(group, previous, min(stop, following[0].start) if following else stop)
             previous = group[-1].end
+        self._read_halving()
         stated = _IS_MAGICAL.search(self.text)
         if stated and stated["what"] in (None, "attack", "weapon", *self.name.lower().split()):
             self.is_magical = True
@@ -164,6 +170,9 @@ class _Reader:
             self._read_opening(group, stop)
         elif previous and _OFFERS.search(before) and self.parts:
             self._read_alternative(group, stop)
+        elif self.parts and _OR_WITH_ADVANTAGE.fullmatch(before) and (extra := self._extra_part(group)):
+            self.parts.append(extra)
+            self.passage.use(previous, group[-1].end)
         elif saved := self._save_against(group):
             self._count(group, saved)
         elif self.parts and (
@@ -208,8 +217,8 @@ class _Reader:
         first, offered = self.parts[0].dice, parse_dice(group[0].dice)
         if offered.mean < first.mean and self._use(_HURT_SWARM, end, stop):
             self.hit.lesser = offered
-        elif (extra := _extra_dice(first, offered)) and self._use(_ADVANTAGE, end, stop):
-            self.parts.append(DamagePart(extra, self.parts[0].type, with_advantage=True))
+        elif (extra := self._extra_part(group[:1])) and self._use(_ADVANTAGE, end, stop):
+            self.parts.append(extra)
         elif self._use(_FROM_AFAR, end, stop):
             self.hit.left_out += [f"{offered} at range"] if offered != first else []
         elif not self._use(_ANOTHER_GRIP, end, stop):
@@ -220,6 +229,18 @@ class _Reader:
         else:
             self.passage.use(group[0].start, group[0].end)
             self._leave_out(group[1:])
+
+    def _extra_part(self, group: list[Roll]) -> DamagePart | None:
+        """What one greater roll, made with advantage, adds to the first."""
+        extra = _extra_dice(self.parts[0].dice, parse_dice(group[0].dice))
+        return DamagePart(extra, self.parts[0].type, with_advantage=True) if extra and not group[1:] else None
+
+    def _read_halving(self) -> None:
+        """A swarm's lesser damage may only be given as half of the usual."""
+        found = _HALVED_FOR_A_SWARM.search(self.text)
+        if found and len(self.parts) == 1 and not self.hit.lesser:
+            self.hit.lesser = _halved(self.parts[0].dice)
+            self.passage.use(*found.span())
 
     def _use(self, phrase: re.Pattern[str], start: int, stop: int) -> bool:
         if found := phrase.match(self.text, start, stop):
@@ -277,3 +298,9 @@ def _extra_dice(usual: Dice, greater: Dice) -> Dice | None:
         if sides == other_sides and more > count:
             return replace(usual, terms=((more - count, sides),), modifier=0)
     return None
+
+
+def _halved(dice: Dice) -> Dice:
+    """Half as many dice, with the bonus that brings their mean nearest to half of the whole, rounded down."""
+    fewer = Dice(tuple((count // 2, sides) for count, sides in dice.terms if count > 1))
+    return replace(fewer, modifier=int(dice.mean / 2 - fewer.mean))

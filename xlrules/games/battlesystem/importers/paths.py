@@ -23,7 +23,10 @@ _THOSE_IN_ITS_WAY = (
     r"|each of these creatures|each creature whose space (?:it|the [a-z]+) enters(?: during this [a-z]+)?"
     r"|each creature in (?:its|the) path(?: where the [a-z]+ moves)?"
 )
-_PATH = re.compile(rf"{_RUNS}(?:{_PASSES_THROUGH})?\. (?:{_THOSE_IN_ITS_WAY})(?= must| makes| takes|:)")
+_PATH = re.compile(
+    rf"{_RUNS}(?:{_PASSES_THROUGH})?\. (?:this move(?:ment)? doesn't provoke opportunity attacks\. )?"
+    rf"(?:{_THOSE_IN_ITS_WAY})(?= must| makes| takes|:)"
+)
 
 
 def with_paths_as_lines(block: StatBlock) -> StatBlock:

@@ -28,8 +28,8 @@ from xlrules.games.battlesystem.rules.routines import SUFFIXES
 MOST_ATTACKS = 30
 # Of forms that fight equally well, this one is used. The bestiary's "werewolf" is in it too.
 USUAL_FORM = "hybrid"
-# Some books swap two of its letters, as in "Mulitattack".
-_MULTIATTACK = re.compile(r"(?i)\W*mu[lti]{2,4}-? ?at+ac?k")
+# Some books swap two of its letters, as in "Mulitattack". A sidekick has Extra Attack in its place.
+_MULTIATTACK = re.compile(r"(?i)\W*(?:mu[lti]{2,4}-? ?at+ac?k|extra attack$)")
 _IN_PART = "Multiattack (in part)"
 # The attack that follows these words is another creature's, or needs another's help.
 _GRANTS_THE_NEXT = re.compile(r"\bthe following (?:additional )?(?:attack|action)\b[^.:]{0,100}:\s*$")
@@ -58,6 +58,11 @@ def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, int]:
     harmful = [attack for attack in counts if attack.harms]
     damage = sum(count * attack.static_damage for attack, count in counts.items())
     return bool(harmful), all(attack.melee for attack in harmful), damage
+
+
+def name_from_afar(attack: AttackAction) -> str:
+    """What `instead` calls an attack that the routine keeps in hand, such as "Thrown Spear"."""
+    return f"{attack.range.title()} {attack.name}"
 
 
 def is_multiattack(entry: Entry) -> bool:
@@ -219,7 +224,7 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
             remarks.notices.append(f"its {attack.name} cannot always be used, but is always counted.")
         elif made and fighting.routine[attack] > made.count:
             fighting.kept_in_hand.add(attack)
-            fighting.instead.append(replace(made, name=f"{made.range.title()} {made.name}"))
+            fighting.instead.append(replace(made, name=name_from_afar(attack)))
         elif made and fighting.routine != {attack: made.count}:
             fighting.instead.append(made)
 

@@ -78,7 +78,7 @@ _ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+\d (?:bonus )?to each d
 # What a caster needs for its spells is taken to be at hand.
 _COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
 # A line that starts with a star and has several words is a footnote, unless it is a list or is in italics.
-_FOOTNOTE = re.compile(r"\n\s*[*†]+ ?(?=[A-Z][^\s,*]*(?: [^\s,*:]+){3}[^*\n]*$)", re.M)
+_FOOTNOTE = re.compile(r"\n\s*[*†]+ ?(?=(?:[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+,)[^*\n]*$)", re.M)
 _HIGHEST_LEVEL = 9
 _RULES = spell_list.usual_spells()
 # A name with a space left out or two letters swapped, such as "firebolt", has the same letters.

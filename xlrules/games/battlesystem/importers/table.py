@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
-from xlrules.games.battlesystem.importers.attacks import ATTACK, AttackAction
+from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.misfiled import with_misfiled_entries
@@ -23,18 +23,16 @@ from xlrules.games.battlesystem.importers.spells import (
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.traits import (
     is_in_the_attacks,
-    kind_of_weapon,
     quote_bonus_to_saves,
     read_trait,
 )
 from xlrules.games.battlesystem.importers.values import first_few
+from xlrules.games.battlesystem.importers.weapons import Weapons, read_weapons
 from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, plain, short_name
 from xlrules.games.battlesystem.rules.notation import Area, Damage, Spellcasting, Trait, printed
 from xlrules.games.battlesystem.rules.notation.attacks import MELEE
-from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, PHYSICAL
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
-from xlrules.games.battlesystem.rules.weapon_names import kind_of
 from xlrules.rosters.files.import_notices import HEADING, add_notices
 from xlrules.rosters.grid import Cell, Grid
 
@@ -97,12 +95,13 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     has_forms = "form" in block.ac.lower() and len(re.findall(r"\d+", block.ac)) > 1
     if fighting.form and has_forms and ac_of_form(block.ac, fighting.form) == block.ac:
         remarks.partly_used("AC", block.ac)
-    cells = head_cells(block, fighting.form, remarks) | _weapon_cells(block, fighting)
+    weapons = read_weapons(block, fighting)
+    cells = head_cells(block, fighting.form, remarks) | _attack_cells(fighting, weapons)
     cells |= {
         "traits": printed(_traits(block, fighting)) or None,
         "area": printed(areas) or None,
         "spells": printed(spells) or None,
-        "legendary": printed(legendary) or None,
+        "legendary": printed(weapons.marked(legendary)) or None,
     }
     name_unused_spells(block, spells, remarks)
     return cells, list(dict.fromkeys(block.notices + remarks.notices))
@@ -124,20 +123,16 @@ def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
             remarks.unused(short_name(name), text[LONGEST_PROSE:])
 
 
-def _weapon_cells(block: StatBlock, fighting: Fighting) -> dict[str, Cell]:
-    """`weapons` is what every attack of the routine is. Where they differ, a magical one says so in its damage."""
-    kinds = {attack: _kind_of_weapon(block, attack) for attack in fighting.routine}
-    differ = len(set(kinds.values())) > 1
-    cells: dict[str, Cell] = {"attacks": 0, "attack_bonus": 0, "damage": "0"}
-    cells["weapons"] = None if differ else next(iter(kinds.values()), None)
+def _attack_cells(fighting: Fighting, weapons: Weapons) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {"attacks": 0, "attack_bonus": 0, "damage": "0", "weapons": weapons.shared}
     for suffix, (attack, count) in zip(SUFFIXES, fighting.routine.items(), strict=False):
         reach = MELEE if attack in fighting.kept_in_hand else attack.range
         damage = attack.hit.damage
-        if differ and kinds[attack] == MAGICAL and isinstance(damage, Damage) and _is_physical(damage):
-            damage = replace(damage, is_magical=True)
+        if isinstance(damage, Damage):
+            damage = weapons.damage_of(attack.name, damage)
         figures = attack.name, count, attack.bonus, str(damage), reach
         cells |= {name + suffix: figure for name, figure in zip(_ATTACK_FIELDS, figures, strict=True)}
-    return cells | {"other_attacks": printed(fighting.instead) or None}
+    return cells | {"other_attacks": printed(weapons.marked(fighting.instead)) or None}
 
 
 def _spells(block: StatBlock, fighting: Fighting, remarks: Remarks) -> list[Spellcasting]:
@@ -158,21 +153,6 @@ def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> list[A
         if not (is_spellcasting(action) or short_name(action.name).lower() in known):
             areas += read_options(action, fighting.form, fighting.remarks, owner)
     return areas
-
-
-def _kind_of_weapon(block: StatBlock, attack: AttackAction) -> str | None:
-    """Gives "magical", "silvered" or "adamantine", if the attack gets past some defences."""
-    by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
-    has_plus = re.search(r"\+\d", attack.name)
-    has_bracket = any("(+" in name and short_name(name) == attack.name for name, _ in block.actions)
-    if attack.is_spell or attack.hit.is_magical or has_plus or has_bracket or MAGICAL in by_traits:
-        return MAGICAL
-    stated = {short_name(name): kind for name, kind in block.weapon_kinds.items()}
-    return stated.get(attack.name) or kind_of(" ".join([attack.name, *by_traits])) or None
-
-
-def _is_physical(damage: Damage) -> bool:
-    return any(part.type in ("", *PHYSICAL) for part in damage.parts) and bool(damage.dice.mean)
 
 
 def _traits(block: StatBlock, fighting: Fighting) -> list[str]:

@@ -149,7 +149,7 @@ def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
-    if not _SPEAKS_OF_WEAPONS.search(plain(entry.text)) or _is_limited("", entry.name):
+    if not _SPEAKS_OF_WEAPONS.search(entry.text.lower()) or _is_limited("", entry.name):
         return None
     for sentence in plain(entry.text).split("."):
         if found := _MAKES_WEAPONS.match(sentence.strip()):
