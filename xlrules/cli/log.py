@@ -108,7 +108,8 @@ def _print_changes(before: Roster, after: Roster, force: int) -> None:
             " Change or clear that date on the Campaign sheet."
         )
         return
-    shown = [*system.campaign.results, system.headline]
+    shown = [one for one in system.campaign.results if any(value is not None for value in after.results(one))]
+    shown.append(system.headline)
     figures = [
         [[column.kind.show(value) or "none" for value in roster.results(column)] for column in shown]
         for roster in (before, after)
