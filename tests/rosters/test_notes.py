@@ -99,3 +99,16 @@ def test_a_long_problem_of_ours_keeps_its_column(suffix, tmp_path):
     saved.recalc()
     assert len(saved[2, "problem"]) > 200
     assert saved.path.read_bytes() == before
+
+
+def test_our_headings_never_go_over_cells_past_the_last_heading(tmp_path):
+    text = FORCES.replace("Guard,10,1,5,2", "Guard,10,1,5,2,120,7")
+    (path := tmp_path / "army.csv").write_text(text)
+    result = run("recalc", path, "--in-place")
+    assert (result.exit_code, path.read_text()) == (1, text)
+    assert "row 3 has cells past the last heading" in result.stderr
+    path.write_text(text.replace("tactics", "tactics,gold,carts"))
+    run("recalc", path, "--in-place")
+    guard = list(csv.DictReader(path.read_text().splitlines()))[1]
+    # Leadership is 5.5 rounded up, experience 2 and equipment 10.
+    assert (guard["gold"], guard["carts"], guard["br"]) == ("120", "7", "18")

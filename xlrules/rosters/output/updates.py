@@ -77,6 +77,14 @@ def updated_csv(roster: Roster, path: Path, in_place: bool) -> Update:
     ((source, listed, notes),) = _results_by_source(roster, path)
     saved = source.grid.csv
     assert saved is not None
+    adds_columns = any(_index(source, one) is None for one in listed.values())
+    if in_place and adds_columns and (overlong := overlong_rows(source)):
+        # Under our headings, a later run would take the extra cells for old results, and replace them.
+        notice = (
+            f"{source.place(source.rows[overlong[0]])} has cells past the last heading, where the results would"
+            " go, so nothing is saved. Give those cells a heading, or mend the row."
+        )
+        return Update(False, lambda file: file.write(file_contents(path)), [notice])
     lines, preamble = list(_csv_lines(source, saved, list(listed.values()), in_place)), saved.preamble
     # Excel garbles UTF-8 that has no byte-order mark.
     if lookup(saved.encoding).name == "utf-8" and not all(map(str.isascii, lines)):
