@@ -81,3 +81,17 @@ def test_a_hit_die_means_d20_whatever_the_head_count_is_called(heading, tmp_path
     rows = [f"Unit,{heading},HP,Hit Die,AC,Attack,Damage,Speed", "Foot,200,15,d10,16,+4,1d8+2,30"]
     (path := tmp_path / "units.csv").write_text("\n".join(rows))
     assert json.loads(run("recalc", path, "--format", "json").stdout)[0]["unit_hp"] == 40
+
+
+def test_no_other_game_is_suggested_once_several_columns_rule_it_out():
+    force = {
+        "Name": "Legion",
+        "Troops": 100,
+        "Leader level": 9,
+        "Officer level": 3,
+        "Troop level": 1,
+        "AC": 5,
+    }
+    assert "--system war-machine" in roster_of(force | {"Leadership": 12}).notices[0]
+    assert roster_of(force | {"Leadership": 12, "Tactics": 12}).notices == []
+    assert roster_of(force | {"Victories": 2, "Routs": 1}).notices == []

@@ -208,7 +208,10 @@ def test_several_attacks_are_never_counted_as_one(own, damage):
     [
         [["Legion", "", count, 1, "", ""] for count in (600, 400, 1000)],
         [PIKES, ["Legion", "Combined", 100, 2, "chain", ""]],
-        [PIKES, ["Legion", "Officers", 20, 3, "chain", ""]],
+        *(
+            [PIKES, ["Legion", title, 20, 3, "chain", ""]]
+            for title in ("Officers", "Sergeants", "Captain (Ash)", "NCOs", "Whole force")
+        ),
         [PIKES, ["Legion", "Ash", 1, 9, "chain", "hero"]],
     ],
 )
@@ -282,3 +285,9 @@ def test_a_row_with_remarks_on_its_figures_is_no_note():
     ]
     roster = rate([delimited_grid("\n".join(lines), "army.csv")])
     assert roster.results(roster.system.size) == [400, 300]
+
+
+@pytest.mark.parametrize("name", ["Whole army", "Entire force:", "Total soldiers"])
+def test_a_row_for_the_whole_army_is_not_one_of_its_forces(name):
+    rows = [FORCE, FORCE | {"name": "Whole Hog"}, FORCE | {"name": name, "troops": 2000}]
+    assert rated("mymics", rows).names == ["Legion", "Whole Hog"]

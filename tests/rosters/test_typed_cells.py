@@ -231,7 +231,8 @@ OLDER_GAMES = {
                     REFUSED,
                 ),
             },
-            "leader_level": {"9th": 9, "Level 3": 3, "9th level fighter": 9, "9 (deputy)": REFUSED},
+            "leader_level": {"9th": 9, "Level 3": 3, "9th level fighter": 9, "9 (deputy)": REFUSED}
+            | {"F10": 10, "Cleric 7": 7, "M9/F5": REFUSED, "CR 5": REFUSED},
             "troop_level": {"2nd": 2, "2 (HD)": 2, "2 (half are 1st)": REFUSED},
             "weeks_trained": {"8 (weeks)": 8, "8 weeks": 8, "3 (months)": REFUSED},
             "move": {

@@ -134,7 +134,7 @@ def _hit(text: str, typed: str) -> Dice:
 
 def _sum(text: str, typed: str) -> Dice:
     bare = _DAMAGE_WORD.sub("", text)
-    if re.search(r"\d\s+[\dd.]|\.\s+\d", bare):
+    if re.search(r"\d\s+(?:[\d.]|d(?![a-z]))|\.\s+\d", bare):
         raise XlrulesError(f"{quoted(typed)} has a space inside its dice. Write them as in 2d6+3.")
     bare = "".join(bare.split())
     if _NUMBER.fullmatch(bare):

@@ -49,7 +49,9 @@ _LEVEL = Notation(
 LEVEL = replace(decimal(0, 100), notation=_LEVEL)
 # The class of the troops changes a rating, so only a leader's can be passed over.
 _CLASSES = "fighter cleric magic-user mage wizard thief dwarf elf halfling paladin knight druid ranger lord"
-LEADER_LEVEL = replace(LEVEL, notation=replace(_LEVEL, vocabulary=_LEVEL.vocabulary.plus(_CLASSES)))
+# It may also come first, as in "Fighter 10" and the books' "F10".
+_CLASS_FIRST = (*_LEVEL.prefixes, "fighter", "cleric", "mage", "f", "c", "m")
+LEADER_LEVEL = replace(LEVEL, notation=Notation(_CLASS_FIRST, _LEVEL.units, _LEVEL.vocabulary.plus(_CLASSES)))
 _HEADS = Notation(
     vocabulary=Vocabulary(
         "men troops soldiers warriors creatures strong infantry foot cavalry archers crossbowmen spearmen pikemen"

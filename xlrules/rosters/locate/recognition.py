@@ -90,7 +90,23 @@ def _runners_up(found: Mapping[System, Sequence[Source]], best: System) -> list[
     ]
     # A name and a head count suit any game, and are no sign of one.
     close = [one for one in whole if len(_columns(found[one])) > 2 and one is not best]
-    return [one for one in close if own_fit(one) >= own_fit(best) * _CLOSE_FIT]
+    return [
+        one
+        for one in close
+        if own_fit(one) >= own_fit(best) * _CLOSE_FIT and not _is_ruled_out(one, best, found)
+    ]
+
+
+def _is_ruled_out(rival: System, best: System, found: Mapping[System, Sequence[Source]]) -> bool:
+    """Whether the best system has several columns that the rival lacks, and the rival has none of its own.
+
+    One column is not enough, as a DM may keep a "Leadership" or a "Hit die" for any game.
+    """
+    own, theirs = (
+        _columns([replace(source, fields=source.possible_fields) for source in found[one]], but=one.borrowed)
+        for one in (best, rival)
+    )
+    return theirs <= own and len(own - theirs) > 1
 
 
 def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:

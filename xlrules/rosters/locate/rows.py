@@ -11,7 +11,8 @@ from xlrules.rosters.locate.logs import remark_in
 
 TOTAL = re.compile(
     r"\W*(?:(?:grand|sub|army|overall)\W*)?(?:totals?|sum|averages?)"
-    r"(?: (?:of )?(?:all|army|forces|units|troops|men|strength|count|size)| \(.*)?\W*"
+    r"(?: (?:of )?(?:all|army|forces|units|troops|men|soldiers|monsters|creatures|strength|count|size)"
+    r"| \(.*)?\W*|(?:whole|entire) (?:army|force)\W*"
     r"|(?:.+ (?:sub\W?)?totals?|(?:in )?all(?: troops| units| forces| told)?|combined|altogether|overall)\W*",
     re.IGNORECASE,
 )

@@ -476,3 +476,10 @@ def test_any_text_gives_tables_or_our_own_error(cut, lost, words):
         for grid in divisions_from_text(MARSH[:cut] + " ".join(words) + MARSH[cut + lost :], "army.txt"):
             assert len(grid.origins) == len(grid.rows)
             assert len({len(row) for row in grid.rows}) == 1
+
+
+@pytest.mark.parametrize("fate", ["disbanded", "destroyed"])
+def test_a_banner_that_is_gone_is_not_said_to_stop_the_rating(fate):
+    _, parts, notices = read(MARSH.replace("4th Wing:", f"5th Wing: {fate}.\n4th Wing:"))
+    assert len(parts) == len(read(MARSH)[1])
+    assert "not rated" not in " ".join(notices)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from xlrules.errors import quoted
 from xlrules.games.mymics.importers.banners import Contingent, lists_troops, read_banner
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
@@ -149,9 +150,12 @@ class Division:
             passage.skip(weight, label)
 
     def _banner(self, title: str, entry: Passage) -> None:
+        if entry.words.lower() in ("", "none", "disbanded", "destroyed"):
+            entry.note(f"no troops were found in {quoted(title)}, so it is left out.", Weight.LOST)
+            return
         found = read_banner(title, _how_many(title), entry)
         self.contingents += found
-        if not found and entry.words.lower() not in ("", "none", "disbanded", "destroyed"):
+        if not found:
             self.noted.doubts["count"] = entry.doubted("List its troops, as in 100 infantry (F1)")
 
     def _commander(self, entry: Passage) -> None:

@@ -9,18 +9,13 @@ from xlrules.games.mymics.rules.contingents import count, force, name, role, tab
 # Names as they are looked up, without their spaces or a final s.
 _TOTALS = (
     *("sum", "grandsum", "average", "all", "inall", "alltold", "alltroop", "allunit", "allforce", "combined"),
-    *(
-        "altogether",
-        "overall",
-        "totaltroop",
-        "totalmen",
-        "totalstrength",
-        "totalcount",
-        "totalforce",
-        "totalarmy",
-    ),
+    *("altogether", "overall", "wholearmy", "wholeforce", "entirearmy", "entireforce"),
+    *("totaltroop", "totalmen", "totalstrength", "totalcount", "totalforce", "totalarmy"),
 )
-_NOT_TROOPS = ("officer", "hero", "heroe")
+_NOT_TROOPS = (
+    *("officer", "nco", "corporal", "sergeant", "sgt", "lieutenant", "captain", "centurion"),
+    *("commander", "leader", "general", "hero", "heroe"),
+)
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 
