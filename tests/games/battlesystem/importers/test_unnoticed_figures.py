@@ -200,3 +200,22 @@ def test_a_run_through_enemies_may_say_that_it_provokes_no_attacks():
     )
     cells = row(actions=[Entry("Overrun", prose)], size="Large")
     assert cells["area"] == "Overrun 12d8 bludgeoning, 30-foot line 10 feet wide, Dex 17 negates"
+
+
+def test_a_multiattack_that_ends_before_its_list_is_in_doubt():
+    cells = row(actions=[Entry("Multiattack", "The glut makes three attacks:")])
+    assert cells["traits"] == "Multiattack (in part)"
+
+
+def test_damage_with_a_save_counts_towards_the_choice_of_attack():
+    sting = (
+        "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 1 piercing damage, and the target must"
+        " succeed on a DC 13 Constitution saving throw or take 6d6 poison damage."
+    )
+    cells = row(actions=[Entry("Sting", sting), Entry("Multiattack", "The glut makes two attacks.")])
+    assert (cells["attack"], cells["attacks"]) == ("Sting", 2)
+
+
+def test_damage_that_needs_no_roll_is_quoted_when_it_is_left_out():
+    dart = Entry("Dart", "The dart hits its target automatically for 5 (2d4) force damage.")
+    assert "(2d4) force" in row(actions=[dart])["notices"]

@@ -68,9 +68,6 @@ _NO_OBSTACLE = re.compile(
     r"|(?:\bfor 1 minute|\buntil the (?:start|end) of [a-z' ]+ next turn)(?=\. [^.]* when (?:it|the [a-z]+) appears)"
     r"|\bwhen (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?"
 )
-_FOR_MANY = re.compile(
-    r"\b(?:each|every|all|any) (?:[a-z]+ ){0,3}(?:creature|target|enem)|\bcreature's space"
-)
 _OFFERS_A_CHOICE = re.compile(
     r"(?:it |he |she |the [a-z]+ )?(?:can )?(?:uses?|chooses?|exhales?) one of the following(?: [a-z]+){0,2}"
 )
@@ -97,7 +94,7 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
             area = None
             remarks.notices.append(f"its {short_name(option.name)} is not counted. {error}")
         else:
-            if not area and _deals_damage(option, form):
+            if not area and limit_in(option.name).allows(form) and rolls_in(plain(option.text)):
                 remarks.unused(short_name(option.name), plain(option.text))
         if area:
             read.append((area, own))
@@ -115,13 +112,6 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
     for _, own in read:
         remarks.add(own)
     return [area for area, _ in read]
-
-
-def _deals_damage(entry: Entry, form: str) -> bool:
-    """Whether the action deals damage to an area or with a save, so that leaving it out needs a notice."""
-    text = plain(entry.text)
-    is_aimed = _FOR_MANY.search(text) or "sav" in text
-    return bool(is_aimed and limit_in(entry.name).allows(form) and rolls_in(text))
 
 
 def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | None:

@@ -94,14 +94,17 @@ class AttackAction:
         return self.range != MELEE
 
     @cached_property
-    def static_damage(self) -> int:
-        """The mean of the damage that every hit deals, rounded down."""
+    def usual_damage(self) -> int:
+        """The mean damage of a hit, rounded down, against a target that makes half of its saves."""
         damage = self.hit.damage
-        return int(damage.dice.mean) if isinstance(damage, Damage) else 0
+        if not isinstance(damage, Damage):
+            return 0
+        saved = (part.dice.mean * (0.5 if part.save.negates else 0.75) for part in damage.parts if part.save)
+        return int(damage.dice.mean + sum(saved))
 
     @cached_property
     def harms(self) -> bool:
-        return bool(self.static_damage) or str(self.hit.damage) != "0"
+        return bool(self.usual_damage) or str(self.hit.damage) != "0"
 
     @property
     def always_ready(self) -> bool:

@@ -56,7 +56,7 @@ class Fighting:
 def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, int]:
     """Routines are ranked by this: harmful ones first, then those for melee, then by their damage."""
     harmful = [attack for attack in counts if attack.harms]
-    damage = sum(count * attack.static_damage for attack, count in counts.items())
+    damage = sum(count * attack.usual_damage for attack, count in counts.items())
     return bool(harmful), all(attack.melee for attack in harmful), damage
 
 
@@ -194,7 +194,7 @@ def _best(routines: Sequence[Routine]) -> Counter[AttackAction]:
 def _trim(fighting: Fighting) -> None:
     routine = fighting.routine
     while len(routine) > len(SUFFIXES):
-        weakest = min(routine, key=lambda attack: routine[attack] * attack.static_damage)
+        weakest = min(routine, key=lambda attack: routine[attack] * attack.usual_damage)
         fighting.remarks.left_out.append(weakest.name)
         fighting.remarks.notices.append(
             f"a routine holds {len(SUFFIXES)} kinds of attack, so {quoted(weakest.name)} is left out."

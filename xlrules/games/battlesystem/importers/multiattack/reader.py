@@ -104,7 +104,8 @@ class Multiattack:
             if needs_a_state(words, bool(self.routines)):
                 self.remarks.unused("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (conditional part)")
-            elif not self._understands(words, forms_in(form[1]) if form else forms):
+            # A colon at the end promises a list that is not there.
+            elif not self._understands(words, forms_in(form[1]) if form else forms) or words.endswith(":"):
                 is_aside = not is_first and self._changes_no_attack(words)
                 (self.remarks.unused if is_aside else self.remarks.partly_used)("Multiattack", sentence)
                 self.remarks.left_out.append("Multiattack (in part)")

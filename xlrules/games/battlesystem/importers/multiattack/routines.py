@@ -19,7 +19,7 @@ class Step:
 
     @property
     def best(self) -> AttackAction:
-        return max(self.choices, key=lambda attack: (attack.harms, attack.melee, attack.static_damage))
+        return max(self.choices, key=lambda attack: (attack.harms, attack.melee, attack.usual_damage))
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def without_weakest(
     steps: tuple[Step, ...], replaceable: Sequence[AttackAction], count: int
 ) -> tuple[Step, ...]:
     counts = [step.count for step in steps]
-    for place, step in sorted(enumerate(steps), key=lambda pair: pair[1].best.static_damage):
+    for place, step in sorted(enumerate(steps), key=lambda pair: pair[1].best.usual_damage):
         if step.best in replaceable:
             given_up = min(count, step.count)
             counts[place] -= given_up
@@ -64,7 +64,7 @@ def without_weakest(
 
 def all_different(routine: Routine) -> Routine:
     *earlier, step = routine.steps
-    ranked = sorted(step.choices, key=lambda attack: (not attack.melee, -attack.static_damage))
+    ranked = sorted(step.choices, key=lambda attack: (not attack.melee, -attack.usual_damage))
     return replace(
         routine, steps=(*earlier, *(Step(1, (attack,), step.kind) for attack in ranked[: step.count]))
     )
