@@ -219,3 +219,20 @@ def test_damage_with_a_save_counts_towards_the_choice_of_attack():
 def test_damage_that_needs_no_roll_is_quoted_when_it_is_left_out():
     dart = Entry("Dart", "The dart hits its target automatically for 5 (2d4) force damage.")
     assert "(2d4) force" in row(actions=[dart])["notices"]
+
+
+def test_a_listed_spell_with_damage_of_its_own_is_quoted():
+    prose = (
+        "Each creature in a 20-foot radius makes a DC 14 Dexterity saving throw, taking 6d6 poison damage."
+    )
+    spells = Entry(
+        "Spellcasting", "It can cast these spells (spell save DC 14):\n3rd level (2 slots): venom ball"
+    )
+    cells = row(spells, actions=[Entry("Venom Ball (3rd-Level; V, S)", prose)])
+    assert cells["traits"] == "Venom Ball"
+    assert "6d6 poison" in cells["notices"]
+
+
+def test_the_first_of_the_following_types_is_used():
+    cells = hit("24 (7d6) damage of one of the following types (glut's choice): acid, cold, or thunder.")
+    assert (cells["damage"], cells["traits"]) == ("7d6 acid", "Claw (choice of damage type)")

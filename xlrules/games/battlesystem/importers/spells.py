@@ -93,6 +93,14 @@ def is_spellcasting(entry: Entry) -> bool:
     return "spellcasting" in name or bool(_OTHER_NAMES.match(name))
 
 
+def name_own_damage(action: Entry, remarks: Remarks) -> None:
+    """The action spells out a listed spell. A fight takes that from the list of damage spells, which may lack it."""
+    name, text = short_name(action.name), plain(action.text)
+    if name.lower() not in _RULES and rolls_in(text):
+        remarks.left_out.append(name)
+        remarks.unused(name, text)
+
+
 def lists_spells(text: str) -> bool:
     """Whether the prose is that of a Spellcasting, whatever its heading."""
     return "pellcast" in text and bool(_HEADING.search(plain(text)))

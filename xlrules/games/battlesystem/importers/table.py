@@ -16,6 +16,7 @@ from xlrules.games.battlesystem.importers.routine import Fighting, read_actions,
 from xlrules.games.battlesystem.importers.spells import (
     is_spellcasting,
     lists_spells,
+    name_own_damage,
     name_unused_spells,
     read_spells,
     with_lists_joined,
@@ -150,7 +151,9 @@ def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> list[A
     known = {spell.name for one in spells for spell in one.known}
     areas = []
     for action in fighting.other_actions:
-        if not (is_spellcasting(action) or short_name(action.name).lower() in known):
+        if short_name(action.name).lower() in known:
+            name_own_damage(action, fighting.remarks)
+        elif not is_spellcasting(action):
             areas += read_options(action, fighting.form, fighting.remarks, owner)
     return areas
 

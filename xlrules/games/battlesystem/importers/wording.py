@@ -35,8 +35,9 @@ _ROLL = re.compile(
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
     rf"(?P<varies> \((?:(?:[a-z'-]+ ){{1,4}}choice|see [a-z ]+)\)"
-    r"|(?P<told> of (?:the|an?|another) (?:[a-z']+ ){0,4}?type\b(?: (?!(?:plus|and|or|on|if)\b)[a-z']+\b)*"
-    rf"(?: \(see [a-z ]+\))?(?:: (?P<first_told>{TYPE})(?:,? (?:or )?{TYPE})*)?))?"
+    r"|(?P<told> of (?:the|an?|another|one of the) (?:[a-z']+ ){0,4}?types?\b"
+    r"(?: (?!(?:plus|and|or|on|if)\b)[a-z']+\b)*"
+    rf"(?: \((?:see [a-z ]+|[a-z' ]+ choice)\))?(?:: (?P<first_told>{TYPE})(?:,? (?:or )?{TYPE})*)?))?"
 )
 _SAVE = re.compile(
     rf"\b(?:dc ?|(?<=make a )(?=\d\d \w+ saving))(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
