@@ -53,6 +53,23 @@ def test_names_on_a_roster_may_hold_commas_and_digits(text, wanted, roster):
     assert "|".join(map(str, read_side(text, roster))) == wanted
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "count"),
+    [
+        ("200 X Legion", "X Legion", 200),
+        ("200x Legion", "Legion", 200),
+        ("200 x X Legion", "X Legion", 200),
+        ("200 300 Spartans", "300 Spartans", 200),
+        ("1 200 300 Spartans", "300 Spartans", 1200),
+        ("1 200 Spartans", "Spartans", 1200),
+    ],
+)
+def test_a_head_count_does_not_swallow_the_start_of_a_name(text, name, count):
+    names = "X Legion", "Legion", "300 Spartans", "Spartans"
+    unit = read_unit(text, rated("battlesystem", [{"name": one, **OWN} for one in names]))
+    assert (unit.name, unit.count) == (name, count)
+
+
 def test_a_roster_unit_comes_before_the_monster_of_its_name(roster):
     assert read_unit("9 wolves", roster)[units.ac] == 19
 

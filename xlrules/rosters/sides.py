@@ -18,7 +18,7 @@ from xlrules.rosters.rating import Roster, rate_sources
 
 MOST_UNITS = 20
 _MOST_PIECES = 8  # that one name can be cut into by its own commas
-_COUNTED = re.compile(r"([-+]?\d[\d,.]*(?: \d{3})*)(?: ?[x×])? (.+)", re.ASCII | re.IGNORECASE)
+_HEAD_COUNT = re.compile(r"([-+]?\d[\d,.]*(?: \d{3})*)(?: ?[x×])?", re.ASCII | re.IGNORECASE)
 BETWEEN_UNITS = re.compile(r"( ?[,;] ?(?:and )?| and | [+&] )", re.IGNORECASE)
 
 
@@ -93,12 +93,15 @@ def _first_unit(parts: list[str], roster: Roster) -> tuple[Unit, list[str]]:
 def _unit(text: str, roster: Roster) -> Unit:
     if not re.search(r"[^\d,. ]", text) and row_on(roster, text) is None:
         raise _Unknown(f'{quoted(text)} names no unit. Write one as in "200 guards".')
-    counted = _COUNTED.fullmatch(text)
     if unit := _named(text, roster):
         return unit
-    name = counted[2] if counted else text
-    if counted and (unit := _named(name, roster)):
-        return replace(unit, count=_count(counted[1]))
+    name = text
+    # A name may start as a head count ends, as "X Legion" and "300 Spartans" do, so the longest name wins.
+    for space in re.finditer(" ", text):
+        if counted := _HEAD_COUNT.fullmatch(text[: space.start()]):
+            name = text[space.end() :]
+            if unit := _named(name, roster):
+                return replace(unit, count=_count(counted[1]))
     raise not_found(name, roster)
 
 
