@@ -51,7 +51,7 @@ def embedded(data: bytes, file: str) -> bytes:
     listed[:] = [element for element in listed if element not in ours]
     for name in wanted.names:
         marks = {"hidden": 1} if name.is_helper else {"comment": name.comment}
-        listed.append(element := new_element(listed, "definedName", name=name.name, **marks))
+        listed.append(element := new_element(listed, "definedName", **marks, name=name.name))
         element.text = name.formula
     return with_parts_packed_tightest(book.save(FAST), (book.main, part))
 

@@ -26,6 +26,9 @@ _BRACKET = re.compile(rf"{_STRING}|([()])")
 # Excel keeps the names c and r for itself, and N and T are functions. No function is named like the pairs.
 _LETTERS = "abdefghijklmopqsuvwxyz"
 _SHORT_VARIABLES = [*_LETTERS, *(first + second for first in "jkqwxyz" for second in _LETTERS)]
+# Other variables start after these, so that they are spelt alike whatever the number of parameters.
+# The figure was found by trial.
+_KEPT_FOR_PARAMETERS = 12
 _CALLED_VARIABLE = re.compile(rf"{_STRING}|(?<![\w.])(?!{HELPER_PREFIX})([a-z]\w*)\(")
 # A file marks each function that is newer than Excel 2007.
 _NEWER = {
@@ -105,7 +108,7 @@ class Names:
 
     def helper(self, parameters: str, body: str) -> Helper:
         """Its name is only a number, which keeps the file small."""
-        formula = with_short_variables(f"LAMBDA({parameters},{body})")
+        formula = with_short_variables(f"LAMBDA({parameters},{body})", variables_in(parameters))
         if formula not in self._by_formula:
             name = f"{HELPER_PREFIX}{len(self._formulas) + 1}"
             self._by_formula[formula] = Helper(name)
@@ -148,12 +151,14 @@ class Names:
         return [Name(name, formula) for name, formula in self._formulas.items() if name in needed]
 
 
-def with_short_variables(formula: str) -> str:
+def with_short_variables(formula: str, parameters: Sequence[str] = ()) -> str:
     """Names the variables a, b, d and so on, so that helpers that do the same are spelt alike."""
     # In ironcalc, a helper's variables hide those of a LAMBDA that is passed to it, so such a helper keeps its own.
     if any(_CALLED_VARIABLE.findall(formula)):
         return formula
-    short = dict(zip(variables_in(formula), _SHORT_VARIABLES, strict=False))
+    others = [one for one in variables_in(formula) if one not in parameters]
+    short = dict(zip(parameters, _SHORT_VARIABLES, strict=False))
+    short |= zip(others, _SHORT_VARIABLES[max(len(parameters), _KEPT_FOR_PARAMETERS) :], strict=False)
     return with_variables(formula, short.__getitem__)
 
 

@@ -17,10 +17,18 @@ _OVER_ARRAYS = {
     op.SUM_BELOW: "SUM(IF({1}<{2},{0},0))",
     op.COUNT_OF: "SUM(IF({0}={1},1,0))",
 }
+# Each of these operations has a shorter formula when its second operand is this value.
+_SHORTER: dict[tuple[Operation, Operand], Operation] = {
+    (op.SAME_TEXT, ""): Operation('{0}=""', NotImplemented, op.COMPARISON, (op.SUM,)),
+    **{
+        (one, 0): Operation(one.template.replace("-{1}", ""), NotImplemented, op.COMPARISON)
+        for one in (op.ABOVE, op.AT_LEAST, op.BELOW, op.AT_MOST, op.EQUALS)
+    },
+}
 # An operation whose formula is longer than this has a helper of its own.
 _LONGEST_IN_LINE = 28
 # About what a variable becomes once it is known where its column lies. ROOMY_LENGTH allows for longer ones.
-_REFERENCE = "INDEX(x,1,100)"
+_REFERENCE = "INDEX(x,100)"
 
 
 def likely_length(text: str) -> int:
@@ -69,6 +77,8 @@ class Printer:
             if isinstance(span, Span) and is_on_sheet(span.columns[0].table):
                 others = (one for one in operands if one is not span)
                 return _text(self._from_sheet(operation, *span.columns), *others)
+        if len(operands) == 2 and (shorter := _SHORTER.get((operation, operands[1]))):
+            return Expression(shorter, operands[0])
         template = _OVER_ARRAYS.get(operation, operation.template)
         if len(template) <= _LONGEST_IN_LINE and operation not in _OVER_ARRAYS:
             return Expression(operation, *operands)

@@ -30,7 +30,7 @@ from xlrules.excel.lambdas.printing import Printer, likely_length
 # The array that a column lies in: its table's, or with None, the one that the one-row tables share.
 Frame = Table | None
 # Trials showed that a helper makes the file smaller once so many steps of this length share it.
-_FEWEST_SHARING, _SHORTEST_SHARED = 4, 100
+_FEWEST_SHARING, _SHORTEST_SHARED = 3, 100
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class _Writer:
             return f"CHOOSECOLS({self._arrays[frame]},{places})"
         if frame is not None and frame is not here:
             raise ValueError(f"A rule reads {leaf.key} without saying which row")
-        return f"INDEX({'x' if frame is here else self._arrays[frame]},1,{places})"
+        return f"INDEX({'x' if frame is here else self._arrays[frame]},{places})"
 
     def _down(self, frame: Frame, bodies: Sequence[str]) -> str:
         """The formula that takes each row of an array through these formulas in turn."""
