@@ -9,7 +9,7 @@ from xlrules.engine.choices import Choice
 from xlrules.engine.evaluation import Values
 from xlrules.engine.expressions import Condition, Number, join, rarely, when, words
 from xlrules.engine.operations import Array
-from xlrules.engine.tables import Span, Table
+from xlrules.engine.tables import NumberColumn, Span, Table, TextColumn
 
 # A near name differs only within one sixth of its length, and a like name only within one half.
 _NEAR, _LIKE = op.resembling(6), op.resembling(2)
@@ -26,9 +26,16 @@ def _step_name(choice: Choice) -> str:
     return f"may_own_a_stray_of_{choice.typed.table.name}"
 
 
+def suspicion(choice: Choice) -> NumberColumn:
+    """The step of the listing's table that is 1 on each row that may own a stray."""
+    step = choice.listing.table.columns[_step_name(choice)]
+    assert isinstance(step, NumberColumn)
+    return step
+
+
 def rows_that_may_own_a_stray(choice: Choice, values: Values) -> list[int]:
     """Counted from 0."""
-    return list(np.flatnonzero(values.column(choice.listing.table.columns[_step_name(choice)]) > 0))
+    return list(np.flatnonzero(values.column(suspicion(choice)) > 0))
 
 
 def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
@@ -84,10 +91,14 @@ def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
     return owners.step(_step_name(choice), rarely(strays > 0, when(suspected), 0)) > 0
 
 
-def is_blamed(choice: Choice, values: Values, row: int) -> bool:
-    """Whether that row is a stray that casts doubt, which one that is taken for an unseen owner's does not."""
+def blamed_keys(choice: Choice) -> list[TextColumn]:
+    """One of these is filled on a stray that casts doubt. A stray that is taken for an unseen owner's casts none."""
     steps = (choice.typed.table.columns[f"{kind}_look_up_key"] for kind in ("unclaimed", "misspelt"))
-    return any(values.column(step)[row] for step in steps)
+    return [step for step in steps if isinstance(step, TextColumn)]
+
+
+def is_blamed(choice: Choice, values: Values, row: int) -> bool:
+    return any(values.column(step)[row] for step in blamed_keys(choice))
 
 
 def without_strays(choice: Choice, values: Values, rows: Array) -> Values:

@@ -185,6 +185,7 @@ TWO_UNITS = [
     case("WM_BATTLE", *SIDES, "hihg ground"),
     case("WM_BATTLE", *SIDES, "high ground; high ground"),
     case("WM_BATTLE", *SIDES, None, "stronghold", None, "long"),
+    case("WM_BATTLE", "200 X Legion", "Legion", [WM[0], ["X Legion", *WM[1][1:]], ["Legion", *WM[2][1:]]]),
     case("WM_BATTLE", "0 Ducal Guard", "Wolf Riders", WM),
     case("WM_BATTLE", "Ducal Guard", "Nobody", WM),
     case("WM_BATTLE", "Ducal Guard", "Wolf Riders", [*WM, WM[1]]),
@@ -280,3 +281,23 @@ def test_it_says_what_only_python_can_read():
     for start, answer in zip(said, answers, strict=True):
         assert answer[0][0].startswith(start)
     assert all(words in table[0][-1] for words in ("no attack that can hurt", "Pack Tactics", "Shapechanger"))
+
+
+def test_it_names_the_row_or_the_argument_at_fault():
+    bows = ["Town Watch", "Bows", "troops", 5, 1, None, None, None]
+    another_forces, misspelt = ["Marines", *bows[1:]], ["Town Wacth", *bows[1:]]
+    members = [["In unit", *D20[0][1:]], D20[1], [*D20[1][:2], "tough", *D20[1][3:]]]
+    said = [
+        ("contingents, row 5: Fix Count", parts_with([None] * 8, [*bows[:3], "some", *bows[4:]])),
+        ("contingents, row 4: Force is not a name", parts_with(misspelt)),
+        ("contingents, row 5: Force", case("MYMICS_BR", HEADERS, WATCH, [*PARTS, another_forces, misspelt])),
+        (
+            "log, row 3: Fix Month",
+            case("MYMICS_RATE", HEADERS, WATCH, PARTS, None, [*LOG, ["Town Watch", 1015, 13, 1, 1, 1]]),
+        ),
+        ("members, row 2: Fix HP", case("D20_RATE", D20[0], D20[1], None, None, None, members)),
+        ("choices_a: A side takes", case("WM_BATTLE", *SIDES, "hold; trap", "attack")),
+        ("choices_b: A side takes", case("WM_BATTLE", *SIDES, "attack", "hold; trap")),
+    ]
+    for (words, _), answer in zip(said, by_ironcalc([call for _, call in said]), strict=True):
+        assert words in answer[-1][-1]

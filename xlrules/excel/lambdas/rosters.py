@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from xlrules.engine import BLANK, Choice, Column, Expression, Number, when
+from xlrules.engine import BLANK, Choice, Column, Expression, Number, Text, join, when
 from xlrules.engine import operations as op
+from xlrules.engine.expressions import any_of, words
 from xlrules.engine.formulas import literal
+from xlrules.engine.strays import blamed_keys, suspicion
+from xlrules.engine.tables import Extension
 from xlrules.excel.lambdas.arrays import cell_or_blank, is_blank
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.entries import layout, read_row
@@ -146,14 +149,36 @@ class Rosters:
 def _outputs(system: System) -> list[Expression]:
     roster = system.roster
     results = [Expression(op.IF, roster.sound, result, BLANK) for result in roster.results]
-    return [roster.problem, roster.message, *results]
+    pointers = (_pointer(link) for link in _links(system))
+    problem = Extension(roster, "lambdas").text_step(
+        "pointed_problem", words(roster.problem.given, join(roster.problem, "", *pointers)), always=True
+    )
+    return [problem, problem.otherwise(roster.message), *results]
+
+
+def _links(system: System) -> list[Choice]:
+    return [link for link in (system.part_of, system.campaign.log.force) if link]
+
+
+def _pointer(link: Choice) -> Text:
+    """Names an owner's first faulty contingent or log row, or else a stray that it may own.
+
+    A range has no Problem column in which the DM could find that row.
+    """
+    members, owners = link.typed.table, link.listing.table
+    is_blamed = any_of(key.given for key in blamed_keys(link))
+    owner = when(is_blamed, 0, when(link.given & members.problem.given, link.row, -1))
+    at_fault = Extension(members, "lambdas").step("at_fault", when(members.used, owner, -1), always=True)
+    own = at_fault.position_of(owners.row)
+    stray = when(suspicion(link).otherwise(0) > 0, at_fault.position_of(0))
+    row = Extension(owners, "lambdas").step(f"faulty_{members.name}", when(own > 0, own, stray), always=True)
+    return words(row > 0, join(f" See {members.name}, row ", row, ": ", members.problem.at(row)))
 
 
 def _for_one_force(system: System) -> dict[Column, Expression]:
     """One log or table of contingents may serve a call on each row. `with_other_owners_unseen` does this in Python."""
-    links: list[Choice] = [link for link in (system.part_of, system.campaign.log.force) if link]
     rules: dict[Column, Expression] = {}
-    for link in links:
+    for link in _links(system):
         unclaimed = link.typed.table.columns["unclaimed"]
         assert isinstance(unclaimed.rule, Number)
         rules[unclaimed] = when(system.roster.one.sum().equals(1) & link.typed.given, 0, unclaimed.rule)

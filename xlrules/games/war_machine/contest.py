@@ -63,9 +63,10 @@ class _Picks:
         counted = _choices.step(f"is_{noun}", when(self.row > 0))
         so_far = counted.sum_between(_side, _side, _choices.row, 1, _choices.row)
         self._place = _choices.step(f"{noun}_place", when(self.row > 0, 2 * so_far + _side))
-        self.too_many: tuple[Condition, str] = (
+        blamed = words(self._place.position_of(2 * most + 3) > 0, "choices_a", "choices_b")
+        self.too_many: tuple[Condition, Text] = (
             self._place.max() > 2 * most + 2,
-            f"A side takes at most {most} {noun}.",
+            join(blamed, f": A side takes at most {most} {noun}."),
         )
 
     def nth(self, side: Number, nth: int) -> Number:
