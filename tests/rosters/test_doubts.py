@@ -45,6 +45,8 @@ def with_parts(*rows):
         [PIKES, BOWS, ["Legion", "", 950, 1.4, "", ""]],
         [PIKES, ["Legion", "", 600, 1, "", ""]],
         [PIKES, BOWS, ["Legion", "Everyone", 1000, 1.4, "", ""]],
+        [PIKES, BOWS, ["Legion", "All ranks", 1000, 1.4, "chain", ""]],
+        [PIKES, BOWS, ["Legion", "Legion (combined)", 1000, 1.4, "chain", ""]],
         [PIKES, BOWS, ["Legion", "Spring", 900, 1.4, "chain", "Total"]],
     ],
 )
@@ -53,6 +55,20 @@ def test_a_contingent_that_may_be_a_total_stops_only_its_own_force(rows):
     assert (legion["br"], horde) == (None, with_parts(PIKES, ORCS)[1])
     (message,), (rating,) = udfs.MYMICS_BR(*as_ranges(FORCES), [PARTS, *rows, ORCS])
     assert ("may be a total" in message, rating) == (True, horde["br"])
+
+
+@pytest.mark.parametrize(
+    ("name", "unit_hp"), [("Total", ""), ("Everyone", ""), ("", ""), ("Pikes (combined)", ""), ("Levy", 30)]
+)
+def test_a_d20_member_that_may_be_a_total_stops_its_unit(name, unit_hp):
+    headings, (blank,) = as_ranges([dict.fromkeys([*D20, "ac"], "")])
+    members = [
+        {"in_unit": "Pikes"} | D20 | {"ac": 14, "name": one, "troops": count}
+        for one, count in (("Front", 60), ("Rear", 40), (name, 100))
+    ]
+    member_headings, rows = as_ranges(members)
+    rating = udfs.D20_RATE(headings, [["Pikes", *blank[1:]]], members=member_headings + rows)[-1]
+    assert rating[1] == unit_hp
 
 
 def test_a_cell_function_does_not_count_a_contingent_called_total():
@@ -196,6 +212,9 @@ def test_one_plain_head_count_puts_its_columns_bare_shares_in_doubt():
         ({"attack": "2 claws", "attacks": 2}, 8),
         ({"Attacks per round": 2}, 8),
         ({"Atk/Rd": 2}, 8),
+        ({"# Att": 2}, 8),
+        ({"No. Atk": 2}, 8),
+        ({"Atks": 2}, 8),
         ({"attack": "Two handed sword"}, 4),
     ],
 )

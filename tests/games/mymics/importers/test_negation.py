@@ -166,3 +166,19 @@ def test_a_remark_leaves_the_rating_alone(old, new):
 )
 def test_none_is_nought(line, result, value):
     assert rating(MARSH + line)[result] == value
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("spear, ~~longbows~~", "spear, <del>longbows</del>", "spear, longbows ✗", "spear, [ ] longbows"),
+        *(
+            "spear, -longbows",
+            "spear.\n~~2nd Banner: 200 infantry (F1), pikes.~~",
+            "spear.\nHeroes: ~~2 M9~~",
+        ),
+    ],
+)
+def test_what_is_crossed_off_is_never_counted(words):
+    start = "Name: Watch\nCommander: Reeve (F11)\n1st Banner: 300 infantry (F1), chain mail, "
+    assert (rating(f"{start}spear.")["br"] is None, rating(start + words)["br"]) == (False, None)

@@ -19,6 +19,7 @@ from xlrules.engine import (
     words,
 )
 from xlrules.engine.dice_terms import DiceTerms, check_bonus
+from xlrules.engine.false_totals import check_not_a_total, has_owners_name
 from xlrules.engine.totals import Totals
 from xlrules.games.d20.rules.soldier import Soldier, checked_terms, count_field
 
@@ -39,6 +40,13 @@ table.section = "Each soldier"
 soldier = Soldier(table)
 _damage, _extra_damage = (checked_terms(one, one) for one in (soldier.damage, soldier.extra_damage))
 check_bonus(soldier.damage, _damage.flat, soldier.damage_bonus)
+
+_named = table.step("named_heads", when(name.given, count))
+_rows, _heads, _named_heads = (one.sum_where(unit.row, unit.row) for one in (table.one, count, _named))
+_adds_up = (_rows > 2) & (count * 2).equals(_heads) & (_named_heads > 0)
+# A sheet makes these searches only for a row with no name of its own.
+_nameless = unit.given & (~name.given | has_owners_name(name, unit))
+check_not_a_total(name, count, when(_nameless, when(_adds_up)) > 0, "name")
 
 totals = Totals(unit)
 listed = units.step("listed_members", totals.of("members", count))

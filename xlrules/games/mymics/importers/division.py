@@ -79,6 +79,11 @@ _NO_SKILL = re.compile(r"\b(?:no|without|lacks|lacking|neither|nor)\s(?:tactics|
 _UNREAD_SKILL = re.compile(
     r"\b(?:tactics|tac|leadership|ldr)\W{1,4}\d|\d\W{0,3}(?:tactics|tac|leadership|ldr)\b", re.I
 )
+# Words that are struck through, or the mark of something crossed off a list or left unticked.
+_CROSSED_OFF = re.compile(
+    r"~~[^~]*~*|<(?:s|del|strike)>[^<]*|[\w ]{0,40}(?:\[ ?\]|[☐☒✗✘✕✖❌🚫\u0336])[\w ]{0,40}|(?<=, )[-−][a-z]+",
+    re.I,
+)
 _MONTHS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
@@ -366,6 +371,8 @@ def read_division(passage: Passage) -> Division:
     division = Division(Passage(name, passage.start_line, passage.notices))
     for label, entry in entries:
         division.read(label, entry)
+    for found in _CROSSED_OFF.finditer(passage.text):
+        division.noted.doubts["count"] = passage.part(*found.span()).doubted("Delete whatever is crossed off")
     division.finish()
     return division
 

@@ -1,17 +1,12 @@
 """Checks for a contingent that would be counted as troops, but may be a total of others, or officers or heroes."""
 
-from xlrules.engine import Table, Text, any_of, when
-from xlrules.engine import operations as op
-from xlrules.engine.notation import before, holds, is_among
+from xlrules.engine import Table, any_of, when
+from xlrules.engine.false_totals import check_not_a_total, has_owners_name, name_key
+from xlrules.engine.notation import is_among
 from xlrules.games.mymics.rules import contingents as parts
 from xlrules.games.mymics.rules.contingents import count, force, name, role, table
 
 # Names as they are looked up, without their spaces or a final s.
-_TOTALS = (
-    *("sum", "grandsum", "average", "all", "inall", "alltold", "alltroop", "allunit", "allforce", "combined"),
-    *("altogether", "overall", "wholearmy", "wholeforce", "entirearmy", "entireforce"),
-    *("totaltroop", "totalmen", "totalstrength", "totalcount", "totalforce", "totalarmy"),
-)
 _NOT_TROOPS = (
     *("officer", "nco", "corporal", "sergeant", "sgt", "lieutenant", "captain", "centurion"),
     *("commander", "leader", "general", "hero", "heroe"),
@@ -21,9 +16,8 @@ _NEARLY_ALL = 0.75
 
 
 def add_checks() -> None:
-    key = Text(op.LOOSE_KEY, before(name, "(").swapped(":", ""))
     table.check(
-        ~role.typed.given & is_among(key, tuple(f"{word};" for word in _NOT_TROOPS)),
+        ~role.typed.given & is_among(name_key(name), tuple(f"{word};" for word in _NOT_TROOPS)),
         "Role is needed: a blank means troops, but the name says otherwise.",
         role.typed,
     )
@@ -49,8 +43,5 @@ def add_checks() -> None:
     all_named = Table("named_contingents", rows=[{}]).step("heads", heads_that_are[0].sum(), always=True)
     is_bare = ~has_kit | (~name.given & (all_named > 0))
     by_figures = when(force.given & is_bare, when((adds_up & less_described) | outnumbers)) > 0
-    table.check(
-        holds(key, "total;") | is_among(key, tuple(f"{word};" for word in _TOTALS)) | by_figures,
-        "This row may be a total of others. If it is, delete it. If not, give it its own name and role.",
-        count,
-    )
+    by_figures |= when(force.given & has_owners_name(name, force), when(adds_up)) > 0
+    check_not_a_total(name, count, by_figures, "name and role")

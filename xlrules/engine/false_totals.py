@@ -1,0 +1,45 @@
+"""Finds a part of a force, such as a contingent, that may be a total of its other parts."""
+
+from xlrules.engine import operations as op
+from xlrules.engine.choices import Choice
+from xlrules.engine.expressions import Condition, Text
+from xlrules.engine.notation import before, holds, is_among
+from xlrules.engine.tables import NumberColumn, TextColumn
+
+# Names as they are looked up, without their spaces or a final s.
+_TOTALS = (
+    *(
+        "sum",
+        "grandsum",
+        "average",
+        "all",
+        "inall",
+        "alltold",
+        "combined",
+        "altogether",
+        "together",
+        "overall",
+    ),
+    *("alltroop", "allunit", "allforce", "allrank", "allmen", "allsoldier", "everyone", "everybody"),
+    *("wholearmy", "wholeforce", "wholeunit", "entirearmy", "entireforce", "entireunit"),
+    *("totaltroop", "totalmen", "totalstrength", "totalcount", "totalforce", "totalarmy", "totalunit"),
+)
+
+
+def name_key(name: Text) -> Text:
+    """A name without any bracket or colon, in the form that is looked up."""
+    return Text(op.LOOSE_KEY, before(name, "(").swapped(":", ""))
+
+
+def has_owners_name(name: TextColumn, owner: Choice) -> Condition:
+    return name_key(name).equals(name_key(owner.typed))
+
+
+def check_not_a_total(name: TextColumn, count: NumberColumn, by_figures: Condition, own: str) -> None:
+    """Stops a row whose name or figures suggest a total. `own` is what a true part should be given."""
+    key = name_key(name)
+    name.table.check(
+        holds(key, "total;") | is_among(key, tuple(f"{word};" for word in _TOTALS)) | by_figures,
+        f"This row may be a total of others. If it is, delete it. If not, give it its own {own}.",
+        count,
+    )
