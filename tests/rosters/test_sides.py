@@ -75,6 +75,21 @@ def test_a_roster_unit_comes_before_the_monster_of_its_name(roster):
 
 
 @pytest.mark.parametrize(
+    ("own", "typed"),
+    [
+        ("Wolves", "wolf"),
+        ("Harpies", "harpy"),
+        ("Hill-Giants", "hill giant"),
+        ("Wolf (2024)", "wolves (2024)"),
+    ],
+)
+def test_any_spelling_of_a_monster_finds_the_roster_unit_of_its_name(own, typed):
+    roster = rated("battlesystem", [{"name": own, "count": 5, "ac": 19}])
+    assert read_unit(f"2 {typed}", roster)[units.ac] == 19
+    assert read_unit("2 wolves (2014)", roster)[units.ac] == 13
+
+
+@pytest.mark.parametrize(
     ("text", "routine"),
     [
         ("Rangers with longbow", "2 × Longbow +4 (1d8+2 piercing)"),

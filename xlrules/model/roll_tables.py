@@ -72,8 +72,8 @@ class RollTables:
     at_least: Column
     # The first is fought when a call names no method.
     duels: Sequence[Duel]
-    # The monster that a row of the roster stands for, under the name that a DM would give it.
-    monster: Column
+    # The look-up keys of each monster in the bestiary.
+    spellings: Column
     bestiary: Repeats
     # The arguments of a call that works, for each function whose own example needs Python.
     examples: Mapping[str, Sequence[str | float]]

@@ -270,6 +270,7 @@ def test_it_says_what_only_python_can_read():
         "D20_BATTLE needs Python": case("D20_BATTLE", "Footmen", "Orcs"),
         "side_a: A LAMBDA takes one unit": case("WM_BATTLE", "Ducal Guard, Wolf Riders", *SIDES[1:]),
         "side_b: A LAMBDA takes one unit": case("BS_BATTLE", "2 guards", "1 ogre and 2 orcs"),
+        "side_a: The roster has such": case("BS_BATTLE", "harpy", "guard", [["Name", "HP"], ["Harpies", 40]]),
         "side_b: The roster has such": case("BS_BATTLE", "guard", "2 wolves", [["Name", "HP"], ["Wolf", 40]]),
         "method: Give 3d6 or crt.": case("BS_BATTLE", "2 guards", "1 ogre", None, "5e"),
         "side_a: Not all of them may have room": case("BS_BATTLE", "20 scouts", "1 ogre", None, "3d6"),

@@ -99,12 +99,12 @@ class _FunctionPrinter:
         for system, rules in self._rules.items():
             if declared := system.roll_tables:
                 pair = pairs.Pairs(
-                    names, data, rules, Units(names, self._rosters[system], True), system, declared
+                    names, data, rules, Units(names, data, self._rosters[system], True), system, declared
                 )
                 self._by_name |= roll_functions(names, data, rules, pair, declared)
                 self._by_name[declared.duels[0].function] = who_wins(names, data, rules, pair, declared.duels)
             if contest := system.contest:
-                units = Units(names, self._rosters[system], contest.recounts)
+                units = Units(names, data, self._rosters[system], contest.recounts)
                 record = next(one for one in FUNCTIONS if one.name == contest.answers[0].function)
                 taken = [each.name for each in record.parameters]
                 self._by_name |= contests.contest_functions(names, data, rules, units, system, taken)

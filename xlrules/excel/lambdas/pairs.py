@@ -14,7 +14,7 @@ from xlrules.model.system import System
 
 
 def columns_read(rules: HouseRules, system: System, declared: RollTables) -> list[Column]:
-    return Reading(rules.inputs, system.roster).columns_read([*_results(system, declared), declared.monster])
+    return Reading(rules.inputs, system.roster).columns_read(_results(system, declared))
 
 
 def _results(system: System, declared: RollTables) -> list[Operand]:

@@ -7,6 +7,7 @@ from xlrules.engine import operations as op
 from xlrules.engine.formulas import literal
 from xlrules.engine.kinds import MOST_CREATURES
 from xlrules.excel.lambdas.arrays import cell_or_blank, is_blank, position, quoted
+from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.names import Names, first_complaint, let
 from xlrules.excel.lambdas.rosters import Rosters, parts_argument
 from xlrules.model.contests import asked_count
@@ -18,8 +19,8 @@ _NOT_AS_SPELT = "The roster has such a unit. Spell it as the roster does, with n
 class Units:
     """`layout` has the columns of the array that `both` gives. With `recounts`, a head count changes the figures."""
 
-    def __init__(self, names: Names, rosters: Rosters, recounts: bool) -> None:
-        self._names, self._rosters, self._system = names, rosters, rosters.system
+    def __init__(self, names: Names, data: DataSheet, rosters: Rosters, recounts: bool) -> None:
+        self._names, self._data, self._rosters, self._system = names, data, rosters, rosters.system
         roster = self._system.roster
         self.layout: list[Column] = [roster.row, asked_count(roster), *rosters.carried]
         unit = names.helper("side,roster,parts,rules,blamed", self._one(recounts))
@@ -93,11 +94,11 @@ class Units:
         ]
         if tables := system.roll_tables:
             # Python takes "wolves with bite" for the roster's own Wolf.
-            likely = f"INDEX(rated,line-1,{rosters.place_of(tables.monster)})", "name"
-            rows = ",".join(
-                self._row_of(op.BEFORE.template.format(one, '" with "')) + "<>0" for one in likely
+            unarmed = op.BEFORE.template.format("name", '" with "')
+            is_listed = (
+                f"OR({self._row_of(unarmed)}<>0,{self._spells_a_known_monster(unarmed, tables.spellings)})"
             )
-            after_rating.append((f"AND({is_unlisted},OR({rows}))", blamed(literal(_NOT_AS_SPELT))))
+            after_rating.append((f"IF({is_unlisted},{is_listed},FALSE)", blamed(literal(_NOT_AS_SPELT))))
         else:
             unknown = f'IF({is_several},"{_SEVERAL}",{quoted("name")}&" is not on the roster.")'
             before_rating.append((is_unlisted, blamed(unknown)))
@@ -106,6 +107,12 @@ class Units:
         carried = f"DROP(CHOOSEROWS(rated,line-1),0,{rosters.place_of(rosters.carried[0]) - 1})"
         answer = first_complaint(after_rating, f'HSTACK(IF(count="",0,count),{carried})')
         return let(found, first_complaint(before_rating, let(rating, answer)))
+
+    def _spells_a_known_monster(self, name: str, spellings: Column) -> str:
+        """Whether one of the `known` names is the same monster's, in either edition."""
+        key = op.LOOSE_KEY.template.format(op.BEFORE.template.format("text", '" (20"'))
+        row = self._names.helper("text", f'IF(text="",0,{self._data.row_with(key, spellings)})')
+        return f"LET(wanted,{row(name)},SUM(MAP(known,LAMBDA(own,IF({row('own')}=wanted,wanted,0))))>0)"
 
     def _head_count(self, text: str) -> str:
         """The number that starts text such as "1,200 guards", or ""."""

@@ -63,11 +63,11 @@ def _monster(name: str, roster: Roster) -> Unit | None:
     row = _bestiary_row(name, roster.values)
     if not row:
         return None
-    found = str(bestiary.table.rows[row - 1]["name"])
-    own = found if _EDITION.search(name) else _EDITION.sub("", found)
-    # "Wolves" means the DM's own Wolf, if the roster has one.
-    if "(2014)" not in name and own.lower() in map(str.lower, roster.names):
-        return unit_at(roster, roster.row_named(own))
+    # "Wolves" means the DM's own Wolf, if the roster has one, and "wolf" means their Wolves.
+    edition, plain = _EDITION.findall(name), _EDITION.sub("", name)
+    for own in bestiary.spellings_among(plain, [_EDITION.sub("", one) for one in roster.names]):
+        if _EDITION.findall(roster.names[own]) == edition:
+            return unit_at(roster, roster.row_named(roster.names[own]))
     return _monster_at(row, roster)
 
 

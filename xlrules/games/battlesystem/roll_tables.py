@@ -6,7 +6,6 @@ from xlrules.engine import (
     Column,
     Condition,
     Expression,
-    Extension,
     Number,
     Table,
     Text,
@@ -206,9 +205,7 @@ ROLL_TABLES = RollTables(
         _duel("3d6", 3, "The add-in uses the 5e method unless told otherwise, and its odds differ."),
         _duel("crt", 2, "The CRT is a reconstruction, unless you gave your own."),
     ],
-    monster=Extension(units.table, "lambdas").text_step(
-        "monster", units.from_bestiary.swapped(" (2024)", "")
-    ),
+    spellings=bestiary.listing.keys,
     bestiary=Repeats(
         bestiary.name,
         [{" (2024)": ""}, {" (2024)": "", " with ": "s with "}],

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -138,6 +138,15 @@ _keys, _keys_2024 = table.given_text("spellings"), table.given_text("spellings_2
 def _row_named(typed: str) -> Row | None:
     key = f";{op.loose_key(typed)}"
     return next((row for row in table.rows if key in str(row["spellings"])), None)
+
+
+def spellings_among(typed: str, names: Sequence[str]) -> list[int]:
+    """The places of the names that spell the same monster as `typed` does, as "Wolves" does for "wolf"."""
+    found = _row_named(typed) if names else None
+    if found is None:
+        return []
+    keys = op.LOOSE_KEY.function(np.array(names, object)).tolist()
+    return [at for at, key in enumerate(keys) if f";{key}" in str(found["spellings"])]
 
 
 def _in_other_edition(typed: str) -> list[str]:
