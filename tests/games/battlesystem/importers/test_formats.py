@@ -45,6 +45,7 @@ Armor Class 16 (chain shirt, shield)
 Hit Points 11 (2d8 + 2)
 Speed 25 ft., swim 40 ft.
 STR DEX CON INT WIS CHA
+16 10 12 10 10 10
 Challenge 1/2 (100 XP)
 Spellcasting. It casts spells (save DC 12, +4 to hit with spell attacks).
 Actions
@@ -143,7 +144,7 @@ def test_several_blocks_keep_their_names_and_lines():
         "Notes\n\n" + PASTED + PASTED.replace("Bog Warden", "Giant Fey Toad"), "bog.txt"
     )
     assert plain_rows(grid) == [WARDEN, ["Giant Fey Toad", *WARDEN[1:]]]
-    assert (grid.origins[1:], grid.notices) == (["line 3", "line 19"], [])
+    assert (grid.origins[1:], grid.notices) == (["line 3", "line 20"], [])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from xlrules.games.battlesystem.importers.area_targets import account_for_target
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
-from xlrules.games.battlesystem.importers.vocabulary import words_in
+from xlrules.games.battlesystem.importers.vocabulary import is_description, words_in
 from xlrules.games.battlesystem.importers.wording import (
     ONCE_A_TURN,
     SOMETIMES,
@@ -62,6 +62,7 @@ _NO_OBSTACLE = re.compile(
     r"\b(?:if (?:it|the target) (?=isn't an? ))?(?:isn't|not) [a-z]+"
     r"|\bif (?:it|the (?:target|creature)) can (?:hear|see)"
     r"|\bwhen it (?:lands|leaps|does|hits)|\bif (?:it fails|they fail)|\b(?:with|has) disadvantage if [^.,)]*"
+    r"|\bwithers and dies"
     r"|\bif (?:underground|indoors|outdoors)|\bwhile (?:chanting|targeting|touching (?:natural |the )?ground)"
     rf"|{_HOLDS_NOBODY.pattern}"
     # An area that lasts deals its first damage as it appears.
@@ -69,13 +70,13 @@ _NO_OBSTACLE = re.compile(
     r"|\bwhen (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?"
 )
 _OFFERS_A_CHOICE = re.compile(
-    r"(?:it |he |she |the [a-z]+ )?(?:can )?(?:uses?|chooses?|exhales?) one of the following(?: [a-z]+){0,2}"
+    r"(?P<lead>(?:(?!\b(?:under|in|at|on|near|within)\b).)*)\bone of the following(?: [a-z]+){0,2}(?: its choice)?"
 )
 
 
 def _each_option(entry: Entry) -> list[Entry]:
     """A dragon's "Breath Weapons (Recharge 5-6)" is an action for each breath, with that limit."""
-    if not re.match(r"(?![^.:]*random)[^.:]*following(?:\s+breath|[a-z ]*:)", entry.text):
+    if not re.match(r"(?![^.:]*random)[^.:]*following(?:\s+breath|[a-z\s]*(?:\([^()]*\))?:)", entry.text):
         return [entry]
     bracket = "".join(re.findall(r" ?\([^()]*\)", entry.name))
     options = split_entries(re.sub(r"^[^.:]*[.:]", "", entry.text))
@@ -106,12 +107,17 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
         remarks.left_out += [area.name for area, _ in read[1:]]
         del read[1:]
     offer = re.split(r"[.:]", plain(entry.text))[0] if read and options != [entry] else ""
-    if offer and not _OFFERS_A_CHOICE.fullmatch(words_in(offer, owner)):
+    if offer and not _only_offers_a_choice(words_in(offer, owner)):
         remarks.partly_used(short_name(entry.name), offer)
         remarks.left_out.append(f"{short_name(entry.name)} ({IN_PART})")
     for _, own in read:
         remarks.add(own)
     return [area for area, _ in read]
+
+
+def _only_offers_a_choice(words: str) -> bool:
+    offer = _OFFERS_A_CHOICE.fullmatch(words)
+    return bool(offer and is_description(offer["lead"]))
 
 
 def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | None:

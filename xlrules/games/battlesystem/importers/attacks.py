@@ -71,6 +71,9 @@ _OTHER_AIMS = {
     "another reach at times": re.compile(r"\((?:or )?[\d/]+ (?:ft|feet) "),
     "another bonus at times": re.compile(r"\(\+\d+ (?:to hit )?with"),
 }
+# The longest short range of a thrown weapon in the SRD, which is the javelin's.
+_LONGEST_THROW = 30
+_SMALL_BLADE = re.compile(r"(?i)kni[fv]e|dirk|shiv|stiletto|hatchet|cleaver")
 _LABEL = re.compile(r"see [a-z ]+|[a-z']+(?: of [a-z']+)?(?: [a-z']+)?")
 _NOT_IN_A_LABEL = re.compile(r"\b(?:plus|minus|pb|with|in|on|at|vs|area|\w+ed|\w+ing)\b")
 
@@ -151,7 +154,7 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     kind = opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE)
     kind = _kind_by_reach(kind, aim)
     is_spell = opening["means"] in ("spell", "magical")
-    reach = _range(name, kind, aim)
+    reach = _range(name, kind, aim, is_spell)
     return AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening)
 
 
@@ -211,12 +214,14 @@ def _aim_and_hit(text: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=1024)
-def _range(name: str, kind: str, aim: str) -> str:
+def _range(name: str, kind: str, aim: str, is_spell: bool) -> str:
     if kind == MELEE:
         return THROWN if re.search(r"\brange \d+(?: ft)?/\d|\d/\d+ range", aim) else MELEE
     if range_of_weapon(name) == THROWN:
         return THROWN
     if kind == RANGED:
         return RANGED
-    # A bolt of magic that works in melee too has one range. A thrown weapon has a short and a long one.
-    return RANGED if re.search(r"\branged? \d+\b(?!(?: ft)? ?/)", aim) else THROWN
+    # A bolt of magic that works in melee too has one range. A thrown weapon has two, or only its short one.
+    only = re.search(r"\branged? (\d{1,4})\b(?!(?: ft)? ?/)", aim)
+    is_weapon = not is_spell and (range_of_weapon(name) == MELEE or _SMALL_BLADE.search(name))
+    return RANGED if only and not (is_weapon and int(only[1]) <= _LONGEST_THROW) else THROWN

@@ -3,25 +3,27 @@
 import re
 from dataclasses import replace
 
-from xlrules.engine.dice import lowered
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.routine import is_multiattack
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
+from xlrules.games.battlesystem.importers.score_table import notices_of_scores, scores_and_saves
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.values import printed_saves
 
 _SECTIONS = (
     "Traits|Actions|Bonus Actions|Reactions|(?:Legendary|Lair|Mythic|Villain) Actions|Regional Effects"
 )
 _SECTION = re.compile(
-    rf"^((?i:{_SECTIONS})):?$|(?:^|(?<=[.)] ))({_SECTIONS}|{_SECTIONS.upper()}):? (?=[A-Z])".replace(
-        " A", r"\sA"
-    ),
+    (
+        rf"^((?i:{_SECTIONS}|Action|Bonus Action|Reaction|Legendary Actions?(?: \([^()\n]*\))?)):?$"
+        rf"|(?:^|(?<=[.)] ))({_SECTIONS}|{_SECTIONS.upper()}):? (?=[A-Z])"
+    ).replace(" A", r"\sA"),
     re.M,
 )
 _LABELS = (
     r"Speed|Saving\sThrows|Saves|Skills|(?:Damage\s|Condition\s)?(?:Vulnerabilit|Immunit)(?:y|ies)"
     r"|(?:Damage\s)?Resistances?|Senses|Languages|Gear|Initiative|Proficiency\sBonus|Challenge(?:\sRating)?|CR|STR"
+    r"|(?:Resist(?:ant)?|Immune|Vulnerable|Weak(?:ness(?:es)?)?)(?:\sto)?(?=:)"
 )
 _LABEL = re.compile(
     rf"(?:^(?=[A-Z])((?i:{_LABELS}))|\b(?<!Magic\s)(?<!Legendary\s)({_LABELS}))\b(?![.,])[:|\s]{{0,5}}", re.M
@@ -33,10 +35,6 @@ _CHALLENGE = re.compile(
     re.M,
 )
 _SENTENCE_OR_TITLE = re.compile(r"\n(?=[A-Z][^\n.]{0,60}\. [A-Z])")
-_NAMED_SCORE = re.compile(
-    rf"\b({'|'.join(ABILITIES)})\b[:|\s]{{1,5}}(\d\d?)\b(?:[|\s]+[-+]?\d\d?[| ]+([-+]?\d\d?)\b)?"
-)
-_SCORES_BELOW = re.compile(r"\W+".join(ABILITIES) + r"((?:[-:|\s]*\b\d\d?\b(?:\s?\([^()]{1,5}\))?){6})")
 
 
 def filled_in(block: StatBlock, text: str) -> StatBlock:
@@ -44,8 +42,11 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
     head, *pieces = _SECTION.split(text)
     sections: dict[str, list[Entry]] = {}
     for own_line, run_in, prose in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        title = " ".join((own_line or run_in).lower().split())
-        sections.setdefault(title, []).extend(split_entries(prose))
+        heading = " ".join((own_line or run_in).lower().split())
+        title, _, bracket = heading.partition(" (")
+        # The bracket says how many legendary actions it has, as their introduction does.
+        introduction = [Entry("", heading)] if bracket else []
+        sections.setdefault(title.removesuffix("s") + "s", []).extend(introduction + split_entries(prose))
     end = _end_of_lines(head)
     traits = [entry for entry in split_entries(head[end:]) if entry.name] + sections.pop("traits", [])
     actions = sections.pop("actions", None)
@@ -53,7 +54,7 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         first = next((place for place, entry in enumerate(traits) if _is_attack(entry)), len(traits))
         traits, actions = traits[:first], traits[first:]
     lines = _lines(head[:end])
-    scores, saves = _scores(lowered(head[:end]))
+    scores, saves = scores_and_saves(head[:end])
     bonus_actions, reactions, legendary = (
         sections.pop(title, []) for title in ("bonus actions", "reactions", "legendary actions")
     )
@@ -71,6 +72,7 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         bonus_actions=bonus_actions,
         reactions=reactions,
         legendary_actions=legendary,
+        notices=block.notices + notices_of_scores(head[:end], {*scores, *saves}),
     )
 
 
@@ -96,17 +98,10 @@ def _lines(head: str) -> dict[str, str]:
     lines: dict[str, str] = {}
     for label, end in zip(labels, [one.start() for one in labels[1:]] + [len(head)], strict=False):
         words = (label[1] or label[2]).lower().removeprefix("damage").strip()
-        key = re.sub(r"(resist|immun|vulner).*", r"\1", words.split()[0])
-        lines.setdefault(key, " ".join(head[label.end() : end].split()).strip("| "))
+        key = re.sub(r"(resist|immun|vulner).*", r"\1", re.sub(r"^weak", "vulner", words.split()[0]))
+        line = " ".join(head[label.end() : end].split()).strip("| ")
+        if key not in lines:
+            lines[key] = line
+        elif key in ("resist", "immun", "vulner"):
+            lines[key] += f"; {line}"
     return lines
-
-
-def _scores(head: str) -> tuple[dict[str, int], dict[str, int]]:
-    """The ability scores, and the saves that a 2024 block prints beside them."""
-    if below := _SCORES_BELOW.search(head):
-        scores = re.findall(r"\d+", re.sub(r"\([^()]*\)", "", below[1]))
-        return dict(zip(ABILITIES, map(int, scores), strict=True)), {}
-    named = _NAMED_SCORE.findall(head)[: len(ABILITIES)]
-    return {name: int(score) for name, score, _ in named}, {
-        name: int(save) for name, _, save in named if save
-    }

@@ -15,7 +15,8 @@ _MOST_WORDS = 7
 _WORD = r"[A-Z+][\w'’+/-]{0,30}"
 _TITLE = rf"{_WORD}(?:,?\s(?:{_WORD}|of|the|and|or|but|in|to|with|from|for|an?|on)){{0,5}}"
 _HEADING = re.compile(
-    rf"(?:^|(?<=[.!?)\n]))\s{{0,3}}(?P<name>{_TITLE}(?:\s?\([^()]{{0,80}}\))?)(?:\.(?=\s*[A-Z+]|\s+\w)|:(?=\s))"
+    rf"(?:^|(?<=[.!?)\n]))\s{{0,3}}(?P<name>{_TITLE}(?:\s?\([^()]{{0,80}}\))?)"
+    r"(?:\.(?=\s*[A-Z+]|\s+\w)|:(?=\s)|(?:(?<=Day\))|(?<=Rest\))|(?<=[-–]6\))|(?<=ge 6\)))(?=\s[A-Z]))"
 )
 _MULTIATTACK = re.compile(r"\b((?:Multi-?\s?attack|MULTIATTACK)(?:\s\([^()]{0,80}\))?)(?:[.:]|\s(?=[A-Z]))")
 # These labels stand inside an entry.
@@ -29,8 +30,14 @@ _UNFINISHED = re.compile(
     r"^(?:an?|the|its|his|her|their|this|uses?|using|casts?|with|of|and|or|by|to|in|on|for|from|see|is|are|be|has|can"
     r"|as|then|either|[A-Z]\w*)$|(?:[\d,(-]|['’]s)$"
 )
-_OPENING_LIMIT = re.compile(r"[\s*_]*(\([^()]*(?:[Rr]echarge|\d ?/ ?[A-Za-z])[^()]*\))[\s.*_]*")
-_OPENS_A_LIST = re.compile(r"one\sof\sthe\sfollowing(?:\s(?:effects|options))?[.:]$")
+_OPENING_LIMIT = re.compile(
+    r"[\s*_]*(?:\(([^()]*(?:[Rr]echarge|\d ?/ ?[A-Za-z])[^()]*)\)|(Recharge \d(?:\W\d)?|\d/[Dd]ay)[.:])[\s.*_]*"
+)
+# A list of breaths ends where the breaths do, and one of actions may be all that a monster can do.
+_OPENS_A_LIST = re.compile(
+    r"one\sof\s(?:the\sfollowing|these)(?:\s(?!(?i:breath|actions?\b))\w+){0,3}(?:\s\([^()]*\))?[.:]$"
+)
+_OPENS_BREATHS = re.compile(r"[^.:]*one of the following breath[a-z ]*[.:](?:\n|$)")
 _OFFERS_OPTIONS = re.compile(r"\b(?:following|below|random)\b")
 
 
@@ -58,7 +65,7 @@ def split_entries(prose: str) -> list[Entry]:
 def with_limit_in_name(entry: Entry) -> Entry:
     """Some files start an action's text with the "(Recharge 5-6)" that belongs to its name."""
     limit = _OPENING_LIMIT.match(entry.text)
-    return Entry(f"{entry.name} {limit[1]}", entry.text[limit.end() :]) if limit else entry
+    return Entry(f"{entry.name} ({limit[1] or limit[2]})", entry.text[limit.end() :]) if limit else entry
 
 
 def with_options_joined(entries: list[Entry]) -> list[Entry]:
@@ -99,6 +106,9 @@ def _is_option(entry: Entry, earlier: Entry) -> bool:
         return True
     if not _OFFERS_OPTIONS.search(earlier.text):
         return False
+    # A breath need not be called one, but it does force a save.
+    if _OPENS_BREATHS.match(earlier.text) and "DC" in entry.text:
+        return True
     words, earlier_words = (
         {word.rstrip("s") for word in one.name.lower().split()} for one in (entry, earlier)
     )

@@ -48,12 +48,16 @@ _SPEED_IN_A_FORM = re.compile(
     r"(?:^|[(,;] ?)(\d+) ft\.?(?:,? (?:and )?(?:(?:climb|swim|fly) \d+ ft\.?|\d+ ft\.? climb))*"
     r" in ([a-z ,]+?) forms?\b"
 )
+_FLYING_SPEED = re.compile(
+    r"(?i)\b(?:fly(?:ing)?|flight)(?: speed)?:? ?(\d{1,3})(?!\d)"
+    r"|\b(\d{1,3}) ?(?:ft\.?|feet|')? \(?fly(?:ing)?\b(?!(?: speed)?:? ?\d)"
+)
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
 
 
 def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]:
     """`form` is the form of a shapechanger that its attacks are from."""
-    fly = re.search(r"\bfly(?:ing)?:? ?(\d{1,3})(?!\d)", block.speed, re.I)
+    fly = _FLYING_SPEED.search(block.speed)
     has_dice = re.search(r"\d ?[dD]\d", block.hp)
     immunities = _defences(block.immunities)
     # Where other weapons cannot hurt it at all, to resist magic weapons is to resist every weapon.
@@ -76,7 +80,7 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         "hit_dice": _hit_dice(block.hit_dice or (block.hp if has_dice else "")),
         "cr": challenge(block.cr),
         "speed": None if is_misplaced else walking_speed(_speed_of_form(block.speed, form)),
-        "fly": (int(fly[1]) or None) if fly else None,
+        "fly": (int(fly[1] or fly[2]) or None) if fly else None,
         "creature_size": size_in(block.size) or None,
         **{f"{ability}_save": _save(block, ability, remarks) for ability in ABILITIES},
         "resistances": _defences(resistances),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
+from xlrules.games.battlesystem.importers.note_markup import without_links, without_note_markup
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     Record,
@@ -21,19 +22,16 @@ from xlrules.games.battlesystem.importers.values import (
 # A fence may sit inside a callout, whose lines start with ">".
 _FENCE = re.compile(r"(?P<margin>[> ]*)(?P<marks>`{3,}|~{3,}) *statblock *")
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---", re.S)
-_WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)\]\]")
-_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)")
-# The plugin leaves links in this form in what it exports.
-_STORED_LINK = re.compile(r"<(STATBLOCK-\w+-LINK)>(?:[^<|]*\|)?([^<]*)</?\1>")
 _OTHER_GAMES = re.compile(r"pathfinder|pf ?[12]|starfinder|13th age|fate|daggerheart|bunkers", re.I)
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
 _UNCOUNTED = {"lair_actions": "Lair Actions", "mythic_actions": "Mythic Actions"}
 _MOST_BASES = 20
 # The key under which a record lists the fields that replace those of its base in the bestiary.
 _REPLACED = " replaced"
-_FIELD_OF_KEY = {"spells": "spellcasting"} | {
-    f"damage_{field}": field for field in ("resistances", "immunities", "vulnerabilities")
-}
+_DEFENCES = ("resistances", "immunities", "vulnerabilities")
+_FIELD_OF_KEY = {"spells": "spellcasting"} | {f"damage_{field}": field for field in _DEFENCES}
+# A layout of the DM's own may use a stat block's labels for its keys.
+_USUAL_KEYS = {"saving_throws": "saves"} | {field: f"damage_{field}" for field in _DEFENCES}
 
 
 def blocks_from_obsidian(text: str) -> Found:
@@ -81,14 +79,11 @@ def _parsed(source: str, first_line: int) -> Record:
     from xlrules.games.battlesystem.importers.safe_yaml import parsed_yaml
 
     # The plugin takes links out first, since YAML would read their brackets as lists.
-    record = parsed_yaml(_without_links(source), first_line)
+    record = parsed_yaml(without_links(source), first_line)
     if not isinstance(record, dict):
         raise XlrulesError('It has no fields. Write one to a line, as in "ac: 14".')
-    return {str(key).lower(): value for key, value in record.items()}
-
-
-def _without_links(text: str) -> str:
-    return _STORED_LINK.sub(r"\2", _MARKDOWN_LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text)))
+    fields = {str(key).lower().replace(" ", "_"): value for key, value in record.items()}
+    return {_USUAL_KEYS.get(key, key): value for key, value in fields.items()}
 
 
 def _prose(value: Any, joiner: str = "\n") -> str:
@@ -96,7 +91,7 @@ def _prose(value: Any, joiner: str = "\n") -> str:
         return joiner.join(f"{key}: {_prose(inner, ', ')}" for key, inner in value.items())
     if isinstance(value, list):
         return joiner.join(filter(None, (_prose(inner, joiner) for inner in value)))
-    return _without_links(as_text(value)).replace("`", "")
+    return without_note_markup(as_text(value))
 
 
 class _Note:
@@ -178,7 +173,7 @@ def _entries(listed: Any) -> list[Entry]:
     entries = []
     for one in as_list(listed):
         if isinstance(one, dict) and one.keys() & {"name", "desc"}:
-            entries.append(Entry(_prose(one.get("name")), _described(one)))
+            entries.append(Entry(_name_with_limit(one), _described(one)))
         elif isinstance(one, dict):
             entries += [Entry(_prose(name), _prose(text)) for name, text in one.items()]
         elif isinstance(one, list) and one:
@@ -187,6 +182,14 @@ def _entries(listed: Any) -> list[Entry]:
             name, _, rest = text.partition(". ")
             entries.append(Entry(name, rest))
     return entries
+
+
+def _name_with_limit(entry: Record) -> str:
+    """A DM may give the limit on an action's use a field of its own."""
+    name, recharge = _prose(entry.get("name")), _prose(entry.get("recharge"))
+    uses = _prose(entry.get("uses") or entry.get("usage"), " ")
+    limit = f"Recharge {recharge}" if recharge else f"{uses}/Day" if uses.isdecimal() else uses
+    return f"{name} ({limit})" if limit and "(" not in name else name
 
 
 def _described(entry: Record) -> str:

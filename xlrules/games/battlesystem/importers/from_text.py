@@ -1,6 +1,8 @@
 """Stat blocks as pasted text, SRD markdown or Homebrewery."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +10,7 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.block_text import filled_in
 from xlrules.games.battlesystem.importers.figures import SIZE
+from xlrules.games.battlesystem.importers.note_markup import without_note_markup
 from xlrules.games.battlesystem.importers.stat_block import Found, StatBlock
 from xlrules.games.battlesystem.importers.values import refused
 from xlrules.rosters.files.prose import without_markup
@@ -42,6 +45,8 @@ _RUN_ON = re.compile(
 )
 # It marks such a break, and unlike a new line it leaves the numbers of the lines as they were.
 _BREAK = "\f"
+# A comment, a picture, and the marks before the title of an Obsidian callout.
+_UNSEEN = re.compile(r"<!--(?s:(?!<!--).)*?-->|!\[[^\[\]\n]*\]\([^()\n]*\)|\[![\w-]+\][-+]?|^title:", re.M)
 # Only other games and editions print these figures.
 _OTHER_GAMES = {
     "Pathfinder, or D&D 3rd or 4th edition": re.compile(
@@ -61,7 +66,7 @@ class _Head:
 
 
 def blocks_from_text(text: str) -> Found:
-    text = without_markup(text)
+    text = _as_it_is_shown(text)
     blocks = list(_blocks(_RUN_ON.sub(_BREAK, text)))
     if all(block.problem for block in blocks) and _FIGURE.search(text) and (game := _other_game(text)):
         raise XlrulesError(game)
@@ -71,6 +76,15 @@ def blocks_from_text(text: str) -> Found:
         if not (block.actions or block.problem)
     ]
     return Found(blocks, notices)
+
+
+def _as_it_is_shown(source: str) -> str:
+    """The words that a reader of the page sees, each on the line that it has in the source."""
+    text = _UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), source)
+    text = re.sub("[\\ufb00-\\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    # A hyphen that opens a line is taken for a bullet, so a minus sign is put for one before a figure.
+    text = re.sub(r"(?m)^([>|\t ]*)-(?=\d+(?:[\s|)]|$))", "\\1\N{MINUS SIGN}", text)
+    return without_markup(without_note_markup(re.sub(r"&\w+;", lambda name: html.unescape(name[0]), text)))
 
 
 def _other_game(text: str) -> str:

@@ -18,13 +18,13 @@ USUAL_BUDGET = 3
 
 _BUDGET = re.compile(
     rf"(?:take|has) (\d|{'|'.join(CARDINALS)}) legendary actions?|legendary action uses:? (\d)"
-    r"|legendary actions \((\d)/(?:turn|round)\)"
+    r"|legendary actions \((\d)(?:(?:/| per )(?:turn|round))?\)"
 )
 # An introduction with no more than these words only gives the usual rules for legendary actions.
 _INTRODUCTION = word_set(
     "the a it its he she his her they their can take has legendary action actions option options choosing from"
     " following below only one be used at time and end of another creature's creatures turn regains regain spent"
-    " start immediately after expend use uses to all expended each are regained"
+    " start immediately after expend use uses to all expended each turns are regained"
 )
 # No battle is fought in a lair.
 _IN_ITS_LAIR = re.compile(r" \(\d in lair\)")

@@ -1,39 +1,74 @@
-"""Defences that a stat block gives by the name of a trait, as Black Flag's "Swarm Resilience" does."""
+"""Defences that a stat block gives in a trait, such as Black Flag's "Swarm Resilience"."""
 
 import re
 from dataclasses import replace
 
-from xlrules.games.battlesystem.importers.stat_block import StatBlock
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.vocabulary import words_in
 from xlrules.games.battlesystem.importers.wording import SOMETIMES, TYPE, plain
 
-_FIELDS = {"resistant": "resistances", "immune": "immunities", "vulnerable": "vulnerabilities"}
-_DEFENCE = re.compile(rf"\b(?:is|are) ({'|'.join(_FIELDS)}) to ((?:(?!\b(?:is|are|has)\b)[^.])*)")
-_DAMAGE = re.compile(rf"\b(?:{TYPE},? (?:and )?)+damage(?: from [^,]*?(?=,| and |$))?")
+_FIELDS = {"resistan": "resistances", "immun": "immunities", "vulnerab": "vulnerabilities"}
+_STEM = re.compile("|".join(_FIELDS))
+_DEFENCE = re.compile(
+    rf"\b(?:is|are|has|and)(?: also)? ({_STEM.pattern})[a-z]+ to"
+    rf" ((?:(?!\b(?:is|are|has|and (?:{_STEM.pattern})[a-z]+)\b)[^.])*)"
+)
+# "Immune to disease and poison" covers poison damage too.
+_DAMAGE = re.compile(
+    rf"\b(?:{TYPE},? (?:and )?)+damage(?: from [^,]*?(?=,| and |$))?|(?<=^disease and )poison$"
+)
 _ONLY_DEFENCES = re.compile(r"[^.,|]*\|(?:\W|in addition|it)*")
-_CHOICE = re.compile(r"\b(?:or|one type)\b")
+_CHOICE = re.compile(r"\b(?:or|one type|type of|except)\b")
+# This is matched against words with no punctuation, in which the monster is "it".
+_ABOUT_ITSELF = re.compile(r"(?:in addition )?(?:it|he|she) (?:also )?(?:is|has)\b")
+# These show that the trait is about an object, or a state that comes and goes.
+_NOT_ITS_USUAL_SELF = re.compile(
+    r"\b(?:ac|object|forms?|during|as long as|(?:in|under) (?!addition)[a-z]+)\b"
+)
 
 
 def with_named_defences(block: StatBlock) -> StatBlock:
-    """Puts the damage types that such a trait states in place of its name. One with a proviso is left alone."""
+    """Adds the damage types that a trait states to its defences. A trait with a proviso is left alone."""
     lines = {field: getattr(block, field) for field in _FIELDS.values()}
     listed = {item.strip() for line in lines.values() for item in re.split(r"[,;|]", line)}
     traits = []
     for trait in block.traits:
         is_named = trait.name and (trait.name in listed or trait.name.endswith("Resilience"))
-        text = plain(trait.text) if is_named else ""
+        text = _without_what_is_met(trait.text) if is_named else _own_defences(trait, block.name)
         defences = _DEFENCE.findall(text)
         has_proviso = SOMETIMES.search(text.replace("saves against", ""))
         if not defences or has_proviso or any(_CHOICE.search(words) for _, words in defences):
             traits.append(trait)
             continue
-        lines = {field: _without(trait.name, line) for field, line in lines.items()}
+        lines = {field: _without(trait.name, line) if is_named else line for field, line in lines.items()}
         for degree, words in defences:
             field = _FIELDS[degree]
             lines[field] = "; ".join(filter(None, [lines[field], *_DAMAGE.findall(words)]))
         # No fight has conditions, so only a trait that does more than resist things needs to be named.
-        if not _ONLY_DEFENCES.fullmatch(_DEFENCE.sub("|", text)):
+        if not _ONLY_DEFENCES.fullmatch(_DEFENCE.sub("|", plain(trait.text))):
             traits.append(trait)
     return replace(block, traits=traits, **lines)
+
+
+def _own_defences(trait: Entry, owner: str) -> str:
+    """The sentences in which a trait that always holds gives the monster itself a defence against damage."""
+    # A bracket in the name limits the trait, and a number makes it a line of a table to roll on.
+    if not _STEM.search(trait.text.lower()) or re.search(r"[(\d]", trait.name):
+        return ""
+    text = _without_what_is_met(trait.text)
+    if _NOT_ITS_USUAL_SELF.search(text) or SOMETIMES.search(text) or ":" in text:
+        return ""
+    return ". ".join(
+        sentence
+        for sentence in text.split(". ")
+        if _ABOUT_ITSELF.match(words_in(sentence, owner))
+        and any(_DAMAGE.search(words) for _, words in _DEFENCE.findall(sentence))
+    )
+
+
+def _without_what_is_met(prose: str) -> str:
+    """A proviso holds if the stat block's own figures include what it gives."""
+    return ". ".join(one for one in plain(prose).split(". ") if "(included above)" not in one)
 
 
 def _without(name: str, line: str) -> str:

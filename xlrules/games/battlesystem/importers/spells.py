@@ -7,6 +7,7 @@ from dataclasses import replace
 from xlrules.engine.dice import Dice
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.passage import IN_PART
+from xlrules.games.battlesystem.importers.spell_names import names_in
 from xlrules.games.battlesystem.importers.stat_block import SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.values import first_few
 from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
@@ -78,8 +79,12 @@ _ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+\d (?:bonus )?to each d
 # What a caster needs for its spells is taken to be at hand.
 _COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
 # A line that starts with a star and has several words is a footnote, unless it is a list or is in italics.
-_FOOTNOTE = re.compile(r"\n\s*[*†]+ ?(?=(?:[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+,)[^*\n]*$)", re.M)
+_FOOTNOTE = re.compile(
+    r"\n\s*[*†]+ ?(?=(?:[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+(?:,| [^:\n]*$))[^*\n]*$)", re.M
+)
 _HIGHEST_LEVEL = 9
+# Words that hold a damage spell's name may be another spell's, such as "venomous fireball", if no more than this.
+_MOST_WORDS_IN_A_NAME = 3
 _RULES = spell_list.usual_spells()
 # A name with a space left out or two letters swapped, such as "firebolt", has the same letters.
 _BY_LETTERS = {"".join(sorted(name.replace(" ", ""))): name for name in _RULES}
@@ -166,7 +171,9 @@ def read_spells(
         listed = text[heading.end() : following.start() if following else len(text)]
         listed, *footnote = re.split(r"\.(?![^()]*\))", listed, maxsplit=1)
         unread += footnote
-        if not has_commas:
+        if "," not in listed and (
+            not has_commas or len(listed.partition("(")[0].split()) > _MOST_WORDS_IN_A_NAME
+        ):
             listed = _with_commas(listed, actions)
         bracket = heading["bracket"] or ""
         if not _SLOTS.fullmatch(bracket) or (bracket[:1].isdigit() and int(heading["level"]) in slots):
@@ -259,7 +266,8 @@ def _differs(action: Entry, caster: Spellcasting) -> bool:
 def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> list[KnownSpell]:
     spells = []
     # A list that has lost its commas still shows that a spell ends with its bracket.
-    for piece in parted(re.sub(r"\) (?=[a-z])", "), ", text), ",;"):
+    pieces = parted(re.sub(r"\) (?=[a-z])", "), ", text), ",;")
+    for piece in (one for run in pieces for one in _each_spell(run)):
         words, _, remark = piece.removesuffix(")").partition("(")
         if re.search(
             r"[\d:]", words
@@ -289,6 +297,13 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
             )
             spells.append(KnownSpell(name, uses, at_will, min(level or 0, _HIGHEST_LEVEL) or None))
     return spells
+
+
+def _each_spell(piece: str) -> list[str]:
+    """Parts names that have no comma between them. A bracket belongs to the last."""
+    run, bracket, remark = piece.partition("(")
+    *earlier, last = names_in(run, _RULES)
+    return [*earlier, f"{last} {bracket}{remark}".strip()] if earlier else [piece]
 
 
 def _steps_up(name: str, remark: str) -> int | None:

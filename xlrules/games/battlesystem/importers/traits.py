@@ -61,6 +61,7 @@ _BEARS_ON_A_FIGHT = re.compile(
 _ADDS_TO_SAVES = re.compile(
     r"\b(?:adds?|applies|bonus(?! action)|penalty)\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"
 )
+_ONLY_PROFICIENT_SAVES = re.compile(r"\bincluded [a-z ]+ saving throw proficiencies")
 
 # Books give these rules other names too, such as Fiendish Regeneration. The words only say which rule to try.
 _SIGNS_OF_A_RULE = {
@@ -142,9 +143,13 @@ def is_known(name: str) -> bool:
 
 def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
     """The saves are used as they are printed, which may be without a bonus that a trait gives."""
-    if "sav" in entry.text and not re.search(r"\b(?:included|accounted)\b(?![^.]*\bsav)", entry.text):
-        for sentence in filter(_ADDS_TO_SAVES.search, plain(entry.text).split(". ")):
-            remarks.unused(short_name(entry.name), sentence)
+    if "sav" not in entry.text:
+        return
+    is_included = re.search(r"\b(?:included|accounted)\b(?![^.]*\bsav)", entry.text)
+    if not is_included or _ONLY_PROFICIENT_SAVES.search(entry.text):
+        for sentence in plain(entry.text).split(". "):
+            if _ADDS_TO_SAVES.search(re.sub(r" \(included[^()]*\)", "", sentence)):
+                remarks.unused(short_name(entry.name), sentence)
 
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:

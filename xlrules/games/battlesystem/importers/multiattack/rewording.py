@@ -38,6 +38,7 @@ _REWORDINGS = tuple(
         r"(?=\.|$)": "",
         r", all against the same target| with one of its weapons| that must have different targets": "",
         r"((?:^|\. )[^.,]* or [^.,]*),? and then makes\b": r"\1. it also makes",
+        r"^([^.,:]* attacks or [^.,:]* attacks), and (?=one [a-z ]+ attack\b)": r"\1. it also makes ",
         r"(?<=\. )before or after these attacks, (?:it|he|she|the [a-z ]+) (?=uses)": "it also ",
         r"(?<=replace )any number of": "any of",
         r"(?<=replace )one or both": "any of the",

@@ -1,0 +1,47 @@
+"""The table of ability scores in a pasted stat block, in whichever order its cells were copied."""
+
+import re
+
+from xlrules.engine.dice import lowered
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES
+
+# A PDF sets these in small capitals, which are copied with a space after the first letter, as in "S tr".
+_ABILITY = re.compile(
+    r"\b(?:s ?tr(?:ength)?|d ?ex(?:terity)?|c ?on(?:stitution)?|i ?nt(?:elligence)?|w ?is(?:dom)?|c ?ha(?:risma)?)\b"
+)
+_GAP = r"[-:|\s]*"
+_HEADINGS = r"\W+".join(ABILITIES)
+_SIX_BONUSES = rf"((?:{_GAP}?(?:[-+]\d\d?|(?<![-+])\b0)\b){{6}})"
+_NAMED_SCORE = re.compile(
+    rf"\b({'|'.join(ABILITIES)})\b[:|\s]{{1,5}}(\d\d?)\b(?:[|\s]+[-+]?\d\d?[|\s]+([-+]?\d\d?)\b)?"
+)
+_SCORES_BELOW = re.compile(
+    rf"{_HEADINGS}(?:{_GAP}scores?)?((?:{_GAP}(?<!-)\b\d\d?\b(?:\s?\([^()]{{1,5}}\))?){{6}})"
+)
+_MODIFIERS_BELOW = re.compile(_HEADINGS + _SIX_BONUSES)
+_ROW_OF_SAVES = re.compile(rf"\bsaves?{_SIX_BONUSES}")
+
+
+def scores_and_saves(head: str) -> tuple[dict[str, int], dict[str, int]]:
+    """The ability scores, and the saves that the table gives. Where it has only modifiers, they are the saves."""
+    text = _ABILITY.sub(lambda name: name[0].replace(" ", "")[:3], lowered(head))
+    below = _SCORES_BELOW.search(text)
+    bonuses = _ROW_OF_SAVES.search(text) or _MODIFIERS_BELOW.search(text)
+    if below or bonuses:
+        return _by_column(below), _by_column(bonuses)
+    named = _NAMED_SCORE.findall(text)[: len(ABILITIES)]
+    scores = {name: int(score) for name, score, _ in named}
+    return scores, {name: int(save) for name, _, save in named if save}
+
+
+def notices_of_scores(head: str, read: set[str]) -> list[str]:
+    """A notice if the block names all six abilities, but the figures of some were not read."""
+    has_table = len(set(_ABILITY.findall(head.lower()))) >= len(ABILITIES)
+    if not has_table or len(read) == len(ABILITIES):
+        return []
+    return ["its table of ability scores was not understood. Check its saves."]
+
+
+def _by_column(row: re.Match[str] | None) -> dict[str, int]:
+    figures = re.findall(r"-?\d+", re.sub(r"\([^()]*\)", "", row[1])) if row else []
+    return dict(zip(ABILITIES, map(int, figures), strict=False))
