@@ -174,3 +174,31 @@ def test_pasting_the_rows_in_a_workbook(tmp_path):
     after = iron(edited(path, tmp_path / "logged.xlsx", [one for one in pasted if one[-1] != ""]))["Tracker"]
     assert str(after).count("already in the Log") == 2
     assert not any(after[top + 1]) and "Levy" not in str(after[:17])
+
+
+WIPED_OUT = [{"year": 1014, "month": 2, "force": "Guard", "dead": 150, "wounded": 50}]
+
+
+@each_game
+@pytest.mark.parametrize("pair", [("Guard", "Orcs"), ("Orcs", "Guard")])
+def test_a_unit_that_the_log_has_emptied_neither_strikes_nor_is_struck(key, pair):
+    page = played(key, [blow(key, *pair)], log=WIPED_OUT)
+    assert page["tracker.problem"][0]
+    assert rows_of(page) == []
+
+
+@each_game
+def test_an_emptied_unit_fights_once_its_wounded_are_back(key):
+    page = played(key, [blow(key, "Guard", "Orcs")], MARCH | {"month": 5}, log=WIPED_OUT)
+    assert [row["force"] for row in rows_of(page)] == ["Guard", "Orcs"]
+
+
+def test_an_emptied_d20_unit_has_no_hp_or_strength():
+    page = played("d20", [], log=WIPED_OUT)
+    assert [page[f"tracker_status.{name}"][0] for name in ("hp_left", "strength")] == [0, 0]
+
+
+@pytest.mark.parametrize("key", ["d20", "mail-and-steel"])
+def test_the_match_up_refuses_an_emptied_unit(key):
+    page = Pages(army(key, log=WIPED_OUT), match_up=[{"unit": "Guard"}, {"unit": "Orcs"}])
+    assert "nobody left to fight today" in page["match_up.problem"][0]

@@ -21,6 +21,7 @@ from xlrules.model.pages import At, Block, Item, typed_column
 
 # Two years is far longer than any siege stays in doubt.
 SIEGE_WEEKS = whole(0, 104)
+NOBODY_LEFT = "That force has nobody left to fight today: by the Log, all are dead or wounded."
 
 
 def pick_unit(table: Table, name: str, roster: Listing, help: str, **more: Any) -> Choice:

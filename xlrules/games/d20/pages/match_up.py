@@ -6,7 +6,7 @@ from xlrules.games.d20.pages.attacks import ATTACKS, TOO_MANY_KILLS, TypedAttack
 from xlrules.games.d20.rules import combat, scales, units
 from xlrules.games.d20.rules import house_rules as rules
 from xlrules.games.d20.rules.standing import Aftermath, Standing, standing_after
-from xlrules.model.pairs import Pair, of_the_enemy, pick_option
+from xlrules.model.pairs import NOBODY_LEFT, Pair, of_the_enemy, pick_option
 
 pair = Pair("match_up", units.listing, "unit", "A unit from Units.")
 sides = pair.table
@@ -50,6 +50,7 @@ def _standing(side: Number) -> Standing:
 
 
 _typed = standing_after(_full, taken, dealt)
+sides.check(units.campaign.none_left.at(pair.unit), NOBODY_LEFT, pair.pick.typed)
 sides.check(scales.differs(_own_scale, _own_scale.max()), scales.TWO_SCALES, pair.pick.typed)
 sides.check(_typed.destroyed, "That much damage has destroyed the unit.", taken)
 sides.check(kills.otherwise(0) > _typed.troops, TOO_MANY_KILLS, kills)

@@ -203,7 +203,7 @@ _turn_shown, _next_line = rounds.show(_now.destroyed)
 _STATUS = [
     status_hp,
     status_troops,
-    status.step("strength", status_troops / _now.full.troops, SHARE),
+    status.step("strength", status_troops.over(_now.full.troops), SHARE),
     status.step("damage_bonus", _now.damage_bonus, SIGNED),
     status_morale,
     status.step("initiative", _now.initiative(), SIGNED),

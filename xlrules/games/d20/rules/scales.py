@@ -70,7 +70,7 @@ def in_battle(
         unit,
         troops,
         scale,
-        table.step(f"{prefix}full_hp", overridden(units.unit_hp, hp), WHOLE),
+        table.step(f"{prefix}full_hp", when(troops > 0, overridden(units.unit_hp, hp)), WHOLE),
         table.step(f"{prefix}full_bonus", overridden(units.damage_bonus, units.bonus_for(blocks)), SIGNED),
     )
 

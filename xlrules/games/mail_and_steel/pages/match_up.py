@@ -9,7 +9,7 @@ from xlrules.games.mail_and_steel.rules import house_rules as rules
 from xlrules.games.mail_and_steel.rules.combat import AttackPools, Situation
 from xlrules.games.mail_and_steel.rules.standing import Aftermath, Standing, survival_dice
 from xlrules.model.pages import Page
-from xlrules.model.pairs import Pair, of_the_enemy, other_side, pick_option
+from xlrules.model.pairs import NOBODY_LEFT, Pair, of_the_enemy, other_side, pick_option
 
 pair = Pair("match_up", units.listing, "unit", "A unit from Units.")
 sides = pair.table
@@ -44,6 +44,7 @@ _magnitude = sides.step("magnitude", units.magnitude.at(pair.unit) - lost)
 _order = sides.step("order_in_use", when(order.given, order.row, units.order.row.at(pair.unit)))
 _ranged = sides.flag_step("ranged", kind.is_("ranged"))
 _typed = Standing(pair.unit, _magnitude, wounds, _order)
+sides.check(units.campaign.none_left.at(pair.unit), NOBODY_LEFT, pair.pick.typed)
 sides.check(_typed.beaten, "A unit that has lost so much Magnitude is gone.", lost)
 sides.check(
     wounds >= _typed.health, "At Incapacitated it loses a Magnitude and heals: type that instead.", wounds

@@ -71,9 +71,11 @@ def _standing(steps: Table, names: str, fighter: Fighter, sums: Sequence[Number]
     """A unit after the changes so far. Its order is carried as a change of row in the list of orders."""
     unit, (lost, wounds, reordered, leaders_penalty) = fighter.roster_row, sums
     start = start_with(steps, names, unit, fighter.count)
+    # Magnitude 0 is a solo unit that still stands, so one that the log has emptied starts a step below that.
+    is_empty = (unit > 0) & (fighter.count < 1)
     return Standing(
         unit,
-        steps.step(names.format("magnitude"), start.magnitude - lost),
+        steps.step(names.format("magnitude"), when(is_empty, -1, start.magnitude - lost)),
         steps.step(names.format("health_lost"), wounds),
         steps.step(names.format("order"), units.order.row.at(unit) + reordered),
         planned=start,

@@ -28,7 +28,7 @@ from xlrules.games.war_machine.rules.forces import POINTS
 from xlrules.games.war_machine.rules.history import History
 from xlrules.games.war_machine.rules.rating import Forces
 from xlrules.model.battle_record import ALREADY_LOGGED
-from xlrules.model.pairs import SIEGE_WEEKS, Pair, of_the_enemy, other_side
+from xlrules.model.pairs import NOBODY_LEFT, SIEGE_WEEKS, Pair, of_the_enemy, other_side
 
 MOST_MODIFIERS, MOST_DEEDS = 10, 6
 
@@ -197,7 +197,7 @@ class Terms:
     def check_anyone_is_left(self, force: Choice) -> None:
         force.typed.table.check(
             self.forces.campaign.none_left.at(force.row) & ~self.history.is_logged,
-            "That force has nobody left to fight today: by the Log, all are dead or wounded.",
+            NOBODY_LEFT,
             force.typed,
         )
 
