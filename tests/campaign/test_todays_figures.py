@@ -176,6 +176,18 @@ def test_a_log_outlasts_joining_frames_or_its_loss_is_refused(tmp_path):
         xlrules.recalculate(pd.read_csv(tmp_path / "saved.csv"))
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_rows_that_were_saved_as_text_need_their_log_again(tmp_path):
+    army = xlrules.read_roster(*WAR)
+    army.to_csv(tmp_path / "saved.csv", index=False)
+    saved = pd.read_csv(tmp_path / "saved.csv")
+    again = xlrules.recalculate(saved, log=pd.read_csv(WAR[1]), today="1014-3")
+    assert again["strength_today"].tolist()[:2] == [560, 700]
+    # The saved rows may be of another war, so the log that the others carry does not stand in for theirs.
+    with pytest.raises(XlrulesError, match="no longer carries"):
+        xlrules.recalculate(pd.concat([army.head(1), saved.tail(2)]))
+
+
 def test_filtering_a_frame_changes_no_figure(recwarn):
     army = xlrules.read_roster(*WAR)
     # Only the last row of the log, which is another force's, makes today 1015-4.

@@ -66,22 +66,36 @@ def _holds_marks(label: object) -> bool:
     return str(label).startswith(READ_WITH)
 
 
+def _marks(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.loc[:, list(map(_holds_marks, frame.columns))]
+
+
+def _contexts_in_cells(frame: pd.DataFrame) -> set[_Context]:
+    return {cell.context for cell in _marks(frame).to_numpy().ravel() if isinstance(cell, _Mark)}
+
+
 def _context_of(frame: pd.DataFrame) -> _Context:
-    marked = frame.loc[:, list(map(_holds_marks, frame.columns))]
-    cells = [cell for cell in marked.to_numpy().ravel() if isinstance(cell, str)]
-    contexts = {cell.context for cell in cells if isinstance(cell, _Mark)}
+    contexts = _contexts_in_cells(frame)
     if len(contexts) > 1:
         raise XlrulesError(
             "These rows come from several calls of read_roster, each with its own log, contingents or house"
-            " rules. Recalculate each frame before you join them."
+            " rules. Give all the files to one call, or else recalculate each frame and join only the results."
         )
-    context = contexts.pop() if contexts else frame.attrs.get("xlrules")
-    if context is None and cells:
+    return contexts.pop() if contexts else frame.attrs.get("xlrules") or _Context(None, None, {})
+
+
+def _check_nothing_is_lost(frame: pd.DataFrame, given: list[str]) -> None:
+    """Saving a frame as text keeps only the words of its marks. What they name must then be `given` again."""
+    if "xlrules" in frame.attrs and not _contexts_in_cells(frame):
+        return
+    saved = (row for row in _marks(frame).to_numpy().tolist() if _Mark not in map(type, row))
+    named = {name for row in saved for cell in row if isinstance(cell, str) for name in cell.split(", ")}
+    if lost := sorted(named.difference(given)):
         raise XlrulesError(
-            f"These forces were read with more ({quoted(cells[0])}), which this frame no longer carries. Read the"
-            f" file again with read_roster, or drop the column {READ_WITH} to rate them without it."
+            f"Some of these forces were read with more ({quoted(', '.join(lost))}), which this frame no longer"
+            f" carries. Pass that too, or read the files again with read_roster. To rate them without it, drop the"
+            f" column {READ_WITH}."
         )
-    return context or _Context(None, None, {})
 
 
 def read_roster(
@@ -128,6 +142,7 @@ def rate_frame(
 ) -> Roster:
     """Rates a frame, with any contingents and log. The frame becomes the roster's first source."""
     known = _context_of(frame)
+    _check_nothing_is_lost(frame, companions(contingents is not None, log is not None, rules))
     contingents = known.parts if contingents is None else contingents
     parts = [] if contingents is None else [_grid(contingents, "contingents")]
     chosen, sources = recognise([_grid(frame, "frame"), *parts], _system(system or known.system))
@@ -154,7 +169,7 @@ def _rows_of_forces_filtered_out(frame: pd.DataFrame, roster: Roster) -> dict[Ta
     They are not removed, since the whole log gives the campaign its start and its today.
     """
     read, names = _context_of(frame).names, list(map(name_key, roster.names))
-    marked = frame.loc[:, list(map(_holds_marks, frame.columns))]
+    marked = _marks(frame)
     was_added = marked.isna().all(axis=1).to_numpy() & (not marked.empty)
     # A force that seems to be gone may be here under a new name, and must not be rated without its rows.
     is_renamed = any(
