@@ -58,6 +58,10 @@ def test_a_bad_log_row_is_its_forces_answer():
     assert ("log, row 1: More are dead" in first[0], second) == (True, [1000])
 
 
+def test_some_of_the_rows_with_the_whole_log_are_told_to_pass_them_all():
+    assert all("pass every row" in answer for [answer] in strength(None, rows=FORCES[:2]))
+
+
 def test_lite_does_not_take_a_blank_for_wounded_who_are_back_at_once():
     function, log = udfs.XLRULES_RESULT.record, [["Year", "Month", "Force", "Wounded", "Back in"]]
     start = "mymics", "Strength today", [HEADINGS], zeros_as_text(FORCES[:1]), None, None

@@ -131,7 +131,7 @@ def cards(
     status = report(roster)
     if date:
         if not (changed := _changed_since(roster, printing, date)):
-            tell(f"No card has changed since {written_date(date)}, so nothing was written.")
+            tell(f"No card has changed since the end of {written_date(date)}, so nothing was written.")
             raise click.exceptions.Exit(status)
         tell(f"Changed since {written_date(date)}: {', '.join(changed)}.")
         printing = replace(printing, only=changed)

@@ -45,7 +45,7 @@ _SIDE_NAME_WIDTH = 15
 # A grid column prints about 8 points wide, and a bold small letter is half its size wide.
 # With more of them than this to a column, a name would print smaller than 7 points.
 _LETTERS_A_COLUMN = 2.2
-_DIFFERENCE = Kind(number_format="+#,##0.0;−#,##0.0;0")
+_DIFFERENCE = Kind(number_format=r"+#,##0.0;\−#,##0.0;0")
 
 _BAR = replace(CELL, font="Arial", size=7)
 

@@ -62,7 +62,8 @@ class Rated:
                     problems[row] = f"{problems[row]} {advice} {stray}"
                 # A call has nowhere else to tell of a row that belongs to nobody.
                 if not suspects and is_blamed(link, roster.values, stray.row):
-                    problems = [problem or str(stray) for problem in problems]
+                    told = f"{stray} If it is another force's, pass every row."
+                    problems = [problem or told for problem in problems]
             for force, problem in firsts.items():
                 if force:
                     problems[force - 1] = str(problem)
