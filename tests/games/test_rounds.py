@@ -64,7 +64,7 @@ def test_a_row_that_departs_from_the_plan_is_pointed_out_and_counts():
         "By the Plan, the attacker arrives in round 2. Troops lost: 45.",
         "By the Plan, the target is in the rear. Troops lost: 45.",
         "Destroyed.",
-        "Troops lost: 45.",
+        "It has already acted in this round. Troops lost: 45.",
     ]
 
 
@@ -96,10 +96,26 @@ def test_a_wrong_row_is_refused(rows, problem):
     assert problem in planned(*rolls(Reds=1), *rows)["tracker.problem"][-1]
 
 
+def test_a_likely_slip_is_pointed_out_and_counts():
+    rows = [
+        blow("Reds", "Blues"),
+        blow("Reds", "Blues"),
+        blow("Blues", "Late", round=2),
+        blow("Late", "Reds", round=7),
+    ]
+    remarks = planned(*rolls(Reds=9, Blues=5, Late=1), *rows)["tracker.remark"][3:]
+    assert [one.partition("Troops lost")[:2] for one in remarks] == [
+        ("", "Troops lost"),
+        ("It has already acted in this round. ", "Troops lost"),
+        ("The target is on its own side. ", "Troops lost"),
+        ("Check the Round: by the initiative rows it is 1. ", "Troops lost"),
+    ]
+
+
 def test_a_unit_may_withdraw_in_the_round_after_its_charge():
     rows = [*rolls(Reds=1), blow("Reds", "Blues", action="charge"), *rolls(Reds=1)]
     tries = [blow("Reds", "Blues", action="withdraw", attack_roll=die, damage_dice=None) for die in (14, 15)]
-    held, away = planned(*rows, *tries)["tracker.remark"][-2:]
+    held, away = (planned(*rows, one)["tracker.remark"][-1] for one in tries)
     assert (held, away[:12]) == ("It is held: it needed 15.", "It gets away")
 
 

@@ -19,7 +19,7 @@ from xlrules.engine import (
 from xlrules.engine.kinds import whole
 from xlrules.model.lineup import MORE_THAN_ANY_ROSTER
 from xlrules.model.pages import At, Block
-from xlrules.model.turn_log import TurnLog
+from xlrules.model.turn_log import OWN_SIDE, TurnLog
 
 # Each round takes two rows a unit.
 ROWS = 200
@@ -97,7 +97,15 @@ class Rounds:
         targets_turn = self._counted * MORE_THAN_ANY_ROSTER + log.target.row
         targets_score = self._above("targets_score", self._scores, self._turn, targets_turn)
         self._fells_a_tie = table.step("fells_a_tie", when(targets_score.equals(self._acts_at), self._fells))
-        self._notice = table.text_step("against_the_plan", self._against_the_plan(is_melee))
+        is_misnumbered = (self._counted > 0) & ~self.number.equals(self._counted)
+        slips: list[tuple[Condition, Text | str]] = [
+            (log.strikes_own_side, OWN_SIDE),
+            (is_misnumbered, join("Check the Round: by the initiative rows it is ", self._counted, ". ")),
+            (log.is_hostile & (self._counted > 0) & ~is_first, "It has already acted in this round. "),
+        ]
+        self._notice = table.text_step(
+            "against_the_plan", join(words_first(slips), self._against_the_plan(is_melee))
+        )
         self._said = words(
             self.rolls,
             words(

@@ -29,6 +29,7 @@ ROWS = 100
 ALONE = {"initiative": "init; roll initiative", "wait": "pass; move; hold"}
 # The standings lie in two halves, side by side, so that they can stay in view and leave room to type.
 STANDINGS_LINES = ROOM // 2
+OWN_SIDE = "The target is on its own side. "
 
 
 @dataclass(frozen=True)
@@ -159,8 +160,11 @@ class TurnLog:
         `is_fighting` says which rows are part of the battle that goes into the log, if not all.
         """
         lineup, both = self.lineup, self.attacker.given & self.target.given
+        self.is_hostile = both & is_hostile
+        own, struck = (lineup.plan.side.at(one.plan_row) for one in (self.attacking, self.struck))
+        self.strikes_own_side = self.is_hostile & (own > 0) & own.equals(struck)
         self._outcome = outcome = TurnOutcome(
-            lineup, self.shown, self.attacker, self.target, both & is_hostile, is_fighting
+            lineup, self.shown, self.attacker, self.target, self.is_hostile, is_fighting
         )
         self.gate = gate = Table("tracker_gate", rows=[{}])
         # Its losses have changed the units, so playing its rows again would give another result.

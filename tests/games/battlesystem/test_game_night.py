@@ -292,3 +292,28 @@ def test_only_a_trait_with_dice_is_named_on_a_hit():
 def test_a_row_with_only_a_round_does_not_hold_up_the_log():
     page = played([ROWS[0], {"round": 2}, {"attacker": "Rogue"}])
     assert page["tracker.faulty"] == [0, 0, 1]
+
+
+VOLLEY = act("Archers", "Orcs", roll=10)
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([VOLLEY | {"round": 1}, VOLLEY | {"round": 22}], "Check the Round: the row above is in round 1."),
+        ([VOLLEY | {"round": 2}, VOLLEY | {"round": 1}], "Check the Round: the row above is in round 2."),
+        ([VOLLEY | {"round": 1}, VOLLEY], "It has already attacked"),
+        ([act("Archers", GUARD, roll=10)], "The target is on its own side."),
+        ([fireball(GUARD, 20, 3)], "The target is on its own side."),
+        ([act("Orcs", GUARD, d20=19, amount=11)], "With a d20, only one"),
+        ([act("Fighter", "Orcs", roll=15)], "This is a unit's roll"),
+        ([VOLLEY | {"round": 1}, VOLLEY | {"round": 2}], "60% hit"),
+        ([VOLLEY | {"round": 1, "creatures": 20}, VOLLEY | {"creatures": 20}], "60% hit"),
+        ([VOLLEY | {"round": 1, "roll": 2}, VOLLEY], "60% hit"),
+        ([VOLLEY, VOLLEY], "60% hit"),
+    ],
+)
+def test_only_a_likely_slip_is_pointed_out_and_its_row_still_counts(rows, said):
+    page = played(rows)
+    assert page["tracker.remark"][-1].startswith(said)
+    assert page["tracker.killed"][-1] > 0

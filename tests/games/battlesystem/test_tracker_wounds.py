@@ -181,3 +181,11 @@ def test_it_reads_every_area_in_the_bestiary_as_the_odds_do():
             )
             for (one,) in (parse_areas(unit["area"]) for unit in some)
         ]
+
+
+@pytest.mark.parametrize("caught", [5, 8])
+def test_every_save_counts_when_an_area_could_catch_more_than_are_left(caught):
+    three_fall = {"action": "flat", "target": "Ogres", "amount": 3 * 59}
+    page = played(three_fall, area(28, caught, 2))
+    assert page["tracker.hit_points_dealt"][1] == 3 * 28 + 2 * 14
+    assert page["tracker.remark"][1].startswith("5 caught, and 2 saved")

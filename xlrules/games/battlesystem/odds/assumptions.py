@@ -113,7 +113,7 @@ def _rulings(fighter: Fighter) -> Iterator[str]:
         yield f"{name} can fly, but lands and fights within reach."
     if regeneration := traits.trait(fighter.profile, names.REGENERATION):
         how = "is burnt, and " if "fire" in regeneration.stopped_by else ""
-        yield f"A fallen {name} {how}stays down."
+        yield f"{name}: any that falls {how}stays down."
     if traits.trait(fighter.whole, names.SUNLIGHT_SENSITIVITY):
         yield f"There is no sunlight to hinder {name}."
 

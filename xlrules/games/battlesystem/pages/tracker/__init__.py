@@ -1,7 +1,7 @@
 """The Tracker sheet, which carries each unit's state down its rows.
 
 `entries` has what is typed. `initiative`, `changes`, `ranks`, `powers` and `attacks` work out a row's figures, `blows`
-applies them, and `remarks` and `standings` say what came of it.
+applies them, and `remarks` and `standings` say what came of it. `slips` points out likely mistakes.
 """
 
 from dataclasses import replace

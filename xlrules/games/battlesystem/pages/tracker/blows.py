@@ -142,7 +142,9 @@ _pooled = before.by_method(
 )
 
 _first = fight.Standing(unit, False, _groups.dead * _hp + _groups.lost_by_first)
-_area = hurt_groups.Area(most_caught, most_caught - entries.saved, when(is_area, whole), _half)
+caught = least(most_caught, standing)
+saved = least(entries.saved, caught)
+_area = hurt_groups.Area(most_caught, caught - saved, when(is_area, whole), _half)
 _hurt_regrouped, _layers = _groups.after(_area, when(is_healing, _amount), table.sound & _regroups)
 # This is negative for healing.
 hit_points = table.step(

@@ -134,7 +134,11 @@ _rounds_so_far = table.step("rounds_so_far", log.round.sum_below(table.row, tabl
 typed_round = table.step("typed_round", log.round.at(_rounds_so_far.position_of(_rounds_so_far)))
 this_round = largest(1, typed_round)
 
-table.check(_spell.given & spell_row.equals(0), "Spell is not a name on Spells.", _spell)
+table.check(
+    _spell.given & spell_row.equals(0),
+    "Spell is not a name on Spells. Add it there, or clear it and pick an Action.",
+    _spell,
+)
 table.check(is_attack & ~log.attacker.given, "Pick the attacker, or another Action.", log.attacker.typed)
 table.check(is_blow & log.attacker.row.equals(target.row), "A unit cannot attack itself.", log.target.typed)
 
@@ -159,7 +163,7 @@ _only_for(
 _only_for(
     creatures, creatures.given, "a unit's attack, an area or a new frontage", is_massed, is_area, is_change
 )
-_only_for(saved, saved > 0, "area damage", is_area)
+table.check((saved > 0) & ~is_area, "Saved is only for area damage: pick that Action, or clear it.", saved)
 _only_for(attacks_as.typed, attacks_as.given, "an attack with a weapon", is_attack & spell_row.equals(0))
 _only_for(damage_type.typed, damage_type.given, "an Amount of damage", is_single, is_area, is_flat)
 _only_for(

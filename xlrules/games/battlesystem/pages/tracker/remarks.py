@@ -1,8 +1,16 @@
 """The Tracker's What now column, which says what to roll and then what happened."""
 
-from xlrules.engine import Condition, Number, Text, join, least, words, words_first
+from xlrules.engine import Condition, Number, Text, join, words, words_first
 from xlrules.engine import operations as op
-from xlrules.games.battlesystem.pages.tracker import attacks, blows, entries, fighters, initiative, powers
+from xlrules.games.battlesystem.pages.tracker import (
+    attacks,
+    blows,
+    entries,
+    fighters,
+    initiative,
+    powers,
+    slips,
+)
 from xlrules.games.battlesystem.pages.tracker.entries import attacker, by_crt, log, table, target
 from xlrules.games.battlesystem.rules import house_rules, morale, units
 from xlrules.games.battlesystem.rules import plan as orders
@@ -94,7 +102,7 @@ def _by_one_creature() -> Text:
 
 def _by_an_area() -> Text:
     needed = table.step("d20_to_save", powers.d20_to_save(attacks.cover))
-    caught = least(blows.most_caught, blows.standing)
+    caught = blows.caught
     on_average = (caught * (21 - needed.otherwise(21)).within(0, 20) / 20).rounded()
     ability = words_first([(powers.ability.equals(one), one.title()) for one in units.saves])
     save = join(
@@ -112,7 +120,7 @@ def _by_an_area() -> Text:
         words(
             powers.is_known,
             join(powers.name, ": ", _dice_to_roll, powers.limit, "."),
-            "Type the Amount.",
+            words(~entries.amount.given, "Type the Amount."),
         ),
         words(caught > 0, join(" It catches ", caught, "."), " Type How many are caught, or pick a Spell."),
         words(needed.given & (caught > 0), save),
@@ -120,7 +128,7 @@ def _by_an_area() -> Text:
     report = join(
         caught,
         " caught, and ",
-        least(entries.saved, caught - least(caught, blows.most_caught - entries.saved)),
+        blows.saved,
         " saved",
         words(needed.given, join(" (on ", needed, "+)")),
         ". They lose ",
@@ -170,20 +178,19 @@ _initiative = words(
     join("Its initiative is ", initiative.on_this_row, "."),
     "Type its initiative under Amount, or else its d20 and its Bonus.",
 )
-remark = log.remark(
-    words_first(
-        [
-            (entries.is_initiative, _initiative),
-            (log.is_alone, "It strikes no blow."),
-            (entries.is_change, _change),
-            (entries.is_morale, _morale),
-            (entries.is_healing, _healing),
-            (attacks.uses_weapon & attacks.made.cannot_hurt, "The target is immune to all of its attacks."),
-            (
-                entries.is_blow & ~entries.is_massed & blows.multiplier.equals(0),
-                "The target is immune to that damage.",
-            ),
-        ],
-        table.text_step("report", words(entries.is_blow, _blow)),
-    )
+_said = words_first(
+    [
+        (entries.is_initiative, _initiative),
+        (log.is_alone, "It strikes no blow."),
+        (entries.is_change, _change),
+        (entries.is_morale, _morale),
+        (entries.is_healing, _healing),
+        (attacks.uses_weapon & attacks.made.cannot_hurt, "The target is immune to all of its attacks."),
+        (
+            entries.is_blow & ~entries.is_massed & blows.multiplier.equals(0),
+            "The target is immune to that damage.",
+        ),
+    ],
+    table.text_step("report", words(entries.is_blow, _blow)),
 )
+remark = log.remark(join(slips.notice, _said))
