@@ -58,6 +58,13 @@ def test_scores_that_cannot_be_read_get_a_notice():
         ("Damage Immunities [[Damage Types#Poison|poison]]", "immunities", "poison"),
         ("Damage Resistances fire\nDamage Resistances cold", "resistances", "cold, fire"),
         ("**Weaknesses:** fire", "vulnerabilities", "fire"),
+        ("Saving Throws STR +6, CON +4", "str_save", 6),
+        ("Saving Throws Dex +1,\nStr +6", "str_save", 6),
+        ("Saving Throw Proficiencies Str +6", "str_save", 6),
+        ("damage resistances: cold", "resistances", "cold"),
+        ("**Damage Resistances.** cold", "resistances", "cold"),
+        ("Resistant cold\nImmune fire", "immunities", "fire"),
+        ("Movement 30 ft., fly 60 ft.", "fly", 60),
         ("**Resist:** cold", "resistances", "cold"),
         ("**Immune:** acid", "immunities", "acid"),
     ],
@@ -115,8 +122,32 @@ def test_a_heading_may_count_the_legendary_actions():
     assert row["legendary"] == "2 x Bite +4 1d6+2 piercing, melee"
 
 
-def test_an_attack_in_a_comment_is_not_read():
-    assert pasted(actions=f"<!--\n{BITE.replace('Bite', 'Old')}\n-->")["other_attacks"] is None
+@pytest.mark.parametrize("comment", ["<!--\n{}\n-->", "%% {} %%"])
+def test_an_attack_in_a_comment_is_not_read(comment):
+    assert pasted(actions=comment.format(BITE.replace("Bite", "Old")))["other_attacks"] is None
+
+
+@pytest.mark.parametrize(
+    ("parts", "words"),
+    [
+        ({"lines": "Saving Throws Str, Con"}, "Str, Con"),
+        ({"lines": "Speed 9 m"}, "metres"),
+        ({"traits": "Brave. It is brave.\nDamage Resistances cold"}, "Damage Resistances cold"),
+        ({"actions": BITE.replace("Bite", "2x Claw")}, "2x Claw"),
+    ],
+)
+def test_a_figure_that_is_not_read_gets_a_notice(parts, words):
+    assert words in pasted(**parts)["Import notices"]
+
+
+def test_hit_points_with_a_space_in_them_get_a_notice():
+    row = read(f"Hound\nArmor Class 13\nHit Points 1 30 (20d10 + 20)\nActions\n{BITE}")
+    assert "1 30" in row["Import notices"]
+
+
+def test_a_line_may_break_before_a_minus():
+    claw = BITE.replace("Bite", "Claw").replace("5 (1d6 + 2)", "2 (1d6\n- 1)")
+    assert pasted(actions=claw)["other_attacks"] == "1 x Claw +4 1d6-1 piercing, melee"
 
 
 @pytest.mark.parametrize("dice", ["6 (`1d8 + 2`)", "6 (`dice: 1d8+2`)", "`dice:1d8+2|avg` (`1d8 + 2`)"])

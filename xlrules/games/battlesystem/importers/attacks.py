@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from xlrules.engine.dice import MINUS_SIGNS
+from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.hits import Hit, read_hit
 from xlrules.games.battlesystem.importers.passage import IN_PART, SOME_CREATURES
 from xlrules.games.battlesystem.importers.stat_block import Entry
@@ -73,6 +74,7 @@ _OTHER_AIMS = {
 }
 # The longest short range of a thrown weapon in the SRD, which is the javelin's.
 _LONGEST_THROW = 30
+_COUNT_IN_NAME = re.compile(r"^[2-9] ?[x×] | [x×] ?[2-9]$")
 _SMALL_BLADE = re.compile(r"(?i)kni[fv]e|dirk|shiv|stiletto|hatchet|cleaver")
 _LABEL = re.compile(r"see [a-z ]+|[a-z']+(?: of [a-z']+)?(?: [a-z']+)?")
 _NOT_IN_A_LABEL = re.compile(r"\b(?:plus|minus|pb|with|in|on|at|vs|area|\w+ed|\w+ing)\b")
@@ -147,6 +149,8 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
         is_label = words == limit.unread and _is_label(words)
         (hit.remarks.unused if is_label else hit.remarks.partly_used)(name, words)
         hit.left_out.append(IN_PART)
+    if _COUNT_IN_NAME.search(name):
+        hit.remarks.notices.append(f"the number in {quoted(name)} is not read. Give it in a Multiattack.")
     if not needs_opening:
         _account_for_aim(name, aim, owner, hit)
     if ("pb" in rest or "proficiency" in rest) and _ADDS_PROFICIENCY.search(rest):

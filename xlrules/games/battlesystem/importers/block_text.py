@@ -3,12 +3,14 @@
 import re
 from dataclasses import replace
 
+from xlrules.engine.dice import MINUS_SIGNS
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.routine import is_multiattack
 from xlrules.games.battlesystem.importers.score_table import notices_of_scores, scores_and_saves
-from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
 from xlrules.games.battlesystem.importers.values import printed_saves
+from xlrules.games.battlesystem.importers.wording import Remarks
 
 _SECTIONS = (
     "Traits|Actions|Bonus Actions|Reactions|(?:Legendary|Lair|Mythic|Villain) Actions|Regional Effects"
@@ -20,13 +22,24 @@ _SECTION = re.compile(
     ).replace(" A", r"\sA"),
     re.M,
 )
+# "STR" opens the table of scores, unless a sign shows that it is one of the saves.
 _LABELS = (
     r"Speed|Saving\sThrows|Saves|Skills|(?:Damage\s|Condition\s)?(?:Vulnerabilit|Immunit)(?:y|ies)"
-    r"|(?:Damage\s)?Resistances?|Senses|Languages|Gear|Initiative|Proficiency\sBonus|Challenge(?:\sRating)?|CR|STR"
-    r"|(?:Resist(?:ant)?|Immune|Vulnerable|Weak(?:ness(?:es)?)?)(?:\sto)?(?=:)"
+    r"|(?:Damage\s)?Resistances?|Senses|Languages|Gear|Initiative|Proficiency\sBonus|Challenge(?:\sRating)?|CR"
+    rf"|STR(?!:?\s?[-+{MINUS_SIGNS}])"
+)
+# Other publishers' and DMs' own labels. Sentences use these words too, so they must open a line with no full stop.
+_RARER_LABELS = (
+    r"Movement|(?:Saving\sThrow(?:\sProficiencies)?|Resist(?:ant)?|Immune|Vulnerable|Weak(?:ness(?:es)?)?)"
+    r"(?:\sto(?=:))?(?!\sto\b|[^\n]*\.)"
 )
 _LABEL = re.compile(
-    rf"(?:^(?=[A-Z])((?i:{_LABELS}))|\b(?<!Magic\s)(?<!Legendary\s)({_LABELS}))\b(?![.,])[:|\s]{{0,5}}", re.M
+    rf"(?:^(?=[A-Z]|[a-z ]+:)((?i:{_LABELS}|{_RARER_LABELS}))|\b(?<!Magic\s)(?<!Legendary\s)({_LABELS}))"
+    r"\b(?:\.(?= [^\n.]*$(?!\n[a-z]))|(?![.,]))[:|\s]{0,5}",
+    re.M,
+)
+_STRAY_LINE = re.compile(
+    r"^(?:Damage (?:Resistances|Immunities|Vulnerabilities)|Saving Throws)\b(?!\.).*", re.M
 )
 # The last of the labelled lines, as in "Challenge 5 (1,800 XP) Proficiency Bonus +3".
 _CHALLENGE = re.compile(
@@ -55,15 +68,22 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         traits, actions = traits[:first], traits[first:]
     lines = _lines(head[:end])
     scores, saves = scores_and_saves(head[:end])
+    line_of_saves = lines.get("saving") or lines.get("saves", "")
+    printed = printed_saves(line_of_saves)
+    remarks = Remarks(notices=notices_of_scores(head[:end], {*scores, *saves}))
+    if any(name in line_of_saves.lower() and name not in printed for name in ABILITIES):
+        remarks.partly_used("saving throws", line_of_saves)
+    for line in _STRAY_LINE.findall(head, end):
+        remarks.partly_used("traits", line)
     bonus_actions, reactions, legendary = (
         sections.pop(title, []) for title in ("bonus actions", "reactions", "legendary actions")
     )
     return replace(
         block,
         cr=lines.get("challenge") or lines.get("cr", ""),
-        speed=lines.get("speed", ""),
+        speed=lines.get("speed") or lines.get("movement", ""),
         scores=scores,
-        saves=saves | printed_saves(lines.get("saving") or lines.get("saves", "")),
+        saves=saves | printed,
         resistances=lines.get("resist", ""),
         immunities=lines.get("immun", ""),
         vulnerabilities=lines.get("vulner", ""),
@@ -72,7 +92,7 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         bonus_actions=bonus_actions,
         reactions=reactions,
         legendary_actions=legendary,
-        notices=block.notices + notices_of_scores(head[:end], {*scores, *saves}),
+        notices=block.notices + remarks.notices,
     )
 
 

@@ -41,8 +41,8 @@ _DEFENCE_SPELLINGS = {
 # By difflib's measure, this is the likeness of a word of seven letters to one with a letter more.
 _ONE_LETTER_OFF = 0.93
 _FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=;|$)")
-# A number outside the brackets, after the first, is another total or something to add.
-_OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))")
+# A number outside the brackets, after the first, is another total, something to add, or a stray digit.
+_OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))|^\d+ \d+\b")
 _HIT_POINTS_AND_DICE = re.compile(r"\d ?\(\d+d\d")
 _SPEED_IN_A_FORM = re.compile(
     r"(?:^|[(,;] ?)(\d+) ft\.?(?:,? (?:and )?(?:(?:climb|swim|fly) \d+ ft\.?|\d+ ft\.? climb))*"
@@ -73,6 +73,8 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         remarks.notices.append(
             f"its speed, {quoted(block.speed)}, looks like hit points. Check both figures."
         )
+    if re.search(r"\d ?m(?:et(?:re|er)s)?\b", block.speed):
+        remarks.notices.append(f"its speed, {quoted(block.speed)}, is in metres. Type it in feet.")
     return {
         "name": block.name,
         "ac": _whole(ac_of_form(block.ac, form)),

@@ -46,7 +46,9 @@ _RUN_ON = re.compile(
 # It marks such a break, and unlike a new line it leaves the numbers of the lines as they were.
 _BREAK = "\f"
 # A comment, a picture, and the marks before the title of an Obsidian callout.
-_UNSEEN = re.compile(r"<!--(?s:(?!<!--).)*?-->|!\[[^\[\]\n]*\]\([^()\n]*\)|\[![\w-]+\][-+]?|^title:", re.M)
+_UNSEEN = re.compile(
+    r"<!--(?s:(?!<!--).)*?-->|%%(?s:.*?)%%|!\[[^\[\]\n]*\]\([^()\n]*\)|\[![\w-]+\][-+]?|^title:", re.M
+)
 # Only other games and editions print these figures.
 _OTHER_GAMES = {
     "Pathfinder, or D&D 3rd or 4th edition": re.compile(
@@ -83,7 +85,7 @@ def _as_it_is_shown(source: str) -> str:
     text = _UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), source)
     text = re.sub("[\\ufb00-\\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     # A hyphen that opens a line is taken for a bullet, so a minus sign is put for one before a figure.
-    text = re.sub(r"(?m)^([>|\t ]*)-(?=\d+(?:[\s|)]|$))", "\\1\N{MINUS SIGN}", text)
+    text = re.sub(r"(?m)^([>|\t ]*)-(?=\d+(?:[\s|]|$)| ?\d+\))", "\\1\N{MINUS SIGN}", text)
     return without_markup(without_note_markup(re.sub(r"&\w+;", lambda name: html.unescape(name[0]), text)))
 
 
