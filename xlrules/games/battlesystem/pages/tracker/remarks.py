@@ -120,7 +120,7 @@ def _by_an_area() -> Text:
         words(
             powers.is_known,
             join(powers.name, ": ", _dice_to_roll, powers.limit, "."),
-            words(~entries.amount.given, "Type the Amount."),
+            words(entries.amount.given, "It is an area.", "Type the Amount."),
         ),
         words(caught > 0, join(" It catches ", caught, "."), " Type How many are caught, or pick a Spell."),
         words(needed.given & (caught > 0), save),
