@@ -47,6 +47,7 @@ def with_parts(*rows):
         [PIKES, BOWS, ["Legion", "Everyone", 1000, 1.4, "", ""]],
         [PIKES, BOWS, ["Legion", "All ranks", 1000, 1.4, "chain", ""]],
         [PIKES, BOWS, ["Legion", "Legion (combined)", 1000, 1.4, "chain", ""]],
+        *([PIKES, BOWS, ["Legion", name, 900, 1, "", ""]] for name in ("Overall", "All", "Sum of troops")),
         [PIKES, BOWS, ["Legion", "Spring", 900, 1.4, "chain", "Total"]],
     ],
 )
@@ -58,7 +59,7 @@ def test_a_contingent_that_may_be_a_total_stops_only_its_own_force(rows):
 
 
 @pytest.mark.parametrize(
-    ("name", "unit_hp"), [("Total", ""), ("Everyone", ""), ("", ""), ("Pikes (combined)", ""), ("Levy", 30)]
+    ("name", "unit_hp"), [("Total", 22), ("Everyone", ""), ("", ""), ("Pikes (combined)", ""), ("Levy", 30)]
 )
 def test_a_d20_member_that_may_be_a_total_stops_its_unit(name, unit_hp):
     headings, (blank,) = as_ranges([dict.fromkeys([*D20, "ac"], "")])
@@ -71,9 +72,11 @@ def test_a_d20_member_that_may_be_a_total_stops_its_unit(name, unit_hp):
     assert rating[1] == unit_hp
 
 
-def test_a_cell_function_does_not_count_a_contingent_called_total():
-    parts = [PARTS, PIKES, BOWS, ["Legion", "Total", 900, 1, "chain", ""], ORCS]
-    assert "may be a total" in udfs.MYMICS_BR(*as_ranges(FORCES), parts)[0][0]
+@pytest.mark.parametrize("total", [["Legion", "Total", 900, 1, "chain", ""], ["Total", "", 1000, "", "", ""]])
+def test_a_row_that_says_total_is_skipped_by_commands_and_cell_functions_alike(total):
+    expected = [force["br"] for force in with_parts(PIKES, BOWS, ORCS)]
+    assert [force["br"] for force in with_parts(PIKES, BOWS, total, ORCS)] == expected
+    assert udfs.MYMICS_BR(*as_ranges(FORCES), [PARTS, PIKES, BOWS, total, ORCS]) == [[br] for br in expected]
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,27 @@ class OtherHeading:
     ruled_out_by: str = ""
 
 
+@dataclass(frozen=True, eq=False)
+class SaidElsewhere:
+    """How the words typed in other fields fill a blank, as a Speed of "30 ft., fly 60 ft." fills Fly."""
+
+    fields: tuple[Column, ...]
+    # It is given each of those entries as tidy text, in lower case if the field takes remarks.
+    rule: Callable[..., Expression]
+    # The rule gives a blank unless an entry holds one of these, so Python need not work it out for the rest.
+    cues: tuple[str, ...]
+
+    @cached_property
+    def texts(self) -> dict[Column, Column]:
+        """For each field, a column that stands for its text."""
+        cells = Table("other_entries")
+        return {one: cells.given_text(one.name) for one in self.fields}
+
+    @cached_property
+    def value(self) -> Expression:
+        return self.rule(*self.texts.values())
+
+
 @dataclass(eq=False, repr=False)
 class Column(Expression):
     """`help` is a field's hint, or a step's reason. In an f-string, a column stands for its value."""
@@ -70,6 +91,7 @@ class Column(Expression):
     always: bool = False
     # Another field, whose remark in brackets fills a blank here if it is dice, as in "11 (2d8+2)".
     inside: Column | None = None
+    said_elsewhere: SaidElsewhere | None = None
     other_heading: OtherHeading | None = None
     # No rule needs this number, so an entry that cannot be read counts as a blank, and does not stop its row.
     dispensable: bool = False

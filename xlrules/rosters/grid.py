@@ -57,6 +57,8 @@ class Grid:
     names: dict[str, Area] = field(default_factory=dict)
     # Whether it is a sheet of a live workbook that xlrules made.
     generated: bool = False
+    # A generated grid has no notes among its rows, and no totals unless this is set.
+    skips_totals: bool = False
     # For an .xlsx or .xlsm, the sheet as it was read, to write results into.
     xml: "SheetXml | None" = None
     hidden: bool = False

@@ -138,11 +138,19 @@ def bare_text(column: Column) -> Text:
 
 
 def clean_formula(
-    column: Column, tidy: str, bare: str, worded: str, understood: str, used: str, wrong: str = ""
+    column: Column,
+    tidy: str,
+    bare: str,
+    worded: str,
+    understood: str,
+    used: str,
+    wrong: str = "",
+    said: str = "",
 ) -> str:
     """All but `column` are the addresses of cells. A field that lacks one of them has `tidy` for it.
 
-    `wrong` is the formula for a bad entry, if that is not to be the field's complaint.
+    `wrong` is the formula for a bad entry, if that is not to be the field's complaint. `said` is the formula for a
+    blank that other entries may fill.
     """
     kind, wrong = column.kind, wrong or literal("" if column.dispensable else complaint(column))
     blank = f'{tidy}=""' if column.required and kind.form == "text" else _among(tidy, ("", *BLANK_WORDS))
@@ -171,7 +179,7 @@ def clean_formula(
         blank = f'AND({blank},NOT(IFERROR(AND(ISNUMBER(FIND("d",{bare})),{_is_dice(bare)}),FALSE)))'
     if leads_its_row(column):
         return value
-    if_blank = f'IF({used}=1,{wrong},"")' if column.needs_entry else literal(column.default)
+    if_blank = f'IF({used}=1,{wrong},"")' if column.needs_entry else said or literal(column.default)
     return f"IF({blank},{if_blank},{value})"
 
 

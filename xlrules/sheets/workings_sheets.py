@@ -161,8 +161,18 @@ def _write_field(workings: Workings, field: Column, entry: str) -> None:
         field,
         workings.index[field],
         values,
-        clean_formula(field, text, bare, worded, understood, used),
+        clean_formula(field, text, bare, worded, understood, used, said=_said_elsewhere(workings, field)),
     )
+
+
+def _said_elsewhere(workings: Workings, field: Column) -> str:
+    """The formula for what other entries give a blank field, if they can give anything."""
+    if (source := field.said_elsewhere) is None:
+        return ""
+    cells: dict[object, str] = {
+        text: f"{column_letter(workings.typed_index[one])}{THIS_ROW}" for one, text in source.texts.items()
+    }
+    return formula(source.value, cells.__getitem__)
 
 
 def _tidy_texts(workings: Workings, field: Column) -> list[str]:

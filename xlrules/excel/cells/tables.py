@@ -162,8 +162,16 @@ def _with_doubts(roster: Roster, source: Source, argument: Argument) -> Roster:
 def range_source(table: Table, argument: Argument) -> Source:
     # Addresses within a range would be mistaken for the sheet's own.
     origins = ["heading row", *(f"row {row}" for row in range(1, argument.shape[0]))]
-    # As in a generated workbook, no row is passed over as a note or a total.
-    source = source_at(Grid(argument.name, "", argument.cells, origins=origins, generated=True), table, 0)
+    # Each force keeps its row, so that the answers line up. Among its parts, a total is skipped, as in a file.
+    grid = Grid(
+        argument.name,
+        "",
+        argument.cells,
+        origins=origins,
+        generated=True,
+        skips_totals=table.owner is not None,
+    )
+    source = source_at(grid, table, 0)
     missing = [field.label for field in table.fields if field.required and field not in source.fields]
     if missing:
         raise argument.refusal(f"Its first row must be headings, and must include {', '.join(missing)}.")

@@ -37,7 +37,8 @@ def find_rows(source: Source) -> list[str]:
             after_gap, in_other_table = True, False
             continue
         if grid.generated:
-            source.rows.append(row)
+            if not (grid.skips_totals and _is_total(source, cells, name, name_index)):
+                source.rows.append(row)
         elif in_other_table or (name.lower() in like_headings and _repeats_headings(source, row)):
             continue
         elif after_gap and source.rows and _heads_another_table(source, row):
@@ -91,13 +92,14 @@ def _is_total(source: Source, cells: Sequence[Cell], name: str, name_index: int 
         return False
     if TOTAL.fullmatch(name or next(filter(None, map(tidy, cells)))):
         return True
-    # A contingent is found by its force, and has a name of its own besides. With kit of its own, one that is
-    # called "Combined" or the like may be real. It is kept as a row, and put in doubt when it is read.
-    own_name = "" if name_index is None else tidy(cells[name_index])
-    if own_name == name or not TOTAL.fullmatch(own_name):
-        return False
-    texts = [tidy(cells[at]) for one, at in source.fields.items() if one.kind.is_text and one.name != "name"]
-    return sum(map(bool, texts)) < 2 or "total" in own_name.lower()
+    # A contingent is found by its force, and has a name of its own besides. One that is called "Combined" or the
+    # like may be real. It is kept as a row, and put in doubt when it is read.
+    return name_index is not None and says_total(tidy(cells[name_index]).lower())
+
+
+def says_total(text: str) -> bool:
+    """Words such as "average" and "all" may describe troops, so only "total" counts."""
+    return "total" in text and bool(TOTAL.fullmatch(text))
 
 
 def _note(cells: Sequence[Cell], indexes: Sequence[int], after_gap: bool, name_suffices: bool) -> str:

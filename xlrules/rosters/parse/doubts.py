@@ -11,7 +11,7 @@ from xlrules.errors import quoted
 from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, stems
-from xlrules.rosters.locate.rows import TOTAL
+from xlrules.rosters.locate.rows import TOTAL, says_total
 from xlrules.rosters.parse.heading_units import disagreement
 from xlrules.rosters.parse.values import YES_WORDS, Reading, read_cells
 
@@ -120,22 +120,19 @@ def _magnitudes(source: Source, readings: Mapping[Column, Reading]) -> Iterator[
 
 
 def _marked_totals(source: Source) -> Iterator[_Doubt]:
-    """Finds the parts of a force that a DM's own column calls a total. The rules see only the fields."""
+    """Finds the parts of a force that a name or a DM's own column calls a total, in more ways than the rules know."""
     count = next((one for one in source.fields if one.required and one.kind.counts_heads), None)
     if source.table.owner is None or count is None:
         return
-    for index in source.own:
-        for row, cell in _rows_where(source, index, _says_total).items():
+    tests: dict[int, Callable[[str], object]] = dict.fromkeys(source.own, says_total)
+    tests |= {index: TOTAL.fullmatch for one, index in source.fields.items() if one.name == "name"}
+    for index, test in tests.items():
+        for row, cell in _rows_where(source, index, test).items():
             yield (
                 count,
                 row,
                 f"The row says {quoted(cell)}, and may be a total of others. If it is, delete it.",
             )
-
-
-def _says_total(text: str) -> bool:
-    """Words such as "average" and "all" may describe troops, so only "total" counts."""
-    return "total" in text and bool(TOTAL.fullmatch(text))
 
 
 def _unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:

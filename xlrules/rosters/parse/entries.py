@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from xlrules.engine import Array, Column, Listing, Table, Values
 from xlrules.engine.dice import dice_counted, lowered
+from xlrules.engine.tables import SaidElsewhere
 from xlrules.errors import did_you_mean, quoted, suggestion
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell
@@ -55,9 +57,29 @@ def read_entries(entries: Entries, decimal_comma: bool = False) -> dict[Column, 
         if column.inside is not None and column.inside in entries:
             counts = {cell: _dice_in_brackets(cell) for cell in set(entries[column.inside])}
             inner = read_cells(column, [counts[cell] for cell in entries[column.inside]])
-            own = readings.setdefault(column, inner)
-            own.values = np.where(own.blank, inner.values, own.values)
+        elif column.said_elsewhere and (said := _said_elsewhere(column.said_elsewhere, entries)):
+            inner = read_cells(column, said)
+        else:
+            continue
+        own = readings.setdefault(column, inner)
+        own.values = np.where(own.blank, inner.values, own.values)
     return readings
+
+
+def _said_elsewhere(source: SaidElsewhere, entries: Entries) -> list[Cell]:
+    """What each row's other entries give. It is empty if no row's give anything."""
+    typed = {cell for one in source.fields for cell in entries.get(one, ()) if isinstance(cell, str)}
+    every_word = " ".join(typed).lower()
+    if not any(cue in every_word for cue in source.cues):
+        return []
+    rows = list(zip_longest(*(entries.get(one, ()) for one in source.fields)))
+    distinct = list(set(rows))
+    supplied = {
+        text: [lowered(tidy(row[at])) for row in distinct] for at, text in enumerate(source.texts.values())
+    }
+    found = (one if one == one else "" for one in Values(supplied).of(source.value).tolist())
+    said = dict(zip(distinct, found, strict=True))
+    return [said[row] or None for row in rows] if any(said.values()) else []
 
 
 def _dice_in_brackets(cell: Cell) -> int | None:

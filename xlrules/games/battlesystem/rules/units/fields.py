@@ -11,6 +11,7 @@ from xlrules.games.battlesystem.rules.kinds import ATTACKS, DAMAGE, DEFENCES, LO
 from xlrules.games.battlesystem.rules.notation import ABILITIES
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.routines import SUFFIXES, AttackColumns
+from xlrules.games.battlesystem.rules.units.said_elsewhere import FASTEST, flying_speed_in, range_in
 from xlrules.model import notations
 from xlrules.model.campaign import Campaign
 from xlrules.model.log import Log
@@ -193,16 +194,18 @@ table.section = "In battle"
 creature_size = table.text("creature_size", "From tiny to gargantuan." + _FROM_BESTIARY, SIZE)
 fly = table.number(
     "fly",
-    whole(0, 1000, notation=_FLYING_SPEED),
+    whole(0, FASTEST, notation=_FLYING_SPEED),
     "Its flying speed, in feet." + _FROM_BESTIARY,
     BLANK,
     aliases=["fly speed", "flying speed"],
 )
 ranges = [
     table.text(
-        f"range{suffix}", "Melee, ranged or thrown, or as in 150/600. A blank follows the weapon's name."
+        f"range{suffix}",
+        "Melee, ranged or thrown, or as in 150/600. A blank follows the weapon's name.",
+        said_elsewhere=range_in(attack),
     )
-    for suffix in SUFFIXES
+    for suffix, attack in zip(SUFFIXES, [first_attack, *further_attacks], strict=True)
 ]
 traits = table.text("traits", "As in Pack Tactics; Regeneration 10 (acid, fire)." + _OR_NONE, LONG_TEXT)
 area = table.text(
@@ -239,6 +242,7 @@ speed = table.number(
     "Feet a round, for its card.",
     BLANK,
 )
+fly.said_elsewhere = flying_speed_in(speed)
 
 table.section = "Figures"
 ratio_override = table.number(
