@@ -402,3 +402,37 @@ def test_a_heading_with_a_word_that_changes_its_sense_is_no_field(key, chance, f
     word = chance.choice(["non", "not", "no", "old", "enemy", "lost", "max", "former", "without", "per day"])
     found = meaning(field.table, f"{word} {field.label}" if first else f"{field.label} ({word})")
     assert found is None or (word == "no" and field.kind.counts_heads)
+
+
+_FORCE = {"name": "Guard", "leader_level": 9, "troop_level": 2, "ac": 5}
+
+
+@pytest.mark.usefixtures("few_spare_rows")
+@pytest.mark.parametrize(
+    ("key", "unit", "untidy", "plain"),
+    [
+        ("battlesystem", None, {"attack_bonus": "+ 4", "ac": "14 (no shield)"}, [4, 14]),
+        (
+            "d20",
+            None,
+            {"damage": "1d8+2/19-20", "hit_die": "10 (fighter)", "scale": "1:50"},
+            ["1d8+2", 10, 50],
+        ),
+        ("d20", None, {"damage": "1d8+2/x3"}, ["1d8+2"]),
+        ("mymics", _FORCE, {"veterans": "none", "second_weapon": "yes (dagger)"}, [0, 1]),
+        ("war-machine", _FORCE, {"move": "120 ft/turn"}, [120]),
+        ("mail-and-steel", {"name": "Talon", "troops": 125}, {"drill": "•••"}, [3]),
+    ],
+)
+def test_a_harmless_spelling_is_read_and_survives_a_build(key, unit, untidy, plain, tmp_path):
+    unit = unit or UNITS[key]
+    roster, expected = rated(key, [unit | untidy]), rated(key, [unit | dict(zip(untidy, plain, strict=True))])
+    assert results(roster) == results(expected) and results(roster)[0]["problem"] is None
+    (path := tmp_path / "a.xlsx").write_bytes(army_workbook(roster))
+    (row, *_) = table_on(iron(path), roster.system.roster.title)
+    assert not row["Problem"]
+
+
+@pytest.mark.parametrize("cell", ["yes (officers)", "yes (no dagger)", "yes (half)"])
+def test_a_yes_for_only_some_is_refused(cell):
+    assert results(rated("mymics", [_FORCE | {"second_weapon": cell}]))[0]["br"] is None

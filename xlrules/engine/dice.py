@@ -92,6 +92,8 @@ def lowered(text: str) -> str:
 def parse_dice(typed: str) -> Dice:
     """Reads "1d8+2", "D8", "2d6 + 1d4", "7 (1d8+3) slashing plus 3 (1d6) fire", "1d8+3 (7)" or a plain number."""
     text = lowered(typed).replace("×", "x")
+    # 3rd edition writes a critical range and multiplier after the dice, as in "1d8+2/19-20/x3".
+    text = re.sub(r"^(\d*d[\d +-]+?)(?: ?/ ?1\d-20(?:/x[2-4])?|/x[2-4])$", r"\1", text)
     # The damage types after a bracket go first, as they would hide the start of a further hit.
     text = re.sub(r"(?<=\))[^()+]*", lambda after: _DAMAGE_WORD.sub("", after[0]), text)
     dice = sum((_hit(one, typed) for one in _FURTHER_HIT.split(text)), Dice())

@@ -15,7 +15,7 @@ ARMOUR = Vocabulary(
     " ".join(f"{suit} +#{suit} {suit}+# {suit}+shield" for suit in _ENCHANTABLE)
     + " natural ring half-plate platemail ringmail brigandine lamellar barding shield buckler shirt field full suit"
     f" light heavy large small wooden steel magic unarmoured unarmored none in with dex {_AVERAGE}",
-    (" + ", " & ", " and ", "/shield", "w/ ", "half plate"),
+    (" + ", " & ", " and ", "/shield", "w/ ", "half plate", "no shield"),
 )
 DESCENDING_AC = Notation(("ac",), ("ac",), ARMOUR.plus("ac descending shield+#"))
 # 3rd edition lists the parts of an AC, and then two lesser ones.

@@ -77,11 +77,21 @@ class TableReader:
         """The array of cleaned rows. It has at least two, since some functions take one cell for no array."""
         names = self._names
         cell = cell_or_blank(names, "given", "i+1", "INDEX(places,1,j)")
+        rows = read_rows(names, self._table, self._is_used(), self._headings)
         body = f"""LET(meant,{self.meanings("given")},
             places,MAP(SEQUENCE(1,{self._width}),LAMBDA(k,{position("k", "meant")})),
             typed,MAKEARRAY(MAX(2,ROWS(given)-1),{self._width},LAMBDA(i,j,IF(INDEX(places,1,j)=0,"",{cell}))),
-            cells,{self._without_doubtful_shares("typed")},{read_rows(names, self._table, _IS_USED, self._headings)})"""
+            cells,{self._without_doubtful_shares("typed")},{rows})"""
         return names.helper("given", body)(cells)
+
+    def _is_used(self) -> str:
+        """Below the first row of a log or of a force's parts, one that says Total is skipped, as Python skips it."""
+        table = self._table
+        if table.owner is None:
+            return _IS_USED
+        places = (at for at, one in enumerate(table.fields, 1) if at == 1 or one.name == "name")
+        is_no_total = ",".join(f'INDEX(x,1,{place})<>"Total"' for place in places)
+        return f"AND({_IS_USED},OR(i=1,AND({is_no_total})))"
 
     def _without_doubtful_shares(self, typed: str) -> str:
         """Beside a share such as 25, which has lost its % sign, a 1 may have lost its own."""

@@ -13,7 +13,8 @@ import numpy as np
 from xlrules.engine import Array, Column, Kind, Text, Values
 from xlrules.engine.dice import dice_counted, lowered, parse_dice
 from xlrules.engine.kinds import Notation
-from xlrules.engine.remarks import IN_DOUBT, TYPED, bare_number, figure_and_remark, refusal
+from xlrules.engine.remarks import IN_DOUBT, TYPED, bare_number, figure_and_remark, is_harmless, refusal
+from xlrules.engine.weapon_remarks import WEAPON
 from xlrules.errors import XlrulesError, quoted
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Unreadable
@@ -32,6 +33,8 @@ _SPELT_DATE = re.compile(
 )
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9})[/⁄]([1-9]\d{0,8})", re.ASCII)
+_YES_WITH_REMARK = re.compile(r"yes ?\(([a-z -]+)\)")
+_NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)
 _SMALLEST_PART = 8  # as in a challenge rating of 1/8
 
 
@@ -125,6 +128,8 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
         return kind.read(text) if kind.read else str(parse_dice(text))
     if kind.form == "flag":
         word = text.lower().rstrip("\ufe0f").removesuffix(".0")
+        if (named := _YES_WITH_REMARK.fullmatch(word)) and Values({TYPED: named[1]}).of(_NAMES_A_WEAPON):
+            return 1.0
         if word not in YES_WORDS + NO_WORDS:
             raise XlrulesError(f"{quoted(text)} is not yes or no. Type one of those.")
         return float(word in YES_WORDS)
@@ -155,6 +160,7 @@ def _date_as_fraction(cell: date | time | timedelta, kind: Kind) -> float:
 
 def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
     text = lowered(typed.translate(_FULL_WIDTH)).replace("’", "'").removeprefix("'")
+    text = "0%" if text == "none" and kind.form == "share" else re.sub(r"^\+ (?=\d)", "+", text)
     if kind.whole and _THOUSANDS_OR_NOT.fullmatch(text):
         thousands = float(re.sub("[.,]", "", text))
         if thousands <= kind.highest:

@@ -7,11 +7,13 @@ from typing import Any
 
 from xlrules.engine import BLANK, Kind, NumberColumn, Table, TextColumn
 from xlrules.engine.dice_terms import DiceTerms, check_limits, dice_terms
-from xlrules.engine.kinds import DICE, Notation, signed, whole
+from xlrules.engine.kinds import DICE, Notation, Vocabulary, signed, whole
 from xlrules.engine.tables import OtherHeading
 from xlrules.model import notations
 
 _SPEED, _RANGE = (whole(0, 5000, notation=one) for one in (notations.SPEED, notations.RANGE))
+
+_CLASSES = Vocabulary("fighter warrior commoner barbarian paladin ranger rogue cleric wizard")
 
 
 def count_field(table: Table, help: str, **more: Any) -> NumberColumn:
@@ -41,7 +43,7 @@ class Soldier:
         )
         self.hit_die = table.number(
             "hit_die",
-            whole(1, 100, notation=Notation(prefixes=("1d", "d"))),
+            whole(1, 100, notation=Notation(prefixes=("1d", "d"), vocabulary=_CLASSES)),
             "The sides of its hit die: 10 for a d10.",
             aliases=[
                 "hit die type",

@@ -3,11 +3,11 @@
 Source: Fires Under Water's post on mass combat for 3rd-edition D&D.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xlrules.engine import BLANK, Amount, Condition, Kind, Number, NumberColumn, TextColumn, total, when
 from xlrules.engine.dice_terms import DiceTerms, with_bonus
-from xlrules.engine.kinds import MOST_CREATURES, NUMBER, SIGNED, WHOLE, signed, whole
+from xlrules.engine.kinds import MOST_CREATURES, NUMBER, SIGNED, WHOLE, Notation, signed, whole
 from xlrules.engine.members import check_members
 from xlrules.engine.strays import may_own_a_stray
 from xlrules.games.d20.rules import house_rules as rules
@@ -40,7 +40,7 @@ campaign = Campaign(Log(listing), _typed_troops, _filled(_typed_troops, members.
 troops = campaign.strength
 typed_scale = table.number(
     "scale",
-    WHOLE,
+    replace(WHOLE, notation=Notation(prefixes=("1:",))),
     "Troops in a block: 50, or 500 for a great battle. Blank means 50, or the scale of the others in its battle.",
 )
 monster = table.flag("monsters", "Yes for very large monsters, which always use the small scale.")

@@ -77,7 +77,7 @@ drill = _tier(
     "drill",
     "How well drilled it is, from 1 to 5.",
     1,
-    dict.fromkeys(["Militia", "Mediocre", "Good", "Elite", "Superior"], ""),
+    {tier: "•" * dots for dots, tier in enumerate(["Militia", "Mediocre", "Good", "Elite", "Superior"], 1)},
 )
 
 table.section = "Might"

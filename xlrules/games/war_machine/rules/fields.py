@@ -18,7 +18,7 @@ _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
 _MOVE = replace(
     notations.FEET,
     may_add_a_third=True,
-    vocabulary=notations.FEET.vocabulary.plus("flying encumbered average", "per turn", "a turn"),
+    vocabulary=notations.FEET.vocabulary.plus("flying encumbered average ft/turn", "per turn", "a turn"),
 )
 _NUMBERS = {
     "leader_modifiers": (
