@@ -46,7 +46,7 @@ def commands() -> Iterator[Line]:
         "`battle --balance`, guards against trolls": ("battle", "guards", "8 trolls", "--balance"),
     }
     xlrules("demo", demo := FOLDER / "demo", "--overwrite")
-    plan = "battle", "--plan", next(demo.glob("*battlesystem*.xlsx"))
+    plan = "battle", "--plan", demo / "hit-tables.xlsx"
     work |= {
         "`battle --plan`, the example": plan,
         "`battle --plan --balance`, the same": (*plan, "--balance"),
