@@ -196,7 +196,7 @@ def check_headings(source: Source) -> list[str]:
     unread = []
     for index in (at for at in source.own if at not in source.headed_as_results):
         heading, sample = tidy(headings[index]), _sample(source, index)
-        if is_printed(heading) or holds_creature_sizes(source, index):
+        if is_printed(heading) or holds_creature_sizes(source, index) or index in source.grid.superseded:
             continue
         numbers = sum(bool(NUMERIC.fullmatch(cell)) for cell in sample)
         if not heading:
@@ -210,10 +210,7 @@ def check_headings(source: Source) -> list[str]:
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
         elif sample and not (source.is_wired or any(map(_REMARK.fullmatch, stems(heading)))):
-            holds_words = numbers * 2 <= len(sample)
-            # An importer that added columns has read them from words such as those under "Actions".
-            if not (holds_words and source.grid.added_columns):
-                unread.append((holds_words, quoted(heading)))
+            unread.append((numbers * 2 <= len(sample), quoted(heading)))
     for are_words, kind in ((False, "columns of figures"), (True, "columns")):
         if listed := [heading for holds_words, heading in unread if holds_words == are_words]:
             more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""

@@ -1,15 +1,27 @@
 """The labelled lines and the sections of one stat block that was pasted as text."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from xlrules.engine.dice import MINUS_SIGNS
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.entries import split_entries
+from xlrules.games.battlesystem.importers.labelled import (
+    BEARS_ON_A_FIGHT,
+    DEFENCES,
+    label_of,
+    meaning_of,
+    opens_a_defence,
+    with_labelled,
+)
 from xlrules.games.battlesystem.importers.routine import is_multiattack
-from xlrules.games.battlesystem.importers.score_table import notices_of_scores, scores_and_saves
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
-from xlrules.games.battlesystem.importers.values import printed_saves
+from xlrules.games.battlesystem.importers.score_table import (
+    is_of_the_table,
+    notices_of_scores,
+    scores_and_saves,
+)
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.wording import Remarks
 
 _SECTIONS = (
@@ -24,23 +36,37 @@ _SECTION = re.compile(
 )
 # "STR" opens the table of scores, unless a sign shows that it is one of the saves.
 _LABELS = (
-    r"Speed|Saving\sThrows|Saves|Skills|(?:Damage\s|Condition\s)?(?:Vulnerabilit|Immunit)(?:y|ies)"
-    r"|(?:Damage\s)?Resistances?|Senses|Languages|Gear|Initiative|Proficiency\sBonus|Challenge(?:\sRating)?|CR"
+    r"Armou?r\sClass|AC|Hit\sPoints|HP|Speed|Saving\sThrows|Saves|Skills"
+    r"|(?:Dmg\.?\s|Damage\s(?:(?:&|and)\sCondition\s)?|Condition\s)?(?:Vulnerabilit|Immunit)(?:y|ies)"
+    r"|(?:Damage\s|Dmg\.?\s)?Resistances?|Senses|Languages|Gear|Initiative|Proficiency\sBonus|Challenge(?:\sRating)?|CR"
     rf"|STR(?!:?\s?[-+{MINUS_SIGNS}])"
 )
 # Other publishers' and DMs' own labels. Sentences use these words too, so they must open a line with no full stop.
 _RARER_LABELS = (
-    r"Movement|(?:Saving\sThrow(?:\sProficiencies)?|Resist(?:ant)?|Immune|Vulnerable|Weak(?:ness(?:es)?)?)"
+    r"Movement|(?:Damage|Condition)\s(?:Res|Imm|Vuln)(?=\.)|XP|PB"
+    r"|(?:Saving\sThrow(?:\sProficiencies)?|Resist(?:s|ant)?|Immune|Vulnerable|Weak(?:ness(?:es)?)?)"
     r"(?:\sto(?=:))?(?!\sto\b|[^\n]*\.)"
 )
 _LABEL = re.compile(
-    rf"(?:^(?=[A-Z]|[a-z ]+:)((?i:{_LABELS}|{_RARER_LABELS}))|\b(?<!Magic\s)(?<!Legendary\s)({_LABELS}))"
+    rf"(?:^(?=[A-Z]|[a-z ]+:|(?:ac|hp) \d)((?i:{_LABELS}|{_RARER_LABELS}))|\b(?<!Magic\s)(?<!Legendary\s)({_LABELS}))"
     r"\b(?:\.(?= [^\n.]*$(?!\n[a-z]))|(?![.,]))[:|\s]{0,5}",
     re.M,
 )
+# A page of two columns can leave one of the labelled lines among the traits or actions.
 _STRAY_LINE = re.compile(
-    r"^(?:Damage (?:Resistances|Immunities|Vulnerabilities)|Saving Throws)\b(?!\.).*", re.M
+    r"^(?:(?:Damage (?:Resistances|Immunities|Vulnerabilities)|Saving Throws)\b(?!\.).*"
+    r"|(?:Resistances|Immunities|Vulnerabilities|Saves):? [A-Za-z][^.\n]*$|Speed:? \d.*\b[Ff]ly .*)"
+    r"|(?<=\.\n)(?i:immune|resist(?:s|ant)|vulnerable)\b[^.\n]*(?=\.?$)",
+    re.M,
 )
+# A labelled line goes on below if it ends unfinished, or if the next line cannot start anything.
+_UNFINISHED = re.compile(r"(?:[-,;]|\b(?:and|or|but|from|[Pp]assive|Perception)|\([^()]*)\Z")
+_GOES_ON = re.compile(r"[a-z(]|[-+]?\d+(?: ft|[,;)]| \(|$)")
+_ONE_SAVE = re.compile(r"[A-Za-z]{3,12} [-+]\d")
+_FIGURE_LABEL = re.compile(r"(?i)armou?r class|ac|hit points|hp")
+# As much of the line of AC or hit points as is read with the figure.
+_FIGURE = re.compile(r"^(?s:.*\bforms?\b\)?)|^\d[\d,]*(?: [a-z]+ armou?r)?(?: ?\([^()]*\))?|^\D.*")
+_OF_WEAPONS = re.compile(r"(?i)magical|weapons|silvered|adamantine")
 # The last of the labelled lines, as in "Challenge 5 (1,800 XP) Proficiency Bonus +3".
 _CHALLENGE = re.compile(
     r"(?:^(?i:Challenge(?:\sRating)?|CR)\b|\b(?:Challenge|CR)(?=:?\s\d))[:|\s]{1,5}\S*(?:\s?\([^()]*\))?"
@@ -51,7 +77,7 @@ _SENTENCE_OR_TITLE = re.compile(r"\n(?=[A-Z][^\n.]{0,60}\. [A-Z])")
 
 
 def filled_in(block: StatBlock, text: str) -> StatBlock:
-    """Adds all that follows the block's name, AC and hit points in its text."""
+    """Adds all that the text under the block's name says, apart from its size, AC and hit points."""
     head, *pieces = _SECTION.split(text)
     sections: dict[str, list[Entry]] = {}
     for own_line, run_in, prose in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
@@ -61,32 +87,24 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         introduction = [Entry("", heading)] if bracket else []
         sections.setdefault(title.removesuffix("s") + "s", []).extend(introduction + split_entries(prose))
     end = _end_of_lines(head)
-    traits = [entry for entry in split_entries(head[end:]) if entry.name] + sections.pop("traits", [])
+    below = split_entries(head[end:])
+    traits = [entry for entry in below if entry.name] + sections.pop("traits", [])
     actions = sections.pop("actions", None)
     if actions is None:  # With no heading, the actions start at the first attack.
         first = next((place for place, entry in enumerate(traits) if _is_attack(entry)), len(traits))
         traits, actions = traits[:first], traits[first:]
-    lines = _lines(head[:end])
     scores, saves = scores_and_saves(head[:end])
-    line_of_saves = lines.get("saving") or lines.get("saves", "")
-    printed = printed_saves(line_of_saves)
     remarks = Remarks(notices=notices_of_scores(head[:end], {*scores, *saves}))
-    if any(name in line_of_saves.lower() and name not in printed for name in ABILITIES):
-        remarks.partly_used("saving throws", line_of_saves)
-    for line in _STRAY_LINE.findall(head, end):
-        remarks.partly_used("traits", line)
+    for line in _STRAY_LINE.findall(text, end):
+        remarks.partly_used("stat block", line)
+    unnamed = [entry.text for entry in below if not entry.name]
+    lines = _lines("\n".join([head[:end], *unnamed]), has_table=bool(scores or saves))
+    block = with_labelled(replace(block, scores=scores, saves=saves), lines)
     bonus_actions, reactions, legendary = (
         sections.pop(title, []) for title in ("bonus actions", "reactions", "legendary actions")
     )
     return replace(
         block,
-        cr=lines.get("challenge") or lines.get("cr", ""),
-        speed=lines.get("speed") or lines.get("movement", ""),
-        scores=scores,
-        saves=saves | printed,
-        resistances=lines.get("resist", ""),
-        immunities=lines.get("immun", ""),
-        vulnerabilities=lines.get("vulner", ""),
         traits=traits + [Entry(title.title(), "") for title in sections],
         actions=actions,
         bonus_actions=bonus_actions,
@@ -112,16 +130,50 @@ def _end_of_lines(head: str) -> int:
     return start if challenge and not has_more_lines else end
 
 
-def _lines(head: str) -> dict[str, str]:
-    """The text after each label, under the label's first word or its stem."""
+def _lines(head: str, has_table: bool) -> Iterator[tuple[str, str]]:
+    """Each label with its words, and each line that belongs to no label, apart from the table of scores."""
     labels = list(_LABEL.finditer(head))
-    lines: dict[str, str] = {}
-    for label, end in zip(labels, [one.start() for one in labels[1:]] + [len(head)], strict=False):
-        words = (label[1] or label[2]).lower().removeprefix("damage").strip()
-        key = re.sub(r"(resist|immun|vulner).*", r"\1", re.sub(r"^weak", "vulner", words.split()[0]))
-        line = " ".join(head[label.end() : end].split()).strip("| ")
-        if key not in lines:
-            lines[key] = line
-        elif key in ("resist", "immun", "vulner"):
-            lines[key] += f"; {line}"
-    return lines
+    names = ["", *(" ".join((label[1] or label[2]).split()) for label in labels)]
+    starts = [0, *(label.end() for label in labels)]
+    ends = [*(label.start() for label in labels), len(head)]
+    for name, start, end in zip(names, starts, ends, strict=True):
+        lines = [line.strip("| ") for line in head[start:end].split("\n")]
+        words = lines.pop(0) if name else ""
+        while name and lines and _is_wrapped(name, words, lines[0]):
+            words = f"{words} {lines.pop(0)}".strip()
+        if _FIGURE_LABEL.fullmatch(name):
+            # The figure and its brackets have been read already.
+            lines.insert(0, _FIGURE.sub("", words, count=1))
+        elif meaning_of(name) == "score":
+            lines.insert(0, f"{name} {words}")
+        else:
+            yield name, words.rstrip(",| ")
+        yield from _loose([line for line in lines if not (has_table and is_of_the_table(line))])
+
+
+def _loose(lines: list[str]) -> list[tuple[str, str]]:
+    """Joins the lines that a sentence is wrapped over, and finds any label that a DM has typed freely."""
+    sentences: list[str] = []
+    for line in lines:
+        if sentences and re.match("[a-z(]", line) and not _has_label(line):
+            sentences[-1] += f" {line}"
+        else:
+            sentences.append(line)
+    return [label_of(sentence.strip(",;| ")) for sentence in sentences]
+
+
+def _has_label(line: str) -> bool:
+    return opens_a_defence(line) or bool(label_of(line)[0])
+
+
+def _is_wrapped(label: str, words: str, line: str) -> bool:
+    """Whether the line goes on with the words of the label above it."""
+    if not (words and line) or _UNFINISHED.search(words):
+        return True
+    if _has_label(line):
+        return False
+    if meaning_of(label) in DEFENCES:
+        return bool(_GOES_ON.match(line) or BEARS_ON_A_FIGHT.match(line) or _OF_WEAPONS.search(line))
+    if meaning_of(label) in ("speed", "saves"):
+        return bool(_GOES_ON.match(line) or _ONE_SAVE.match(line))
+    return bool(_GOES_ON.match(line)) and not BEARS_ON_A_FIGHT.search(line)

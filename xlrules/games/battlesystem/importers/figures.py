@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from xlrules.engine.dice import lowered
 from xlrules.errors import XlrulesError, quoted
+from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import Remarks, forms_in
@@ -43,13 +44,14 @@ _ONE_LETTER_OFF = 0.93
 _FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=;|$)")
 # A number outside the brackets, after the first, is another total, something to add, or a stray digit.
 _OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))|^\d+ \d+\b")
+_OTHER_AC = re.compile(r"\d+\b(.*(?<![-+\d])\d\d\b.*)")
 _HIT_POINTS_AND_DICE = re.compile(r"\d ?\(\d+d\d")
 _SPEED_IN_A_FORM = re.compile(
     r"(?:^|[(,;] ?)(\d+) ft\.?(?:,? (?:and )?(?:(?:climb|swim|fly) \d+ ft\.?|\d+ ft\.? climb))*"
     r" in ([a-z ,]+?) forms?\b"
 )
 _FLYING_SPEED = re.compile(
-    r"(?i)\b(?:fly(?:ing)?|flight)(?: speed)?:? ?(\d{1,3})(?!\d)"
+    r"(?i)\b(?:fly(?:ing)?|flies|flight)(?: speed)?:? ?(\d{1,3})(?!\d)"
     r"|\b(\d{1,3}) ?(?:ft\.?|feet|')? \(?fly(?:ing)?\b(?!(?: speed)?:? ?\d)"
 )
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
@@ -68,6 +70,7 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
     hp = _whole(block.hp)
     if isinstance(hp, int) and _OTHER_HIT_POINTS.search(block.hp):
         remarks.partly_used("hit points", block.hp)
+    _quote_remarks(block, remarks)
     is_misplaced = _HIT_POINTS_AND_DICE.search(block.speed)
     if is_misplaced:
         remarks.notices.append(
@@ -89,6 +92,20 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         "immunities": immunities,
         "vulnerabilities": _defences(block.vulnerabilities),
     }
+
+
+def _quote_remarks(block: StatBlock, remarks: Remarks) -> None:
+    """Quotes what stands beside a figure, if it could change a fight."""
+    if BEARS_ON_A_FIGHT.search(block.ac):
+        remarks.partly_used("AC", block.ac)
+    elif (other := _OTHER_AC.match(block.ac)) and "form" not in block.ac.lower():
+        remarks.unused("AC", other[1])
+    if BEARS_ON_A_FIGHT.search(block.hp):
+        remarks.partly_used("hit points", block.hp)
+    if BEARS_ON_A_FIGHT.search(_FLYING_SPEED.sub("", block.speed)):
+        remarks.partly_used("speed", block.speed)
+    if re.search(r"\w", block.size) and not size_in(block.size):
+        remarks.notices.append(f"its size, {quoted(block.size)}, was not understood, and is left blank.")
 
 
 def size_in(text: str) -> str:

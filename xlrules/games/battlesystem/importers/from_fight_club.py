@@ -5,16 +5,18 @@ from collections import defaultdict
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, Found, StatBlock
+from xlrules.games.battlesystem.importers.labelled import with_fields_of_entries, with_labelled
+from xlrules.games.battlesystem.importers.stat_block import Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     SIZE_OF_LETTER,
     as_whole,
-    by_ability,
     complete,
-    printed_saves,
     skipped_notice,
 )
 
+_SECTIONS = ("trait", "action", "bonus", "reaction", "legendary")
+# Every other tag is read as a label. A caster's slots are in its prose too.
+_READ = (*_SECTIONS, "name", "size", "ac", "hp", "spells", "slots")
 # The format has no field for these, so compendiums keep them as traits.
 _NOT_TRAITS = ("Proficiency Bonus", "Source", "Treasure", "Gear", "Size", "Habitat")
 # A variant is an optional rule, which the monster does not have unless the DM chooses it.
@@ -58,20 +60,13 @@ def _text(element: Any, tag: str) -> str:
 def _block(monster: Any) -> StatBlock:
     sections = _sections(monster)
     name, size = _text(monster, "name"), _text(monster, "size")
-    return StatBlock(
+    block = StatBlock(
         f"line {monster.sourceline}",
         name,
         size=SIZE_OF_LETTER.get(size.upper(), size),
         ac=_text(monster, "ac"),
         hp=_text(monster, "hp"),
         hit_dice="".join(re.findall(r"\([^()]*\dd\d[^()]*\)", _text(monster, "hp"))[:1]),
-        cr=_text(monster, "cr"),
-        speed=_text(monster, "speed"),
-        scores=by_ability((ability, _text(monster, ability)) for ability in ABILITIES),
-        saves=printed_saves(_text(monster, "save")),
-        resistances=_text(monster, "resist"),
-        immunities=_text(monster, "immune"),
-        vulnerabilities=_text(monster, "vulnerable"),
         traits=sections["trait"],
         actions=sections["action"],
         bonus_actions=sections["bonus"],
@@ -80,12 +75,21 @@ def _block(monster: Any) -> StatBlock:
         spell_names=_EDITION_MARK.sub("", _text(monster, "spells")).split(","),
         edition=2024 if _EDITION_MARK.search(name) else None,
     )
+    entries = (
+        {child.tag: "".join(child.itertext()).strip() for child in entry.iterchildren("*")}
+        for entry in monster.iterchildren(*_SECTIONS)
+    )
+    block = with_fields_of_entries(block, entries, ("name", "text", "attack", "recharge"))
+    others = (child for child in monster.iterchildren("*") if child.tag not in _READ)
+    return with_labelled(
+        block, ((child.tag, " ".join(" ".join(child.itertext()).split())) for child in others)
+    )
 
 
 def _sections(monster: Any) -> defaultdict[str, list[Entry]]:
     sections: defaultdict[str, list[Entry]] = defaultdict(list)
     past_legendary = False
-    for element in monster.iterchildren("trait", "action", "bonus", "reaction", "legendary"):
+    for element in monster.iterchildren(*_SECTIONS):
         section, (name, text) = element.tag, _entry(element)
         if name in _NOT_TRAITS or name.startswith(_VARIANT):
             continue
@@ -111,12 +115,12 @@ def _entry(element: Any) -> Entry:
     name, text = _text(element, "name"), _text(element, "text")
     limit = _text(element, "recharge").upper()
     if not re.search(r"recharge|/day", name, re.I):
-        if lowest := re.fullmatch(r"D([1-6])", limit):
+        if lowest := re.fullmatch(r"D?([1-6])(?:\W6)?", limit):
             name += " (Recharge 6)" if lowest[1] == "6" else f" (Recharge {lowest[1]}-6)"
-        elif limit.endswith("/DAY"):
-            name += f" ({limit.title()})"
         elif limit in ("SHORT", "LONG"):
             name += f" (Recharges after a {limit.title()} Rest)"
+        elif limit and not limit.endswith("/TURN"):
+            name += f" ({limit.title()})"
     # <attack> is "label|bonus|damage" for the app's dice roller. It only stands in for prose that has no figures.
     _, bonus, damage = [*_text(element, "attack").partition("\n")[0].split("|"), "", ""][:3]
     if (to_hit := as_whole(bonus)) is not None and not re.search(r"\d", text):

@@ -1,12 +1,20 @@
 """Monsters in the JSON of 5e-bits, Open5e and Improved Initiative."""
 
 import json
+import re
 from typing import Any
 
 from xlrules.games.battlesystem.importers.entries import split_entries
+from xlrules.games.battlesystem.importers.figures import size_in
+from xlrules.games.battlesystem.importers.labelled import (
+    with_fields_of_entries,
+    with_labelled,
+    with_other_fields,
+)
 from xlrules.games.battlesystem.importers.stat_block import Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     ABILITY_NAMES,
+    SIZE_OF_LETTER,
     Record,
     as_list,
     as_record,
@@ -18,6 +26,34 @@ from xlrules.games.battlesystem.importers.values import (
 )
 
 _SAVE_INDEX = "saving-throw-"
+# The fields that each format reads itself, or that only repeat those. Any other is read as a label.
+_SRD_FIELD = re.compile(
+    r"(?:name|size|armor_(?:class|desc|detail)|hit_(?:points(?:_roll)?|dice)|challenge_rating\w*|cr|speed(?:_all)?"
+    r"|ability_scores|modifiers|saving_throws_all|proficiencies|\w+_save|resistances_and_immunities|forms"
+    r"|damage_(?:resistances|immunities|vulnerabilities)(?:_display)?|special_abilities|traits|spells|spell_list"
+    r"|(?:bonus_|re|legendary_)?actions|legendary_desc|creaturesets|route|v2_converted_path)(?:_json)?"
+)
+_SRD_SECTIONS = ("special_abilities", "traits", "actions", "bonus_actions", "reactions", "legendary_actions")
+# After the first line, these hold as figures what the prose says too.
+_SRD_ENTRY_FIELDS = (
+    *("name", "usage", "usage_limits", "action_type", "legendary_action_cost", "order", "order_in_statblock"),
+    *(
+        "attack_bonus",
+        "damage",
+        "damage_dice",
+        "damage_bonus",
+        "dc",
+        "attacks",
+        "actions",
+        "multiattack_type",
+    ),
+    *("options", "action_options", "spellcasting", "limited_to_form", "crossreferences"),
+)
+_INITIATIVE_SECTIONS = ("Traits", "Actions", "BonusActions", "Reactions", "LegendaryActions")
+_INITIATIVE_FIELDS = (
+    *("Name", "Type", "AC", "HP", "Challenge", "Speed", "Abilities", "Saves", *_INITIATIVE_SECTIONS),
+    *("DamageResistances", "DamageImmunities", "DamageVulnerabilities"),
+)
 
 
 def blocks_from_json(data: object) -> Found:
@@ -119,7 +155,7 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
         for kind in ("bonus_action", "reaction", "legendary_action")
     )
     scores = as_record(record.get("ability_scores")) or record
-    return StatBlock(
+    block = StatBlock(
         origin,
         name=_line(record.get("name")),
         size=_line(record.get("size")),
@@ -140,12 +176,18 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
         legendary_actions=[Entry("", as_text(record.get("legendary_desc"))), *legendary] if legendary else [],
         spell_names=_line(_field(record, "spells")).split(","),
     )
+    read = {key for key in record if _SRD_FIELD.fullmatch(key)}
+    if isinstance(record.get("saving_throws"), dict):
+        read.add("saving_throws")
+    listed = (one for key in _SRD_SECTIONS for one in as_records(_field(record, key)))
+    return with_other_fields(with_fields_of_entries(block, listed, _SRD_ENTRY_FIELDS), record, read)
 
 
 def _speed(speed: Any) -> str:
     if not isinstance(speed, dict):
         return _line(speed)
-    return f"{as_text(speed.get('walk')) or 0}, fly {as_text(speed.get('fly'))}"
+    flight = as_text(speed.get("fly") or speed.get("flying"))
+    return f"{as_text(speed.get('walk')) or 0}, fly {flight or 0}"
 
 
 def _saves(record: Record) -> dict[str, int]:
@@ -180,19 +222,17 @@ def _initiative_block(record: Record, origin: str) -> StatBlock:
             for entry in as_records(record.get(key))
         ]
 
-    return StatBlock(
+    kind = _line(record.get("Type"))
+    block = StatBlock(
         origin,
         name=_line(record.get("Name")),
-        size=_line(record.get("Type")),
-        ac=_line(ac.get("Value")),
-        hp=_line(hp.get("Value")),
+        size=SIZE_OF_LETTER.get(kind.partition(" ")[0]) or size_in(kind),
+        ac=_with_notes(ac),
+        hp=_with_notes(hp),
         hit_dice=_line(hp.get("Notes")),
         cr=_line(record.get("Challenge")),
         speed=_line(record.get("Speed")),
         scores=by_ability(as_record(record.get("Abilities")).items()),
-        saves=by_ability(
-            (save.get("Name"), save.get("Modifier")) for save in as_records(record.get("Saves"))
-        ),
         resistances=_line(record.get("DamageResistances")),
         immunities=_line(record.get("DamageImmunities")),
         vulnerabilities=_line(record.get("DamageVulnerabilities")),
@@ -202,6 +242,18 @@ def _initiative_block(record: Record, origin: str) -> StatBlock:
         reactions=entries("Reactions"),
         legendary_actions=entries("LegendaryActions"),
     )
+    saves = [
+        f"{_line(one.get('Name'))} {_line(one.get('Modifier'))}" if isinstance(one, dict) else _line(one)
+        for one in as_list(record.get("Saves"))
+    ]
+    listed = (one for key in _INITIATIVE_SECTIONS for one in as_records(record.get(key)))
+    block = with_fields_of_entries(block, listed, ("Name", "Content", "Usage"))
+    return with_other_fields(with_labelled(block, [("Saves", ", ".join(saves))]), record, _INITIATIVE_FIELDS)
+
+
+def _with_notes(figure: Record) -> str:
+    value, notes = _line(figure.get("Value")), _line(figure.get("Notes"))
+    return f"{value} ({notes.replace('(', '').replace(')', '')})" if value and notes else value
 
 
 def _initiative_name(entry: Record) -> str:

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
+from xlrules.games.battlesystem.importers.figures import size_in
+from xlrules.games.battlesystem.importers.labelled import (
+    with_fields_of_entries,
+    with_labelled,
+    with_other_fields,
+)
 from xlrules.games.battlesystem.importers.note_markup import without_links, without_note_markup
+from xlrules.games.battlesystem.importers.score_table import SCORES_IN_DOUBT
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     Record,
@@ -15,7 +22,6 @@ from xlrules.games.battlesystem.importers.values import (
     as_whole,
     by_ability,
     complete,
-    printed_saves,
     refused,
 )
 
@@ -29,6 +35,24 @@ _MOST_BASES = 20
 # The key under which a record lists the fields that replace those of its base in the bestiary.
 _REPLACED = " replaced"
 _DEFENCES = ("resistances", "immunities", "vulnerabilities")
+_READ = (
+    *(
+        "name",
+        "size",
+        "ac",
+        "ac_class",
+        "hp",
+        "hit_dice",
+        "cr",
+        "speed",
+        "stats",
+        "saves",
+        "monster",
+        _REPLACED,
+    ),
+    *("legendary_description", "mythic_description", *(f"damage_{field}" for field in _DEFENCES)),
+)
+_ENTRY_FIELDS = ("name", "desc", "recharge", "uses", "usage", "attack_bonus", "damage_dice", "damage_bonus")
 _FIELD_OF_KEY = {"spells": "spellcasting"} | {f"damage_{field}": field for field in _DEFENCES}
 # A layout of the DM's own may use a stat block's labels for its keys.
 _USUAL_KEYS = {"saving_throws": "saves"} | {field: f"damage_{field}" for field in _DEFENCES}
@@ -112,7 +136,8 @@ class _Note:
                 continue  # it only shows another block of this file again
             name = _prose(record.get("name")) or shown or _prose(record.get("extends"), ", ")
             try:
-                blocks.append(complete(_block(origin, name, self._resolved(record, []))))
+                block = _block(origin, name, self._resolved(record, []))
+                blocks.append(complete(with_fields_of_entries(block, _own_entries(record), _ENTRY_FIELDS)))
             except XlrulesError as error:
                 blocks.append(refused(origin, name, str(error)))
         return Found(blocks)
@@ -184,6 +209,12 @@ def _entries(listed: Any) -> list[Entry]:
     return entries
 
 
+def _own_entries(record: Record) -> list[Record]:
+    """The traits and actions that the record writes as fields, before any base's are merged in."""
+    sections = (value for key, value in record.items() if key.rstrip("+~") in _SECTIONS)
+    return [one for listed in sections for one in as_records(listed) if one.keys() & {"name", "desc"}]
+
+
 def _name_with_limit(entry: Record) -> str:
     """A DM may give the limit on an action's use a field of its own."""
     name, recharge = _prose(entry.get("name")), _prose(entry.get("recharge"))
@@ -220,10 +251,13 @@ def _block(origin: str, name: str, record: Record) -> StatBlock:
     ]
     stats = record.get("stats")
     spells = _prose(record.get("spells"))
-    return StatBlock(
+    notices = [f"its {quoted(key)} is not a field of a 5E stat block, and is left out." for key in unknown]
+    if stats and not (isinstance(stats, dict) or len(as_list(stats)) == len(ABILITIES)):
+        notices.append(SCORES_IN_DOUBT)
+    block = StatBlock(
         origin,
         name,
-        size=_prose(record.get("size") or record.get("type"), " "),
+        size=_prose(record.get("size"), " ") or size_in(_prose(record.get("type"), " ")),
         ac=_prose(record.get("ac"), ", "),
         hp=_prose(record.get("hp"), ", "),
         hit_dice=_prose(record.get("hit_dice")),
@@ -232,7 +266,6 @@ def _block(origin: str, name: str, record: Record) -> StatBlock:
         scores=by_ability(
             stats.items() if isinstance(stats, dict) else zip(ABILITIES, as_list(stats), strict=False)
         ),
-        saves=printed_saves(_prose(record.get("saves"), ", ")),
         resistances=_prose(record.get("damage_resistances"), ", "),
         immunities=_prose(record.get("damage_immunities"), ", "),
         vulnerabilities=_prose(record.get("damage_vulnerabilities"), ", "),
@@ -242,7 +275,10 @@ def _block(origin: str, name: str, record: Record) -> StatBlock:
         reactions=sections["reactions"],
         legendary_actions=sections["legendary_actions"],
         spellcasting=[Entry("Spellcasting", spells)] if spells else [],
-        notices=[f"its {quoted(key)} is not a field of a 5E stat block, and is left out." for key in unknown],
+        notices=notices,
         base=_prose(record.get("monster")),
         replaces=frozenset(_FIELD_OF_KEY.get(key, key) for key in map(as_text, record[_REPLACED])),
     )
+    block = with_labelled(block, [("saves", _prose(record.get("saves"), ", "))])
+    edits = [key for key in record if key.endswith(("+", "-", "~"))]
+    return with_other_fields(block, record, {*_READ, *known, *unknown, *edits})

@@ -6,10 +6,11 @@ from dataclasses import replace
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.figures import ac_of_form, challenge
+from xlrules.games.battlesystem.importers.labelled import meaning_of, with_labelled
 from xlrules.games.battlesystem.importers.routine import USUAL_FORM
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.table import COLUMNS, monster_row
-from xlrules.games.battlesystem.importers.values import ABILITY_NAMES, as_text, by_ability, printed_saves
+from xlrules.games.battlesystem.importers.values import as_text
 from xlrules.games.battlesystem.rules import units
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.headings import meaning, squashed
@@ -18,7 +19,7 @@ from xlrules.rosters.locate.headings import meaning, squashed
 _KEPT = ("name", "ac", "hp", "hit_dice", "cr", "speed")
 # A column that the table has under one of these names is a stat block's wording, and is read into an added column.
 _REWORDED = ("traits", "resistances", "immunities", "vulnerabilities", "legendary")
-_SCORE_HEADINGS = (*ABILITIES, *map(str.lower, ABILITY_NAMES.values()))
+_PROSE = re.compile(r"actions?\d*|specialabilities|bonusactions|reactions|legendaryactions")
 
 Row = dict[str, Cell]
 
@@ -28,6 +29,9 @@ def with_prose_read(grid: Grid, top: int) -> Grid:
     keys = [_key(heading) for heading in grid.rows[top]]
     if "attack_bonus" in keys and "damage" in keys and "attacks" in keys and "other_attacks" in keys:
         return grid  # It has been read before, and saved with these columns.
+    # With attacks of their own, the rows are not copies from the bestiary, so "Monster" heads their names.
+    is_renamed = "name" not in keys and "monster" in keys and "actions" in keys
+    keys = ["name" if is_renamed and key == "monster" else key for key in keys]
     typed = [dict(zip(keys, row, strict=False)) for row in grid.rows[top + 1 :]]
     read, notices = [], list(grid.notices)
     for index, cells in enumerate(typed, top + 1):
@@ -35,8 +39,11 @@ def with_prose_read(grid: Grid, top: int) -> Grid:
         read.append(row)
         origin = grid.origins[index] if grid.origins else f"row {index + 1}"
         notices += [f"{origin}, {quoted(cells.get('name', grid.rows[index][0]))}: {one}" for one in remarks]
+    used = []
     if any(row.get("attack") for row in read):
+        used = [key for key in keys if _PROSE.fullmatch(key) or _is_label(key)]
         names = [name for name in COLUMNS if name not in _KEPT and (name in _REWORDED or name not in keys)]
+        names += ["name"] if is_renamed else []
     else:
         names, notices = [], grid.notices
     names += [name for name in ("ac", "cr") if any(name in row for row in read)]
@@ -50,7 +57,7 @@ def with_prose_read(grid: Grid, top: int) -> Grid:
         rows=[row + extra for row, extra in zip(grid.rows, added, strict=True)],
         notices=notices,
         added_columns=len(names),
-        superseded=frozenset(index for index, key in enumerate(keys) if key in names),
+        superseded=frozenset(index for index, key in enumerate(keys) if key in names or key in used),
     )
 
 
@@ -58,6 +65,11 @@ def _key(heading: Cell) -> str:
     """The field that a heading names, or else the heading's own letters."""
     found = meaning(units.table, "creature size" if squashed(str(heading)) == "size" else heading)
     return found[1].name if found else squashed(str(heading))
+
+
+def _is_label(key: str) -> bool:
+    """Whether the column is one of a stat block's labels that a roster has no field for."""
+    return bool(meaning_of(key)) and not meaning(units.table, key)
 
 
 def _read(cells: Row) -> tuple[Row, list[str]]:
@@ -88,20 +100,21 @@ def _block(cells: Row) -> StatBlock:
     traits = text("traits", "specialabilities")
     # A cell with no sentence in it is a list of names, as a DM would type it.
     listed = [Entry(name, "") for name in traits.split(";")] if "." not in traits else split_entries(traits)
-    return StatBlock(
+    block = StatBlock(
         origin="",
         name=text("name"),
         size=text("creature_size"),
         ac=text("ac"),
         speed=text("speed"),
-        scores=by_ability((key, cells.get(key)) for key in _SCORE_HEADINGS),
-        saves=printed_saves(text("savingthrows", "saves")),
         resistances=text("resistances"),
         immunities=text("immunities"),
         vulnerabilities=text("vulnerabilities"),
         traits=listed,
-        actions=split_entries(text("actions")),
+        actions=[
+            entry for key in cells if re.fullmatch(r"actions?\d*", key) for entry in split_entries(text(key))
+        ],
         bonus_actions=split_entries(text("bonusactions")),
         reactions=split_entries(text("reactions")),
         legendary_actions=split_entries(text("legendaryactions", "legendary")),
     )
+    return with_labelled(block, ((key, text(key)) for key in cells if _is_label(key)))

@@ -10,6 +10,7 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.block_text import filled_in
 from xlrules.games.battlesystem.importers.figures import SIZE
+from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT, LORE, label_of, meaning_of
 from xlrules.games.battlesystem.importers.note_markup import without_note_markup
 from xlrules.games.battlesystem.importers.stat_block import Found, StatBlock
 from xlrules.games.battlesystem.importers.values import refused
@@ -21,7 +22,7 @@ NEARBY = 300
 _AC = r"(?i:Armou?r\sClass)"
 _HP = r"(?i:Hit\sPoints)"
 _FIGURE = re.compile(
-    rf"(?:(?P<ac>^(?:{_AC}|AC)\b|\bArmou?r\sClass(?=:?\s\d))|^(?:{_HP}|HP|hp(?= \d))\b"
+    rf"(?:(?P<ac>^(?:{_AC}|AC|ac(?= \d))\b|\bArmou?r\sClass(?=:?\s\d))|^(?:{_HP}|HP|hp(?= \d))\b"
     r"|\b(?:Hit\sPoints|HP)(?=:? \d))"
     r"(?![,;.)])[:|\s]{0,5}",
     re.M,
@@ -33,7 +34,14 @@ _SIZE = re.compile(
     r"|humanoid|monstrosity|ooze|plant|undead|[\w/-]+(?: [\w/-]+)?(?=,|\s\())|\bMedium\s(?=\w)",
     re.I,
 )
-_NOT_A_NAME = re.compile(r"\W*|[A-Z]{2,5}\W?\d{0,2} ?p(?:age|\.)? ?\d+|!\[.*|Legacy\b.*")
+_SIZE_ALONE = re.compile(rf"(?:(?<=\n)|(?<=\()|\A(?={SIZE}$)){SIZE}(?=[,)]|$)", re.I | re.M)
+_TYPE_OR_ALIGNMENT = re.compile(
+    r"(?i)(?:\W*\b(?:lawful|chaotic|neutral|good|evil|unaligned|any|alignment|typically)\b)+\W*"
+)
+_ABBREVIATION = re.compile(r"\b(?:ft|Dmg|Res|Imm|Vuln)\.")
+_NOT_A_NAME = re.compile(r"\W*|[A-Z]{2,5}\W?\d{0,2} ?p(?:age|\.)? ?\d+|p\.? ?\d+|!\[.*|Legacy\b.*")
+# 5etools prints the book's initials and the page on two lines under the name.
+_BOOK_AND_PAGE = re.compile(r"(?<=\n)[A-Z][A-Za-z]{0,4}[A-Z](?:'\d\d)?(?=\n+p\.? ?\d+\n)")
 _SCORES = re.compile(r"\bSTR\b[^a-z]*\bCHA\b[^a-z]*\Z")
 # Text from a PDF can lose the break before a label, as in "Armor Class 14Hit Points 22".
 _RUN_ON = re.compile(
@@ -83,6 +91,7 @@ def blocks_from_text(text: str) -> Found:
 def _as_it_is_shown(source: str) -> str:
     """The words that a reader of the page sees, each on the line that it has in the source."""
     text = _UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), source)
+    text = _BOOK_AND_PAGE.sub("", text)
     text = re.sub("[\\ufb00-\\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     # A hyphen that opens a line is taken for a bullet, so a minus sign is put for one before a figure.
     text = re.sub(r"(?m)^([>|\t ]*)-(?=\d+(?:[\s|]|$)| ?\d+\))", "\\1\N{MINUS SIGN}", text)
@@ -132,23 +141,29 @@ def _name(text: str, floor: int, head: _Head) -> tuple[int, str]:
     start = max(floor, head.start - NEARBY)
     above = text[start : head.start]
     sizes = [size for size in _SIZE.finditer(above) if above[size.start() :].strip().count("\n") <= 3]
-    sizes = [size for size in sizes if "." not in above[size.start() :]]
+    sizes = [size for size in sizes if "." not in _ABBREVIATION.sub("", above[size.start() :])]
     opening = [size for size in sizes if above[: size.start()].endswith("\n")]
     if sizes and above[: (size := (opening[-1:] or sizes)[0]).start()].strip():
         above = above[: size.start()]
     lines = above.split("\n")
-    while lines and _NOT_A_NAME.fullmatch(lines[-1]):
+    while lines and (_NOT_A_NAME.fullmatch(lines[-1]) or _is_labelled(lines[-1])):
         lines.pop()
     if not lines:
         return head.start, ""
     return start + len("\n".join(lines)) - len(lines[-1]), lines[-1].strip(" |" + _BREAK)
 
 
+def _is_labelled(line: str) -> bool:
+    """Labelled lines may stand between the name and the AC. "NPC: Brother Aldo" is a name, though."""
+    label = label_of(line)[0]
+    return bool(label) and (meaning_of(label) != LORE or label.lower() in ("source", "habitat"))
+
+
 def _value(text: str, start: int | None) -> str:
     """The rest of the line, and more if it broke before or inside brackets, or in a list of forms."""
     if start is None:
         return ""
-    line = re.split(rf"{_HP}|\bHP\b|{_BREAK}", text[start : start + 150])[0]
+    line = re.split(rf"{_HP}|\b(?:HP|Initiative|Speed|CR)\b|{_BREAK}", text[start : start + 150])[0]
     found = re.match(r"\d+,? (?s:(?:(?!Speed).)*\bforms?\b)|[^\n(]*(?:\n?\([^()]*\))?", line)
     return " ".join(found[0].split()) if found else ""
 
@@ -165,10 +180,21 @@ def _blocks(text: str) -> Iterator[StatBlock]:
         if problem := _other_game(text[head.start : end]):
             yield refused(f"line {line}", name, problem)
             continue
-        size = _SIZE.search(text, start + len(name), head.start)
+        above = text[start + len(name) : head.start].replace(_BREAK, "\n")
+        size = _SIZE.search(above) or _SIZE_ALONE.search(f"{name}\n{above}")
         ac, hp = _value(text, head.ac), _value(text, head.hp)
         block = StatBlock(f"line {line}", name, size=size[0] if size else "", ac=ac, hp=hp)
-        yield filled_in(block, text[head.start : end].replace(_BREAK, "\n"))
+        # A bracket after the name may hold figures, as in "Sky Serpent (flies 90 ft.)".
+        remarks = [one for one in re.findall(r"\(([^()]*\d[^()]*)\)", name) if BEARS_ON_A_FIGHT.search(one)]
+        lines = [*remarks, *filter(_says_more, above.split("\n")), text[head.start : end]]
+        yield filled_in(block, "\n".join(lines).replace(_BREAK, "\n"))
+
+
+def _says_more(line: str) -> bool:
+    """Whether a line between the name and the AC holds more than a source, or a size, type and alignment."""
+    if _SIZE.search(line) or _SIZE_ALONE.match(line) or _TYPE_OR_ALIGNMENT.fullmatch(line):
+        return bool(BEARS_ON_A_FIGHT.search(re.sub(r"\([^()\d]{1,12}\)", "", line)))
+    return not _NOT_A_NAME.fullmatch(line)
 
 
 def _in_title_case(name: str) -> str:

@@ -5,10 +5,12 @@ import re
 from xlrules.engine.dice import lowered
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES
 
+SCORES_IN_DOUBT = "its table of ability scores was not understood. Check its saves."
 # A PDF sets these in small capitals, which are copied with a space after the first letter, as in "S tr".
 _ABILITY = re.compile(
     r"\b(?:s ?tr(?:ength)?|d ?ex(?:terity)?|c ?on(?:stitution)?|i ?nt(?:elligence)?|w ?is(?:dom)?|c ?ha(?:risma)?)\b"
 )
+_TABLE_WORDS = re.compile(r"\b(?:abilit(?:y|ies)|scores?|stats?|mod(?:ifier)?s?|saves?)\b")
 _GAP = r"[-:|\s]*"
 _HEADINGS = r"\W+".join(ABILITIES)
 _SIX_BONUSES = rf"((?:{_GAP}?(?:[-+]\d\d?|(?<![-+])\b0)\b){{6}})"
@@ -19,6 +21,7 @@ _SCORES_BELOW = re.compile(
     rf"{_HEADINGS}(?:{_GAP}scores?)?((?:{_GAP}(?<!-)\b\d\d?\b(?:\s?\([^()]{{1,5}}\))?){{6}})"
 )
 _MODIFIERS_BELOW = re.compile(_HEADINGS + _SIX_BONUSES)
+_NAMED_MODIFIERS = re.compile("(" + r"\W+".join(rf"{name}:? [-+]\d\d?" for name in ABILITIES) + ")")
 _ROW_OF_SAVES = re.compile(rf"\bsaves?{_SIX_BONUSES}")
 
 
@@ -30,8 +33,16 @@ def scores_and_saves(head: str) -> tuple[dict[str, int], dict[str, int]]:
     if below or bonuses:
         return _by_column(below), _by_column(bonuses)
     named = _NAMED_SCORE.findall(text)[: len(ABILITIES)]
+    modifiers = _NAMED_MODIFIERS.search(text)
+    if modifiers and not named:
+        return {}, _by_column(modifiers)
     scores = {name: int(score) for name, score, _ in named}
     return scores, {name: int(save) for name, _, save in named if save}
+
+
+def is_of_the_table(line: str) -> bool:
+    """Whether the line has nothing but the table's headings and figures."""
+    return not re.search("[a-z]", _TABLE_WORDS.sub("", _ABILITY.sub("", line.lower())))
 
 
 def notices_of_scores(head: str, read: set[str]) -> list[str]:
@@ -39,7 +50,7 @@ def notices_of_scores(head: str, read: set[str]) -> list[str]:
     has_table = len(set(_ABILITY.findall(head.lower()))) >= len(ABILITIES)
     if not has_table or len(read) == len(ABILITIES):
         return []
-    return ["its table of ability scores was not understood. Check its saves."]
+    return [SCORES_IN_DOUBT]
 
 
 def _by_column(row: re.Match[str] | None) -> dict[str, int]:

@@ -58,6 +58,10 @@ _STOPPED = re.compile(r"if (?!.*\b(?:both|regains)\b).* (?:doesn'?t|does not) fu
 _BEARS_ON_A_FIGHT = re.compile(
     r"\d\)? (?:\w+ )?damage|\bDC \d+ \w+ sav|\b[Aa]ttack rolls?\b|\b[Rr]esistan|\+\d (?:bonus )?(?:to )?(?:its )?AC\b"
 )
+# A harmless trait is named in no battle, so a notice quotes any sentence of it that has these words.
+_DEFENCE_OR_FLIGHT = re.compile(
+    rf"\b(?:{TYPE} damage|(?:immun|vulnerab)\w+ to {TYPE}\b|(?:flies|flying speed of) \d)"
+)
 _ADDS_TO_SAVES = re.compile(
     r"\b(?:adds?|applies|bonus(?! action)|penalty)\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"
 )
@@ -192,6 +196,9 @@ def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) ->
         (named,) = parse_traits(name)
         if not named.can_matter and _BEARS_ON_A_FIGHT.search(entry.text):
             return _at_times(named.name)
+        if remarks and not named.can_matter and _DEFENCE_OR_FLIGHT.search(entry.text):
+            for sentence in filter(_DEFENCE_OR_FLIGHT.search, plain(entry.text).split(". ")):
+                remarks.unused(name, sentence)
         if named.name not in _WORDINGS or not entry.text:
             return named
         text = plain(entry.text)

@@ -1,10 +1,12 @@
 """Monsters in the JSON of 5etools: a bestiary or homebrew file, a list of entries, or one entry."""
 
+import re
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.importers.five_etools.copies import EDITION_OF_BOOK, OUTSIDE, STATED, Copies
 from xlrules.games.battlesystem.importers.five_etools.tags import prose
+from xlrules.games.battlesystem.importers.labelled import with_fields_of_entries, with_other_fields
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     SIZE_OF_LETTER,
@@ -44,6 +46,15 @@ _HEADINGS = {
     "recharge": "Recharge {}",
     "legendary": "{} legendary actions",
 }
+_SECTIONS = ("trait", "action", "bonus", "reaction", "legendary")
+# The fields that are read here, and those that only serve the site. Any other is read as a label.
+_FIELD = re.compile(
+    r"name|size|ac|hp|cr|speed|str|dex|con|int|wis|cha|resist|immune|vulnerable|spellcasting|variant|_\w+"
+    r"|(?:trait|action|bonus|reaction|legendary|mythic)(?:Header|Note)?|legendary(?:Actions(?:Lair)?|Group)"
+    r"|\w+(?:Tags\w*|Sources)|(?:has|is|token|foundry|summoned|srd|basicRules|conditionInflict|savingThrowForced)\w*"
+    r"|shortName|soundClip|altArt|fluff|reprintedAs|attachedItems|familiar|dragon\w+|level|alignmentPrefix|tool"
+    r"|type|pbNote|sizeNote"
+)
 
 
 def blocks_from_5etools(data: object) -> Found:
@@ -77,7 +88,7 @@ def _block(monster: Record, origin: str) -> StatBlock:
         legendary.insert(0, Entry("", f"It can take {budget} legendary actions."))
     if legendary and (header := prose(monster.get("legendaryHeader"))):
         legendary.insert(0, Entry("", header))
-    return StatBlock(
+    block = StatBlock(
         origin,
         as_text(monster.get("name")),
         size=" or ".join(reversed(sizes)),  # a stat block prints the largest first
@@ -87,7 +98,6 @@ def _block(monster: Record, origin: str) -> StatBlock:
         cr=as_text(at(cr, "cr") or cr),
         speed=_speed(monster.get("speed")),
         scores=by_ability((ability, monster.get(ability)) for ability in ABILITIES),
-        saves=by_ability(as_record(monster.get("save")).items()),
         resistances=_defences(monster.get("resist"), "resist"),
         immunities=_defences(monster.get("immune"), "immune"),
         vulnerabilities=_defences(monster.get("vulnerable"), "vulnerable"),
@@ -102,6 +112,10 @@ def _block(monster: Record, origin: str) -> StatBlock:
             field for key, field in _FIELD_OF_KEY.items() if key in as_list(monster.get(STATED))
         ),
     )
+    read = {key for key in monster if _FIELD.fullmatch(key)} | {OUTSIDE, STATED}
+    listed = (one for section in _SECTIONS for one in as_records(monster.get(section)))
+    block = with_fields_of_entries(block, listed, ("name", "entries", "entry", "type", "style", "items"))
+    return with_other_fields(block, monster, read)
 
 
 def _armour_class(ac: Any) -> str:

@@ -100,12 +100,15 @@ def _block(document: Record, origin: str) -> StatBlock:
     if any(as_record(at(system, "traits.dm.amount")).values()):
         actor.notices.append("its Damage Modification is left out.")
     hp = as_record(at(system, "attributes.hp"))
-    most_hp = actor.number(hp.get("max")) + actor.number(at(hp, "bonuses.overall"))
+    most_hp = sum(actor.number(at(hp, path)) for path in ("max", "tempmax", "bonuses.overall"))
+    if as_whole(hp.get("temp")):
+        actor.notices.append("its temporary hit points are left out.")
+    size = as_text(at(system, "traits.size"))
     described = " ".join(f"{name} {text}" for entries in sections.values() for name, text in entries)
     return StatBlock(
         origin,
         actor.name,
-        size=_SIZES.get(as_text(at(system, "traits.size")), ""),
+        size=_SIZES.get(size, size),
         ac=as_text(actor.armour_class()),
         hp=as_text(most_hp or None),
         hit_dice=as_text(hp.get("formula")) if re.search(r"\dd\d", as_text(hp.get("formula"))) else "",
