@@ -69,7 +69,9 @@ def test_a_usual_block_has_no_notice():
 
 
 @pytest.mark.parametrize("place", UNDER_EACH_LINE)
-@pytest.mark.parametrize("line", ["Damage Threshold 10", "Ward 3", "takes half damage from spears"])
+@pytest.mark.parametrize(
+    "line", ["Damage Threshold 10", "Ward 3", "takes half damage from spears", "hits count as magical"]
+)
 def test_an_unknown_line_is_quoted_wherever_it_stands(line, place):
     assert line in pasted([*LINES[:place], line, *LINES[place:]])[1]
 
@@ -81,6 +83,7 @@ def test_an_unknown_line_is_quoted_wherever_it_stands(line, place):
         ("Damage Res. cold", {"resistances": "cold"}),
         ("Damage & Condition Immunities fire", {"immunities": "fire"}),
         ("immune to poison, resists acid", {"immunities": "poison", "resistances": "acid"}),
+        ("Saving Throws Dex+5", {"dex_save": 5}),
         ("Flies 50 ft.", {"fly": 50}),
         ("Saves: +4 Dex, +3 Con", {"dex_save": 4, "con_save": 3, "wis_save": 2}),
     ],
@@ -98,6 +101,30 @@ def test_a_remark_beside_a_figure_is_quoted(place):
 
 def test_a_harmless_trait_does_not_hide_a_defence():
     assert "no lightning damage" in pasted([*LINES, "Amphibious. It takes no lightning damage."])[1]
+
+
+@pytest.mark.parametrize(
+    ("place", "line", "quoted"),
+    [
+        (0, "resistances: fire\nFen Hound", "resistances: fire"),
+        (1, "Large beast (fire immune), unaligned", "fire immune"),
+        (2, "Armor Class 13 (+2 when charging)", "+2 when charging"),
+        (4, "Speed 40 ft., wings 30 ft.", "wings 30"),
+        (5, f"{LINES[5]}\n+7 -1 +5 -4 +0 -2", "Check its saves"),
+        (10, f"{LINES[10]}\nNotes: it attacks twice.", "attacks twice"),
+    ],
+)
+def test_figures_in_odd_places_are_not_lost(place, line, quoted):
+    assert quoted in pasted([*LINES[:place], line, *LINES[place + 1 :]])[1]
+
+
+def test_foundry_s_special_speed_is_read_and_a_defence_in_its_biography_is_quoted(imported):
+    attributes = {"ac": {"flat": 13}, "hp": {"max": 30, "tempmax": 5}, "movement": {"special": "fly 60 ft."}}
+    details = {"cr": 1, "biography": {"value": "<p>It is immune to fire.</p>"}}
+    system = {"abilities": {}, "attributes": attributes, "details": details}
+    (row,), notices = imported({"name": "Hound", "type": "npc", "system": system, "items": []})
+    assert (row["fly"], row["hp"]) == (60, 35)
+    assert "immune to fire" in " ".join(notices)
 
 
 def test_the_book_and_page_are_not_the_name():

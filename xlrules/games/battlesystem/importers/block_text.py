@@ -1,7 +1,6 @@
 """The labelled lines and the sections of one stat block that was pasted as text."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from xlrules.engine.dice import MINUS_SIGNS
@@ -61,6 +60,8 @@ _STRAY_LINE = re.compile(
 )
 # A labelled line goes on below if it ends unfinished, or if the next line cannot start anything.
 _UNFINISHED = re.compile(r"(?:[-,;]|\b(?:and|or|but|from|[Pp]assive|Perception)|\([^()]*)\Z")
+# A line of fewer characters than this was ended by its writer, and not by the edge of a page.
+_NARROWEST_COLUMN = 25
 _GOES_ON = re.compile(r"[a-z(]|[-+]?\d+(?: ft|[,;)]| \(|$)")
 _ONE_SAVE = re.compile(r"[A-Za-z]{3,12} [-+]\d")
 _FIGURE_LABEL = re.compile(r"(?i)armou?r class|ac|hit points|hp")
@@ -94,12 +95,13 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         first = next((place for place, entry in enumerate(traits) if _is_attack(entry)), len(traits))
         traits, actions = traits[:first], traits[first:]
     scores, saves = scores_and_saves(head[:end])
-    remarks = Remarks(notices=notices_of_scores(head[:end], {*scores, *saves}))
+    remarks = Remarks()
     for line in _STRAY_LINE.findall(text, end):
         remarks.partly_used("stat block", line)
     unnamed = [entry.text for entry in below if not entry.name]
-    lines = _lines("\n".join([head[:end], *unnamed]), has_table=bool(scores or saves))
+    lines, table = _lines("\n".join([head[:end], *unnamed]), has_table=bool(scores or saves))
     block = with_labelled(replace(block, scores=scores, saves=saves), lines)
+    remarks.notices += notices_of_scores(head[:end], " ".join(table), scores, saves)
     bonus_actions, reactions, legendary = (
         sections.pop(title, []) for title in ("bonus actions", "reactions", "legendary actions")
     )
@@ -130,8 +132,10 @@ def _end_of_lines(head: str) -> int:
     return start if challenge and not has_more_lines else end
 
 
-def _lines(head: str, has_table: bool) -> Iterator[tuple[str, str]]:
-    """Each label with its words, and each line that belongs to no label, apart from the table of scores."""
+def _lines(head: str, has_table: bool) -> tuple[list[tuple[str, str]], list[str]]:
+    """Each label with its words and each line that has no label, and then the lines of the table of scores."""
+    found: list[tuple[str, str]] = []
+    table: list[str] = []
     labels = list(_LABEL.finditer(head))
     names = ["", *(" ".join((label[1] or label[2]).split()) for label in labels)]
     starts = [0, *(label.end() for label in labels)]
@@ -147,8 +151,10 @@ def _lines(head: str, has_table: bool) -> Iterator[tuple[str, str]]:
         elif meaning_of(name) == "score":
             lines.insert(0, f"{name} {words}")
         else:
-            yield name, words.rstrip(",| ")
-        yield from _loose([line for line in lines if not (has_table and is_of_the_table(line))])
+            found.append((name, words.rstrip(",| ")))
+        table += filter(is_of_the_table, lines) if has_table else []
+        found += _loose([line for line in lines if line not in table])
+    return found, table
 
 
 def _loose(lines: list[str]) -> list[tuple[str, str]]:
@@ -176,4 +182,8 @@ def _is_wrapped(label: str, words: str, line: str) -> bool:
         return bool(_GOES_ON.match(line) or BEARS_ON_A_FIGHT.match(line) or _OF_WEAPONS.search(line))
     if meaning_of(label) in ("speed", "saves"):
         return bool(_GOES_ON.match(line) or _ONE_SAVE.match(line))
-    return bool(_GOES_ON.match(line)) and not BEARS_ON_A_FIGHT.search(line)
+    return (
+        len(label + words) >= _NARROWEST_COLUMN
+        and bool(_GOES_ON.match(line))
+        and not BEARS_ON_A_FIGHT.search(line)
+    )

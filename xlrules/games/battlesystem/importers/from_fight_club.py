@@ -80,6 +80,8 @@ def _block(monster: Any) -> StatBlock:
         for entry in monster.iterchildren(*_SECTIONS)
     )
     block = with_fields_of_entries(block, entries, ("name", "text", "attack", "recharge"))
+    asides = (one for one in monster.iterchildren(*_SECTIONS) if _text(one, "name") in _NOT_TRAITS)
+    block = with_labelled(block, (("description", _text(one, "text")) for one in asides))
     others = (child for child in monster.iterchildren("*") if child.tag not in _READ)
     return with_labelled(
         block, ((child.tag, " ".join(" ".join(child.itertext()).split())) for child in others)

@@ -10,10 +10,17 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.block_text import filled_in
 from xlrules.games.battlesystem.importers.figures import SIZE
-from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT, LORE, label_of, meaning_of
+from xlrules.games.battlesystem.importers.labelled import (
+    BEARS_ON_A_FIGHT,
+    DEFENCES,
+    LORE,
+    label_of,
+    meaning_of,
+)
 from xlrules.games.battlesystem.importers.note_markup import without_note_markup
 from xlrules.games.battlesystem.importers.stat_block import Found, StatBlock
 from xlrules.games.battlesystem.importers.values import refused
+from xlrules.games.battlesystem.importers.wording import TYPE, Remarks
 from xlrules.rosters.files.prose import without_markup
 
 # How many characters may part a block's name from its AC, and its AC from its hit points.
@@ -184,16 +191,27 @@ def _blocks(text: str) -> Iterator[StatBlock]:
         size = _SIZE.search(above) or _SIZE_ALONE.search(f"{name}\n{above}")
         ac, hp = _value(text, head.ac), _value(text, head.hp)
         block = StatBlock(f"line {line}", name, size=size[0] if size else "", ac=ac, hp=hp)
+        if head is heads[0]:
+            block.notices.extend(_figures_above(text[:start]))
         # A bracket after the name may hold figures, as in "Sky Serpent (flies 90 ft.)".
         remarks = [one for one in re.findall(r"\(([^()]*\d[^()]*)\)", name) if BEARS_ON_A_FIGHT.search(one)]
         lines = [*remarks, *filter(_says_more, above.split("\n")), text[head.start : end]]
         yield filled_in(block, "\n".join(lines).replace(_BREAK, "\n"))
 
 
+def _figures_above(opening: str) -> list[str]:
+    """Notices of figures above the file's first name, as in front matter. They need not be that monster's."""
+    remarks = Remarks()
+    for line in opening.split("\n"):
+        if meaning_of(label_of(line)[0]) in (*DEFENCES, "saves", "fly"):
+            remarks.partly_used("file", line)
+    return remarks.notices
+
+
 def _says_more(line: str) -> bool:
     """Whether a line between the name and the AC holds more than a source, or a size, type and alignment."""
     if _SIZE.search(line) or _SIZE_ALONE.match(line) or _TYPE_OR_ALIGNMENT.fullmatch(line):
-        return bool(BEARS_ON_A_FIGHT.search(re.sub(r"\([^()\d]{1,12}\)", "", line)))
+        return bool(BEARS_ON_A_FIGHT.search(re.sub(f"(?i){TYPE}", "", line)))
     return not _NOT_A_NAME.fullmatch(line)
 
 

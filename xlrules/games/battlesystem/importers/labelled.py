@@ -9,6 +9,7 @@ from typing import Any
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     ABILITY_NAMES,
+    SIZE_OF_LETTER,
     Record,
     as_text,
     as_whole,
@@ -33,10 +34,11 @@ _MEANINGS = {
     "fly": r"fl(?:y|ies|ying|ight)(?:speed)?",
     "size": r"(?:creature)?size",
     "cr": r"cr|challenge(?:rating)?",
-    NO_FIGURE: r"skill\w*|senses|languages?\w*|gear|init(?:iative)?\w*|prof(?:iciency)?(?:bonus)?|pb|xp|experience\w*"
-    r"|cond(?:ition)?imm\w*|(?:creature|monster|sub)?(?:type|race|category|group)|align(?:ment)?|passive\w*"
-    r"|perception|(?:swim|climb|burrow)(?:speed)?|hover|\w*(?:vision|sight|sense|telepathy)(?:range)?",
-    LORE: r"(?:monster)?tags?|environment\w*|habitats?|treasure|source\w*|pages?(?:no)?|book|desc(?:ription)?|notes?"
+    NO_FIGURE: r"notes?|skill\w*|senses|languages?\w*|gear|init(?:iative)?\w*|prof(?:iciency)?(?:bonus)?|pb|xp"
+    r"|experience\w*|cond(?:ition)?imm\w*|(?:creature|monster|sub)?(?:type|race|category|group)"
+    r"|align(?:ment)?|passive\w*|perception|(?:swim|climb|burrow)(?:speed)?|hover"
+    r"|\w*(?:vision|sight|sense|telepathy)(?:range)?",
+    LORE: r"(?:monster)?tags?|environment\w*|habitats?|treasure|source\w*|pages?(?:no)?|book|desc(?:ription)?"
     r"|lore|id|uuid|key|slug|index|ur[il]|link|path|im(?:age|g)\w*|token|illustration|document\w*|alias(?:es)?"
     r"|version|(?:last)?(?:updated?|created|modified)\w*|author|layout|statblock\w*|columns?\w*|forcecolumns"
     r"|cssclass(?:es)?|obsidian\w*|bestiary|dice|render|export|modifier|player|npc|sortname|ancestry",
@@ -46,9 +48,11 @@ _DEFENCE = r"resist(?:s|ant|ances?)?|immun(?:e|ity|ities)|vulnerab(?:le|ility|il
 _OPENS_A_DEFENCE = re.compile(rf"(?i)(?:^|[,;.] (?:and )?| and )({_DEFENCE})\b(?: to)?:? ")
 _GIVES_A_DEFENCE = re.compile(rf"(?i)\b(?:{_DEFENCE}) to (?:{TYPE}|non-?magical)")
 BEARS_ON_A_FIGHT = re.compile(
-    rf"(?i)\b(?:{_DEFENCE}|regen\w*|fl(?:y|ies|ying)|damage|dmg|sav(?:es?|ing)|(?:multi)?attacks?|{TYPE})\b"
+    rf"(?i)\b(?:{_DEFENCE}|regen\w*|fl(?:y|ies|ying)|damage|dmg|sav(?:es?|ing)|(?:multi)?attacks?|{TYPE}"
+    r"|hits?(?! (?:points?|dice))|rounds?)\b"
 )
 _OPENING_WORDS = re.compile(rf"(?i)([a-z][a-z. ]{{1,30}}?)(?:: ?| (?=\d|(?:{_ABILITY}) [-+]))")
+_SIZE = re.compile("|".join(SIZE_OF_LETTER.values()), re.I)
 _ONE_SAVE = re.compile(rf"(?i)\b(?:{_ABILITY})\b[.: ]{{0,3}}\W? ?\d+")
 _BONUS_FIRST = re.compile(rf"(?i)([-+]\d+) ({_ABILITY})\b")
 
@@ -119,7 +123,7 @@ def _changes(block: StatBlock, label: str, words: str, remarks: Remarks) -> dict
         return {"speed": _joined(block.speed, words, ", ")}
     if meaning == "fly" and number is not None:
         return {"speed": _joined(block.speed, f"fly {words}", ", ")}
-    if meaning == "size" and not block.size:
+    if not block.size and (meaning == "size" or (label.lower() == "type" and _SIZE.match(words))):
         return {"size": words}
     if meaning == LORE:
         for sentence in filter(_GIVES_A_DEFENCE.search, words.split(". ")):
@@ -136,7 +140,8 @@ def quote(remarks: Remarks, place: str, words: str) -> None:
 
 def _saves(line: str, remarks: Remarks) -> dict[str, int]:
     usual = _BONUS_FIRST.sub(r"\2 \1", line) if line.startswith(("+", "-")) else line
-    if re.search(r"\w", re.sub(r"(?i)\b(?:and|none)\b", "", _ONE_SAVE.sub("", usual))):
+    rest = _ONE_SAVE.sub(lambda save: "" if printed_saves(save[0]) else save[0], usual)
+    if re.search(r"\w", re.sub(r"(?i)\b(?:and|none)\b", "", rest)):
         remarks.partly_used("saving throws", line)
     return printed_saves(usual)
 

@@ -45,12 +45,15 @@ def is_of_the_table(line: str) -> bool:
     return not re.search("[a-z]", _TABLE_WORDS.sub("", _ABILITY.sub("", line.lower())))
 
 
-def notices_of_scores(head: str, read: set[str]) -> list[str]:
-    """A notice if the block names all six abilities, but the figures of some were not read."""
+def notices_of_scores(head: str, table: str, scores: dict[str, int], saves: dict[str, int]) -> list[str]:
+    """A notice if some of the six abilities were not read, or if the table has a figure that was not used."""
     has_table = len(set(_ABILITY.findall(head.lower()))) >= len(ABILITIES)
-    if not has_table or len(read) == len(ABILITIES):
-        return []
-    return [SCORES_IN_DOUBT]
+    used = {*scores.values(), *saves.values(), *((score - 10) // 2 for score in scores.values())}
+    is_whole = (
+        len(scores | saves) == len(ABILITIES)
+        and set(map(int, re.findall(r"-?\d{1,2}", lowered(table)))) <= used
+    )
+    return [SCORES_IN_DOUBT] if has_table and not is_whole else []
 
 
 def _by_column(row: re.Match[str] | None) -> dict[str, int]:

@@ -8,6 +8,7 @@ from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
+from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT
 from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.misfiled import with_misfiled_entries
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
@@ -39,6 +40,8 @@ from xlrules.rosters.grid import Cell, Grid
 
 # More notices than this would fill a terminal, so a summary stands for them.
 _MOST_PRINTED = 12
+# These names say nothing of what their text does, so to list them in `traits` is no warning.
+_ASIDE = re.compile(r"(?i)(?:\w+ )?(?:notes?|tags)|source|habitat|environment|treasure|special|other|misc")
 _ATTACK_FIELDS = ("attack", "attacks", "attack_bonus", "damage", "range")
 ROUTINE_COLUMNS = (*(name + suffix for suffix in SUFFIXES for name in _ATTACK_FIELDS), "other_attacks")
 COLUMNS = (
@@ -117,6 +120,8 @@ def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
                 remarks.unused(section, text)
             elif lists_spells(text) and not is_spellcasting(Entry(name, text)):
                 remarks.unused(short_name(name), plain(text))
+            elif _ASIDE.fullmatch(name) and BEARS_ON_A_FIGHT.search(text):
+                remarks.partly_used(name, plain(text))
     for trait in block.traits:
         quote_bonus_to_saves(trait, remarks)
     for name, text in block.actions:

@@ -68,7 +68,7 @@ def by_ability(pairs: Iterable[tuple[Any, Any]]) -> dict[str, int]:
 
 def printed_saves(line: str) -> dict[str, int]:
     """Reads a line such as "Dex +6, Wisdom +7"."""
-    return by_ability(re.findall(r"\b([A-Za-z]{3,12})[: ]{1,3}(\W? ?\d+)", line))
+    return by_ability(re.findall(r"\b([A-Za-z]{3,12})[.: ]{0,3}(\W? ?\d+)", line))
 
 
 def refused(origin: str, name: str, problem: str) -> StatBlock:

@@ -11,6 +11,7 @@ from xlrules.games.battlesystem.importers.foundry.activities import Activity, ac
 from xlrules.games.battlesystem.importers.foundry.actor import Actor, properties_of, system_of
 from xlrules.games.battlesystem.importers.foundry.spells import unlisted_spells, with_current_dc
 from xlrules.games.battlesystem.importers.foundry.wording import Wording
+from xlrules.games.battlesystem.importers.labelled import with_labelled
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     Record,
@@ -25,6 +26,7 @@ from xlrules.games.battlesystem.importers.values import (
     skipped_notice,
 )
 from xlrules.games.battlesystem.rules.notation.damage import PHYSICAL
+from xlrules.rosters.files.prose import without_markup
 
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
 _METALS = {"sil": "silvered", "ada": "adamantine"}
@@ -105,7 +107,7 @@ def _block(document: Record, origin: str) -> StatBlock:
         actor.notices.append("its temporary hit points are left out.")
     size = as_text(at(system, "traits.size"))
     described = " ".join(f"{name} {text}" for entries in sections.values() for name, text in entries)
-    return StatBlock(
+    block = StatBlock(
         origin,
         actor.name,
         size=_SIZES.get(size, size),
@@ -129,6 +131,9 @@ def _block(document: Record, origin: str) -> StatBlock:
         edition=2024 if as_whole(at(system, "source.rules")) == 2024 else None,
         notices=list(dict.fromkeys(actor.notices)),
     )
+    biography = without_markup(as_text(at(system, "details.biography.value")))
+    special_speed = as_text(at(system, "attributes.movement.special"))
+    return with_labelled(block, [("description", biography), ("speed", special_speed)])
 
 
 def _weapon_kinds(actor: Actor) -> dict[str, str]:
