@@ -54,6 +54,17 @@ def test_a_card_shows_that_nobody_is_left(key):
     assert dead["track"]["boxes"] == away["track"]["boxes"] == []
 
 
+@pytest.mark.parametrize(("override", "alone"), [(None, 15), (90, 90)])
+def test_a_d20_unit_with_nobody_left_has_no_hit_points(override, alone):
+    losses = {"Dead": {"dead": 400}, "Away": {"dead": 1, "wounded": 399}, "Alone": {"dead": 399}}
+    soldier = first_unit("d20", 400) | {"hp": 15, "unit_hp_override": override}
+    units = pd.DataFrame([soldier | {"name": name} for name in losses]).drop(columns="troop_level")
+    log = pd.DataFrame([row(name, **lost) for name, lost in losses.items()])
+    with pytest.warns(UserWarning, match="destroyed"):
+        results = xlrules.recalculate(units, system="d20", log=log)
+    assert list(results["unit_hp"]) == [0, 0, alone]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_cards_parts_add_up_to_its_total(seed):
     forces = [{"name": f"Force {number}", "leader_level": 9} for number in range(8)]

@@ -19,6 +19,7 @@ from xlrules.engine import (
     NumberColumn,
     Table,
     TextColumn,
+    when,
 )
 from xlrules.model.campaign import Campaign
 from xlrules.model.outlook import Outlook
@@ -215,12 +216,18 @@ class System:
         return [self.house_rules, *self.lists, self.campaign.log.calendar]
 
 
-def overridable(table: Table, name: str, rule: Number, kind: Kind, why: str) -> NumberColumn:
-    """A result that a `NAME_override` field replaces, for every later step too."""
+def overridable(
+    table: Table, name: str, rule: Number, kind: Kind, why: str, only_if: Condition | None = None
+) -> NumberColumn:
+    """A result that a `NAME_override` field replaces, for every later step too.
+
+    Where `only_if` fails, the result is 0, even with an override.
+    """
     section, table.section = table.section, OVERRIDES
     override = table.number(f"{name}_override", kind, "Leave blank, or type a figure to use instead.", BLANK)
     table.section = section
-    return table.result(table.step(name, override.otherwise(rule), kind, why))
+    figure = override.otherwise(rule)
+    return table.result(table.step(name, figure if only_if is None else when(only_if, figure), kind, why))
 
 
 def commander_and_side(table: Table, *commander_aliases: str) -> tuple[TextColumn, TextColumn]:

@@ -1,6 +1,6 @@
 """A unit's card: its figures, the roll that it needs, and how it weakens. Its counter shows facing."""
 
-from xlrules.engine import Text, join, when, words
+from xlrules.engine import Text, join, words
 from xlrules.games.d20.rules import combat, scales, units
 from xlrules.games.d20.rules import house_rules as rules
 from xlrules.model.card_text import NIL, signed, written
@@ -16,9 +16,7 @@ def _needs(ac: int) -> Text:
 
 
 _listed = scales.as_listed(units.table.row)
-# The rules give even a handful of troops the hit points of one soldier.
-_hp = when(units.campaign.none_left, 0, units.unit_hp)
-_hp_left = [(_hp * fifths / 5).rounded_up() for fifths in _FIFTHS]
+_hp_left = [(units.unit_hp * fifths / 5).rounded_up() for fifths in _FIFTHS]
 _troops_left = [combat.troops_left(combat.troops_per_hp(_listed), hp) for hp in _hp_left]
 
 _unit = Card(
@@ -29,7 +27,7 @@ _unit = Card(
         "Scale",
         join(written(units.blocks), words(units.blocks.equals(1), " block", " blocks"), " of ", units.scale),
     ),
-    Entry("HP", written(_hp, units.unit_hp.kind), secret=True),
+    Entry("HP", written(units.unit_hp), secret=True),
     [
         figure("Troops", units.troops),
         figure("AC", units.ac, secret=True),
@@ -77,7 +75,7 @@ _unit = Card(
             secret=True,
         ),
     ],
-    track=in_steps(_hp, "hp"),
+    track=in_steps(units.unit_hp, "hp"),
     players_track=in_steps(units.troops, "troops"),
 )
 

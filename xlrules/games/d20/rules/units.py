@@ -5,7 +5,18 @@ Source: Fires Under Water's post on mass combat for 3rd-edition D&D.
 
 from dataclasses import dataclass, replace
 
-from xlrules.engine import BLANK, Amount, Condition, Kind, Number, NumberColumn, TextColumn, total, when
+from xlrules.engine import (
+    BLANK,
+    Amount,
+    Condition,
+    Kind,
+    Number,
+    NumberColumn,
+    TextColumn,
+    total,
+    when,
+    words,
+)
 from xlrules.engine.dice_terms import DiceTerms, with_bonus
 from xlrules.engine.kinds import MOST_CREATURES, NUMBER, SIGNED, WHOLE, Notation, signed, whole
 from xlrules.engine.members import check_members
@@ -105,13 +116,15 @@ scale = table.step("scale_in_use", block_size(monster, typed_scale), WHOLE)
 blocks = table.result(
     table.step("blocks", blocks_in(troops, scale), WHOLE, f"{troops} troops / {scale}, rounded down")
 )
+_if_none_left = table.text_step("hp_if_none_left", words(campaign.none_left, ", but 0 with nobody left"))
 unit_hp = overridable(
     table,
     "unit_hp",
     hit_points(hp, hit_die, blocks),
     whole(1, MOST_CREATURES),
     f"{hp} hp + {rules.first_block} × {hit_die} for the first block + {rules.later_block} × {hit_die}"
-    " for each later one, rounded down",
+    f" for each later one, rounded down[{_if_none_left}]",
+    only_if=troops > 0,
 )
 damage_bonus = overridable(
     table,
