@@ -70,7 +70,7 @@ def build() -> Iterator[Line]:
             else:
                 yield Line(work, ours)
     yield Line("`build`, mymics, 3,000 rows", xlrules("build", drawn(3000), *saved_as(army.name)))
-    embed = xlrules("addin", "embed", plain, before=partial(shutil.copy, drawn(100), plain))
+    embed = xlrules("addin", "embed", plain, "--in-place", before=partial(shutil.copy, drawn(100), plain))
     yield Line("`addin embed`", embed)
     yield Line("`demo`", xlrules("demo", FOLDER / "demo", "--overwrite"))
 

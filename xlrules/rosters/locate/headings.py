@@ -185,10 +185,10 @@ class Source:
 
     def heading_with_hints(self, index: int) -> str:
         """A column's heading, followed by any hint such as "%" that stands between it and the first row."""
-        rows = self.grid.rows[self.heading_row : self.rows[0] if self.rows else self.heading_row + 1]
-        if len(rows) == 1:
-            return tidy(rows[0][index])
-        return " ".join(filter(None, (tidy(cells[index]) for cells in rows)))
+        top = self.heading_row
+        if not self.rows or self.rows[0] == top + 1:
+            return tidy(self.grid.rows[top][index])
+        return " ".join(filter(None, (tidy(cells[index]) for cells in self.grid.rows[top : self.rows[0]])))
 
     def cells(self, index: int) -> list[Cell]:
         rows = self.grid.rows

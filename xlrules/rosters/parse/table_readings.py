@@ -52,10 +52,13 @@ def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
 
     mark_doubts(source, readings)
     if not source.is_wired:
+        heads = next(
+            (readings[one] for one in source.table.fields if one.kind.counts_heads and one in readings), None
+        )
         counts = [
             one
             for one, at in source.fields.items()
-            if one.kind.form == "share" and _holds_counts(source, at, readings[one], readings)
+            if one.kind.form == "share" and _holds_counts(source, at, readings[one], heads)
         ]
         formats = None if stored_shares else shown_as_percent
         settle_shares(readings, cells, formats, grid.fractions_expected, counts)
@@ -68,11 +71,13 @@ def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
     return readings
 
 
-def _holds_counts(source: Source, index: int, shares: Reading, readings: Mapping[Column, Reading]) -> bool:
+def _holds_counts(source: Source, index: int, shares: Reading, heads: Reading | None) -> bool:
     """Whether a column of shares holds head counts, by its heading or by a figure that only a count could be."""
-    size = next((one for one in source.table.fields if one.kind.counts_heads and one in readings), None)
-    if size is not None and np.count_nonzero(
-        (shares.values > 100) & (shares.values <= readings[size].values)
+    is_large = shares.values > 100
+    if (
+        heads is not None
+        and np.count_nonzero(is_large)
+        and (is_large & (shares.values <= heads.values)).any()
     ):
         return True
     return counts_heads(source.heading_with_hints(index))
