@@ -111,6 +111,9 @@ def test_a_harmless_trait_does_not_hide_a_defence():
         (2, "Armor Class 13 (+2 when charging)", "+2 when charging"),
         (4, "Speed 40 ft., wings 30 ft.", "wings 30"),
         (5, f"{LINES[5]}\n+7 -1 +5 -4 +0 -2", "Check its saves"),
+        (7, "Gear silvered spear", "silvered spear"),
+        (10, f"{LINES[10]}\nKeen Smell. It smells well.\nFly 20 ft.", "Fly 20"),
+        (10, f"{LINES[10]}\nKeen Smell. It smells well.\nWeaknesses\nFire hurts it more.", "Fire hurts it"),
         (10, f"{LINES[10]}\nNotes: it attacks twice.", "attacks twice"),
     ],
 )
@@ -165,3 +168,29 @@ def test_a_table_s_own_labels_are_read_and_only_other_columns_are_left():
     figures = [row[key] for key in ("name", "immunities", "resistances", "con_save", "attacks")]
     assert figures == ["Hound", "poison", "cold", 7, 2]
     assert [one for at, one in enumerate(headings) if at not in grid.superseded] == ["AC", "Special"]
+
+
+REGENERATION = "Regeneration. The hound regains 5 hit points at the start of its turn."
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        open5e({"special_abilities": [REGENERATION]}, {}),
+        initiative({"Traits": [REGENERATION]}, {}),
+        five_etools({"trait": [REGENERATION]}, {}),
+        fight_club({"trait": REGENERATION}, {}),
+        (
+            f'Name,AC,HP,Traits,Special Abilities,Actions\nHound,13,30,Brave,{REGENERATION},"Bite. {HIT}"',
+            "x.csv",
+        ),
+    ],
+)
+def test_a_trait_that_is_bare_prose_or_in_a_second_column_is_read(imported, file):
+    (row,), _ = imported(*file)
+    assert "Regeneration 5" in row["traits"]
+
+
+def test_two_names_for_one_field_are_both_read(imported):
+    (row,), _ = imported(*obsidian({"damage_resistances": "acid", "resistances": "cold"}, {}))
+    assert row["resistances"] == "acid, cold"

@@ -9,6 +9,7 @@ from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.labelled import (
     BEARS_ON_A_FIGHT,
     DEFENCES,
+    FIGHTING_LINES,
     label_of,
     meaning_of,
     opens_a_defence,
@@ -96,7 +97,7 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         traits, actions = traits[:first], traits[first:]
     scores, saves = scores_and_saves(head[:end])
     remarks = Remarks()
-    for line in _STRAY_LINE.findall(text, end):
+    for line in _stray_lines(text[end:]):
         remarks.partly_used("stat block", line)
     unnamed = [entry.text for entry in below if not entry.name]
     lines, table = _lines("\n".join([head[:end], *unnamed]), has_table=bool(scores or saves))
@@ -114,6 +115,17 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         legendary_actions=legendary,
         notices=block.notices + remarks.notices,
     )
+
+
+def _stray_lines(body: str) -> list[str]:
+    """The labelled lines among the traits and actions. A label on a line of its own takes the next line too."""
+    strays = _STRAY_LINE.findall(body)
+    lines = [line for line in body.split("\n") if line]
+    for above, line, below in zip(lines, lines[1:], [*lines[2:], ""], strict=False):
+        starts_afresh = above.endswith(".") or above in strays
+        if starts_afresh and meaning_of(label_of(line)[0] or line) in FIGHTING_LINES and line not in strays:
+            strays.append(line if label_of(line)[0] else f"{line} {below}")
+    return strays
 
 
 def _is_attack(entry: Entry) -> bool:
@@ -176,7 +188,7 @@ def _is_wrapped(label: str, words: str, line: str) -> bool:
     """Whether the line goes on with the words of the label above it."""
     if not (words and line) or _UNFINISHED.search(words):
         return True
-    if _has_label(line):
+    if _has_label(line) or line.lower().startswith("mod save"):
         return False
     if meaning_of(label) in DEFENCES:
         return bool(_GOES_ON.match(line) or BEARS_ON_A_FIGHT.match(line) or _OF_WEAPONS.search(line))

@@ -5,6 +5,7 @@ import re
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.spells import is_spellcasting
 from xlrules.games.battlesystem.importers.stat_block import Entry
+from xlrules.games.battlesystem.importers.values import as_list
 from xlrules.rosters.files.prose import without_markup
 
 # How many characters before its attack roll an attack's name may start.
@@ -60,6 +61,11 @@ def split_entries(prose: str) -> list[Entry]:
         for (_, body, name), end in zip(marks, starts[1:], strict=True)
     ]
     return entries
+
+
+def entries_in_strings(listed: object) -> list[Entry]:
+    """The entries that a file gives as bare prose, where its format has a name and a text for each."""
+    return [entry for one in as_list(listed) if isinstance(one, str) for entry in split_entries(one)]
 
 
 def with_limit_in_name(entry: Entry) -> Entry:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
+from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.labelled import with_fields_of_entries, with_labelled
 from xlrules.games.battlesystem.importers.stat_block import Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
@@ -93,6 +94,10 @@ def _sections(monster: Any) -> defaultdict[str, list[Entry]]:
     past_legendary = False
     for element in monster.iterchildren(*_SECTIONS):
         section, (name, text) = element.tag, _entry(element)
+        # A DM may type an entry's words with no tags round them.
+        if bare := " ".join(element.xpath("text()")).strip():
+            sections[section] += split_entries(f"{name}. {text} {bare}" if name else f"{text} {bare}")
+            continue
         if name in _NOT_TRAITS or name.startswith(_VARIANT):
             continue
         if section == "legendary":

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from xlrules.games.battlesystem.importers.entries import split_entries
+from xlrules.games.battlesystem.importers.entries import entries_in_strings
 from xlrules.games.battlesystem.importers.figures import size_in
 from xlrules.games.battlesystem.importers.labelled import (
     with_fields_of_entries,
@@ -121,10 +121,11 @@ def _field(record: Record, *keys: str) -> Any:
 
 def _srd_entries(listed: Any, action_type: str = "") -> list[Entry]:
     """Version 2 of Open5e keeps every kind of action in one list, and marks each with its `action_type`."""
-    if isinstance(listed, str):
-        return split_entries(listed) if action_type in ("", "ACTION") else []
-    return [
-        Entry(_line(entry.get("name")) + _usage(entry), as_text(entry.get("desc")))
+    bare = entries_in_strings(listed) if action_type in ("", "ACTION") else []
+    return bare + [
+        Entry(
+            _line(entry.get("name")) + _usage(entry), as_text(entry.get("desc") or entry.get("description"))
+        )
         for entry in as_records(listed)
         if not action_type or entry.get("action_type", "ACTION") == action_type
     ]
@@ -186,8 +187,8 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
 def _speed(speed: Any) -> str:
     if not isinstance(speed, dict):
         return _line(speed)
-    flight = as_text(speed.get("fly") or speed.get("flying"))
-    return f"{as_text(speed.get('walk')) or 0}, fly {flight or 0}"
+    ways = {str(way).lower(): as_text(feet) for way, feet in speed.items() if feet and way != "unit"}
+    return ", ".join([ways.pop("walk", "0"), *(f"{way} {feet}" for way, feet in ways.items() if feet)])
 
 
 def _saves(record: Record) -> dict[str, int]:
@@ -215,9 +216,7 @@ def _initiative_block(record: Record, origin: str) -> StatBlock:
     )
 
     def entries(key: str) -> list[Entry]:
-        if isinstance(record.get(key), str):
-            return split_entries(record[key])
-        return [
+        return entries_in_strings(record.get(key)) + [
             Entry(_initiative_name(entry), as_text(entry.get("Content")))
             for entry in as_records(record.get(key))
         ]

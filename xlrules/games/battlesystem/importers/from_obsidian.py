@@ -107,7 +107,8 @@ def _parsed(source: str, first_line: int) -> Record:
     if not isinstance(record, dict):
         raise XlrulesError('It has no fields. Write one to a line, as in "ac: 14".')
     fields = {str(key).lower().replace(" ", "_"): value for key, value in record.items()}
-    return {_USUAL_KEYS.get(key, key): value for key, value in fields.items()}
+    usual = {key: name for key, name in _USUAL_KEYS.items() if name not in fields}
+    return {usual.get(key, key): value for key, value in fields.items()}
 
 
 def _prose(value: Any, joiner: str = "\n") -> str:
@@ -258,7 +259,7 @@ def _block(origin: str, name: str, record: Record) -> StatBlock:
         origin,
         name,
         size=_prose(record.get("size"), " ") or size_in(_prose(record.get("type"), " ")),
-        ac=_prose(record.get("ac"), ", "),
+        ac=_prose([record.get("ac"), record.get("ac") and record.get("ac_class")], ", "),
         hp=_prose(record.get("hp"), ", "),
         hit_dice=_prose(record.get("hit_dice")),
         cr=_prose(record.get("cr")),

@@ -32,7 +32,7 @@ def with_prose_read(grid: Grid, top: int) -> Grid:
     # With attacks of their own, the rows are not copies from the bestiary, so "Monster" heads their names.
     is_renamed = "name" not in keys and "monster" in keys and "actions" in keys
     keys = ["name" if is_renamed and key == "monster" else key for key in keys]
-    typed = [dict(zip(keys, row, strict=False)) for row in grid.rows[top + 1 :]]
+    typed = [_by_key(keys, row) for row in grid.rows[top + 1 :]]
     read, notices = [], list(grid.notices)
     for index, cells in enumerate(typed, top + 1):
         row, remarks = _read(cells)
@@ -67,6 +67,15 @@ def _key(heading: Cell) -> str:
     return found[1].name if found else squashed(str(heading))
 
 
+def _by_key(keys: list[str], row: list[Cell]) -> Row:
+    """The words under a repeated heading, or under two that mean the same, are joined."""
+    cells: Row = {}
+    for key, cell in zip(keys, row, strict=False):
+        is_repeated = cells.get(key) and (_PROSE.fullmatch(key) or _is_label(key))
+        cells[key] = f"{cells[key]}\n{as_text(cell)}" if is_repeated else cell
+    return cells
+
+
 def _is_label(key: str) -> bool:
     """Whether the column is one of a stat block's labels that a roster has no field for."""
     return bool(meaning_of(key)) and not meaning(units.table, key)
@@ -95,11 +104,16 @@ def _read(cells: Row) -> tuple[Row, list[str]]:
 
 def _block(cells: Row) -> StatBlock:
     def text(*keys: str) -> str:
-        return next(filter(None, (as_text(cells.get(key)) for key in keys)), "")
+        return "\n".join(filter(None, (as_text(cells.get(key)) for key in keys)))
 
-    traits = text("traits", "specialabilities")
     # A cell with no sentence in it is a list of names, as a DM would type it.
-    listed = [Entry(name, "") for name in traits.split(";")] if "." not in traits else split_entries(traits)
+    listed = [
+        entry
+        for traits in filter(None, map(text, ("traits", "specialabilities")))
+        for entry in (
+            split_entries(traits) if "." in traits else [Entry(name, "") for name in traits.split(";")]
+        )
+    ]
     block = StatBlock(
         origin="",
         name=text("name"),

@@ -12,7 +12,7 @@ from xlrules.games.battlesystem.importers.block_text import filled_in
 from xlrules.games.battlesystem.importers.figures import SIZE
 from xlrules.games.battlesystem.importers.labelled import (
     BEARS_ON_A_FIGHT,
-    DEFENCES,
+    FIGHTING_LINES,
     LORE,
     label_of,
     meaning_of,
@@ -203,7 +203,7 @@ def _figures_above(opening: str) -> list[str]:
     """Notices of figures above the file's first name, as in front matter. They need not be that monster's."""
     remarks = Remarks()
     for line in opening.split("\n"):
-        if meaning_of(label_of(line)[0]) in (*DEFENCES, "saves", "fly"):
+        if meaning_of(label_of(line)[0]) in FIGHTING_LINES:
             remarks.partly_used("file", line)
     return remarks.notices
 

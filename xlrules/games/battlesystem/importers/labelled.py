@@ -20,6 +20,8 @@ from xlrules.games.battlesystem.importers.wording import TYPE, Remarks
 DEFENCES = ("resistances", "immunities", "vulnerabilities")
 # The meanings of a label that fill no field. Their words are quoted only if they seem to bear on a fight.
 NO_FIGURE, LORE = "no figure", "lore"
+# The meanings of a label whose loss would change a fight.
+FIGHTING_LINES = (*DEFENCES, "defences", "saves", "fly")
 _ABILITY = "|".join([*ABILITY_NAMES.values(), *ABILITIES]).lower()
 # What each label means. A label is matched in lower case, with nothing but its letters.
 _MEANINGS = {
@@ -49,7 +51,7 @@ _OPENS_A_DEFENCE = re.compile(rf"(?i)(?:^|[,;.] (?:and )?| and )({_DEFENCE})\b(?
 _GIVES_A_DEFENCE = re.compile(rf"(?i)\b(?:{_DEFENCE}) to (?:{TYPE}|non-?magical)")
 BEARS_ON_A_FIGHT = re.compile(
     rf"(?i)\b(?:{_DEFENCE}|regen\w*|fl(?:y|ies|ying)|damage|dmg|sav(?:es?|ing)|(?:multi)?attacks?|{TYPE}"
-    r"|hits?(?! (?:points?|dice))|rounds?)\b"
+    r"|hits?(?! (?:points?|dice))|rounds?|silvered|adamantine)\b"
 )
 _OPENING_WORDS = re.compile(rf"(?i)([a-z][a-z. ]{{1,30}}?)(?:: ?| (?=\d|(?:{_ABILITY}) [-+]))")
 _SIZE = re.compile("|".join(SIZE_OF_LETTER.values()), re.I)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from xlrules.errors import XlrulesError, quoted
+from xlrules.games.battlesystem.importers.entries import entries_in_strings
 from xlrules.games.battlesystem.importers.five_etools.copies import EDITION_OF_BOOK, OUTSIDE, STATED, Copies
 from xlrules.games.battlesystem.importers.five_etools.tags import prose
 from xlrules.games.battlesystem.importers.labelled import with_fields_of_entries, with_other_fields
@@ -148,7 +149,7 @@ def _defences(listed: Any, key: str) -> str:
 
 def _entries(monster: Record, section: str) -> list[Entry]:
     """A section's entries, and then the spellcasting that is shown in it."""
-    entries = [
+    entries = entries_in_strings(monster.get(section)) + [
         Entry(prose(one.get("name")), prose(one | {"name": None})) for one in as_records(monster.get(section))
     ]
     casting = [

@@ -103,6 +103,8 @@ def _block(document: Record, origin: str) -> StatBlock:
         actor.notices.append("its Damage Modification is left out.")
     hp = as_record(at(system, "attributes.hp"))
     most_hp = sum(actor.number(at(hp, path)) for path in ("max", "tempmax", "bonuses.overall"))
+    if as_whole(hp.get("dt")):
+        actor.notices.append("its damage threshold is left out.")
     if as_whole(hp.get("temp")):
         actor.notices.append("its temporary hit points are left out.")
     size = as_text(at(system, "traits.size"))
