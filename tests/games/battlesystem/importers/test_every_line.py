@@ -111,6 +111,10 @@ def test_a_harmless_trait_does_not_hide_a_defence():
         (2, "Armor Class 13 (+2 when charging)", "+2 when charging"),
         (4, "Speed 40 ft., wings 30 ft.", "wings 30"),
         (5, f"{LINES[5]}\n+7 -1 +5 -4 +0 -2", "Check its saves"),
+        (2, "Armor Class 13 (reckless)", "reckless"),
+        (10, f"{LINES[10]}\nFalse Appearance. Weapons deal it half damage.", "half damage"),
+        (3, "Hit Points 30 (then 20 more)", "then 20 more"),
+        (8, "Senses darkvision 60 ft., only hurt by magic", "only hurt by magic"),
         (7, "Gear silvered spear", "silvered spear"),
         (10, f"{LINES[10]}\nKeen Smell. It smells well.\nFly 20 ft.", "Fly 20"),
         (10, f"{LINES[10]}\nKeen Smell. It smells well.\nWeaknesses\nFire hurts it more.", "Fire hurts it"),
@@ -124,9 +128,14 @@ def test_figures_in_odd_places_are_not_lost(place, line, quoted):
 def test_foundry_s_special_speed_is_read_and_a_defence_in_its_biography_is_quoted(imported):
     attributes = {"ac": {"flat": 13}, "hp": {"max": 30, "tempmax": 5}, "movement": {"special": "fly 60 ft."}}
     details = {"cr": 1, "biography": {"value": "<p>It is immune to fire.</p>"}}
-    system = {"abilities": {}, "attributes": attributes, "details": details}
+    system = {
+        "abilities": {},
+        "attributes": attributes,
+        "details": details,
+        "traits": {"dr": ["cold"], "resistances": ["acid"]},
+    }
     (row,), notices = imported({"name": "Hound", "type": "npc", "system": system, "items": []})
-    assert (row["fly"], row["hp"]) == (60, 35)
+    assert (row["fly"], row["hp"], row["resistances"]) == (60, 35, "acid, cold")
     assert "immune to fire" in " ".join(notices)
 
 
@@ -194,3 +203,33 @@ def test_a_trait_that_is_bare_prose_or_in_a_second_column_is_read(imported, file
 def test_two_names_for_one_field_are_both_read(imported):
     (row,), _ = imported(*obsidian({"damage_resistances": "acid", "resistances": "cold"}, {}))
     assert row["resistances"] == "acid, cold"
+
+
+def test_a_blank_in_a_column_of_saves_comes_from_the_score():
+    rows = [
+        ["Name", "CON", "Con Save", "Actions"],
+        ["Bull", 18, 7, f"Bite. {HIT}"],
+        ["Calf", 14, "", f"Bite. {HIT}"],
+    ]
+    headings, *read = with_prose_read(Grid("x.csv", "", rows), 0).rows
+    assert [row[headings.index("con_save")] for row in read] == [7, 2]
+
+
+def test_a_score_is_not_given_to_the_last_of_a_row_of_headings():
+    row, notices = pasted([*LINES[:5], "STR DEX CON\n18 8 14\nINT WIS CHA\n3 10 6"])
+    assert row["con_save"] is None
+    assert "Check its saves" in notices
+
+
+def test_a_defence_in_the_note_around_a_stat_block_is_quoted(imported):
+    note, name = obsidian({}, {})
+    assert "immune to poison" in " ".join(imported(f"{note}\nThey are immune to poison.", name)[1])
+
+
+def test_a_list_that_was_typed_as_a_mapping_is_read(imported):
+    (row,), _ = imported(*initiative({"Speed": {"walk": 30, "fly": 60}, "Saves": {"Wis": 6}}, {}))
+    assert (row["fly"], row["wis_save"]) == (60, 6)
+
+
+def test_regeneration_among_the_tags_is_quoted(imported):
+    assert "regenerates" in imported(*open5e({"tags": ["eel", "regenerates"]}, {}))[1][-1]

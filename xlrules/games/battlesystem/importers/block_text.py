@@ -22,7 +22,7 @@ from xlrules.games.battlesystem.importers.score_table import (
     scores_and_saves,
 )
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
-from xlrules.games.battlesystem.importers.wording import Remarks
+from xlrules.games.battlesystem.importers.wording import TYPE, Remarks
 
 _SECTIONS = (
     "Traits|Actions|Bonus Actions|Reactions|(?:Legendary|Lair|Mythic|Villain) Actions|Regional Effects"
@@ -191,7 +191,7 @@ def _is_wrapped(label: str, words: str, line: str) -> bool:
     if _has_label(line) or line.lower().startswith("mod save"):
         return False
     if meaning_of(label) in DEFENCES:
-        return bool(_GOES_ON.match(line) or BEARS_ON_A_FIGHT.match(line) or _OF_WEAPONS.search(line))
+        return bool(_GOES_ON.match(line) or re.match(TYPE, line.lower()) or _OF_WEAPONS.search(line))
     if meaning_of(label) in ("speed", "saves"):
         return bool(_GOES_ON.match(line) or _ONE_SAVE.match(line))
     return (

@@ -44,11 +44,13 @@ _ONE_LETTER_OFF = 0.93
 _FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=;|$)")
 # A number outside the brackets, after the first, is another total, something to add, or a stray digit.
 _OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))|^\d+ \d+\b")
-_OTHER_AC = re.compile(r"\d+\b(.*(?:(?<![-+\d])\d\d\b|\d (?:when|while|if|against|vs)\b).*)")
+_OTHER_AC = re.compile(r"(?s)\d+\b(.*(?:(?<![-+\d])\d\d\b|\d (?:when|while|if|against|vs)\b).*)")
 # All that a speed may say without a notice. No rule uses a burrowing, climbing or swimming speed.
 _SPEED_WORDS = re.compile(
     r"(?:walk|burrow|climb|swimm?|hover)(?:ing|s)?|speed|f(?:ee)?t|m(?:et(?:re|er)s)?\b|and|can|true|false|[\W\d]"
 )
+# A word and then a number in the bracket, as in "(then 100 more)".
+_MORE_HIT_POINTS = re.compile(r"\d+ ?\([^()]*[a-z]{3}:? \d+\b")
 _HIT_POINTS_AND_DICE = re.compile(r"\d ?\(\d+d\d")
 _SPEED_IN_A_FORM = re.compile(
     r"(?:^|[(,;] ?)(\d+) ft\.?(?:,? (?:and )?(?:(?:climb|swim|fly) \d+ ft\.?|\d+ ft\.? climb))*"
@@ -103,8 +105,8 @@ def _quote_remarks(block: StatBlock, remarks: Remarks) -> None:
     if BEARS_ON_A_FIGHT.search(block.ac):
         remarks.partly_used("AC", block.ac)
     elif (other := _OTHER_AC.match(block.ac)) and "form" not in block.ac.lower():
-        remarks.unused("AC", other[1])
-    if BEARS_ON_A_FIGHT.search(block.hp):
+        remarks.unused("AC", " ".join(other[1].split()))
+    if BEARS_ON_A_FIGHT.search(block.hp) or _MORE_HIT_POINTS.match(block.hp):
         remarks.partly_used("hit points", block.hp)
     speed = _FLYING_SPEED.sub("", block.speed)
     if BEARS_ON_A_FIGHT.search(speed) or ("form" not in speed and _SPEED_WORDS.sub("", speed.lower())):

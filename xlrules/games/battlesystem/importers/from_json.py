@@ -7,6 +7,7 @@ from typing import Any
 from xlrules.games.battlesystem.importers.entries import entries_in_strings
 from xlrules.games.battlesystem.importers.figures import size_in
 from xlrules.games.battlesystem.importers.labelled import (
+    flattened,
     with_fields_of_entries,
     with_labelled,
     with_other_fields,
@@ -110,7 +111,7 @@ def _line(value: Any, joint: str = ", ") -> str:
     """A value, or a list of values, on one line."""
     if not isinstance(value, (list, dict)):
         return " ".join(as_text(value).split())
-    texts = (as_text(one.get("name") if isinstance(one, dict) else one) for one in as_list(value))
+    texts = (flattened(at(one, "name") or one) for one in as_list(value))
     return " ".join(joint.join(texts).split())
 
 
@@ -230,7 +231,7 @@ def _initiative_block(record: Record, origin: str) -> StatBlock:
         hp=_with_notes(hp),
         hit_dice=_line(hp.get("Notes")),
         cr=_line(record.get("Challenge")),
-        speed=_line(record.get("Speed")),
+        speed=_speed(record.get("Speed")),
         scores=by_ability(as_record(record.get("Abilities")).items()),
         resistances=_line(record.get("DamageResistances")),
         immunities=_line(record.get("DamageImmunities")),
@@ -242,7 +243,7 @@ def _initiative_block(record: Record, origin: str) -> StatBlock:
         legendary_actions=entries("LegendaryActions"),
     )
     saves = [
-        f"{_line(one.get('Name'))} {_line(one.get('Modifier'))}" if isinstance(one, dict) else _line(one)
+        f"{_line(one.get('Name'))} {_line(one.get('Modifier'))}" if at(one, "Name") else _line(one)
         for one in as_list(record.get("Saves"))
     ]
     listed = (one for key in _INITIATIVE_SECTIONS for one in as_records(record.get(key)))

@@ -7,6 +7,7 @@ from typing import Any
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.importers.figures import size_in
 from xlrules.games.battlesystem.importers.labelled import (
+    defences_in,
     with_fields_of_entries,
     with_labelled,
     with_other_fields,
@@ -24,9 +25,11 @@ from xlrules.games.battlesystem.importers.values import (
     complete,
     refused,
 )
+from xlrules.games.battlesystem.importers.wording import quotation
 
 # A fence may sit inside a callout, whose lines start with ">".
 _FENCE = re.compile(r"(?P<margin>[> ]*)(?P<marks>`{3,}|~{3,}) *statblock *")
+_FENCED = re.compile(r"(```|~~~|\A---).*?\1", re.S)
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---", re.S)
 _OTHER_GAMES = re.compile(r"pathfinder|pf ?[12]|starfinder|13th age|fate|daggerheart|bunkers", re.I)
 _SECTIONS = ("traits", "actions", "bonus_actions", "reactions", "legendary_actions")
@@ -68,7 +71,11 @@ def blocks_from_obsidian(text: str) -> Found:
         except XlrulesError as error:
             name = re.search(r"^\"?name\"?: *\"?([^\"\n]*)", source, re.M)
             records[f"line {line}"] = {"name": name and name[1], _Note.FAULT: error}
-    return _Note(records).found()
+    notices = [
+        f"{quotation(sentence.strip(' .'))} is outside any stat block, and is not counted."
+        for sentence in defences_in(_FENCED.sub("", text))
+    ]
+    return Found(_Note(records).found().blocks, notices)
 
 
 def blocks_from_obsidian_json(data: object) -> Found:

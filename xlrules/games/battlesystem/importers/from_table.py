@@ -8,7 +8,7 @@ from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.figures import ac_of_form, challenge
 from xlrules.games.battlesystem.importers.labelled import meaning_of, with_labelled
 from xlrules.games.battlesystem.importers.routine import USUAL_FORM
-from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
 from xlrules.games.battlesystem.importers.table import COLUMNS, monster_row
 from xlrules.games.battlesystem.importers.values import as_text
 from xlrules.games.battlesystem.rules import units
@@ -19,6 +19,8 @@ from xlrules.rosters.locate.headings import meaning, squashed
 _KEPT = ("name", "ac", "hp", "hit_dice", "cr", "speed")
 # A column that the table has under one of these names is a stat block's wording, and is read into an added column.
 _REWORDED = ("traits", "resistances", "immunities", "vulnerabilities", "legendary")
+# Where the table has one of these columns, only its blanks are worked out.
+_FILLED = ("fly", *(f"{ability}_save" for ability in ABILITIES))
 _PROSE = re.compile(r"actions?\d*|specialabilities|bonusactions|reactions|legendaryactions")
 
 Row = dict[str, Cell]
@@ -43,6 +45,7 @@ def with_prose_read(grid: Grid, top: int) -> Grid:
     if any(row.get("attack") for row in read):
         used = [key for key in keys if _PROSE.fullmatch(key) or _is_label(key)]
         names = [name for name in COLUMNS if name not in _KEPT and (name in _REWORDED or name not in keys)]
+        names += [name for name in _FILLED if name in keys and any(row.get(name) is not None for row in read)]
         names += ["name"] if is_renamed else []
     else:
         names, notices = [], grid.notices
@@ -92,6 +95,7 @@ def _read(cells: Row) -> tuple[Row, list[str]]:
     if prose.lower() not in ("", "-", "n/a"):
         whole, notices = monster_row(_block(cells))
         row = {name: cell for name, cell in whole.items() if name not in _KEPT}
+        row = {name: cell for name, cell in row.items() if not (name in _FILLED and as_text(cells.get(name)))}
         ac_in_use = whole["ac"]
         if not whole.get("attack") and not whole["area"]:
             notices.append(f"no attack was found in {quoted(prose)}, so it deals no damage.")

@@ -47,11 +47,12 @@ _MEANINGS = {
 }
 _MEANING = [(re.compile(labels), meaning) for meaning, labels in _MEANINGS.items()]
 _DEFENCE = r"resist(?:s|ant|ances?)?|immun(?:e|ity|ities)|vulnerab(?:le|ility|ilities)|weak(?:ness(?:es)?)?"
-_OPENS_A_DEFENCE = re.compile(rf"(?i)(?:^|[,;.] (?:and )?| and )({_DEFENCE})\b(?: to)?:? ")
-_GIVES_A_DEFENCE = re.compile(rf"(?i)\b(?:{_DEFENCE}) to (?:{TYPE}|non-?magical)")
+_OPENS_A_DEFENCE = re.compile(rf"(?ai)(?:^|[,;.] (?:and )?| and )({_DEFENCE})\b(?: to)?:? ")
+_GIVES_A_DEFENCE = re.compile(rf"(?i)\b(?:{_DEFENCE}) to (?:{TYPE}|non-?magical)|\bregenerat(?:es|ion)\b")
 BEARS_ON_A_FIGHT = re.compile(
     rf"(?i)\b(?:{_DEFENCE}|regen\w*|fl(?:y|ies|ying)|damage|dmg|sav(?:es?|ing)|(?:multi)?attacks?|{TYPE}"
-    r"|hits?(?! (?:points?|dice))|rounds?|silvered|adamantine)\b"
+    r"|hits?(?! (?:points?|dice))|rounds?|magic|hurts?|silvered|adamantine"
+    r"|pack tactics|fortitude|reckless|relentless|martial advantage)\b"
 )
 _OPENING_WORDS = re.compile(rf"(?i)([a-z][a-z. ]{{1,30}}?)(?:: ?| (?=\d|(?:{_ABILITY}) [-+]))")
 _SIZE = re.compile("|".join(SIZE_OF_LETTER.values()), re.I)
@@ -71,6 +72,11 @@ def opens_a_defence(words: str) -> bool:
     return bool(_OPENS_A_DEFENCE.match(words))
 
 
+def defences_in(lore: str) -> list[str]:
+    """The sentences that give someone a defence against damage, or regeneration."""
+    return list(filter(_GIVES_A_DEFENCE.search, re.split(r"\. |\n", lore)))
+
+
 def label_of(line: str) -> tuple[str, str]:
     """The known label that opens a line, before a colon or a figure, and its words. The label may be ""."""
     found = _OPENING_WORDS.match(line)
@@ -84,13 +90,13 @@ def with_fields_of_entries(block: StatBlock, entries: Iterable[Record], read: Co
         name = as_text(entry.get("name") or entry.get("Name")) or "stat block"
         for key, value in entry.items():
             if value and key not in read and meaning_of(str(key)) != LORE:
-                remarks.partly_used(name, f"{key}: {_flattened(value)}")
+                remarks.partly_used(name, f"{key}: {flattened(value)}")
     return _with_notices(block, remarks)
 
 
 def with_other_fields(block: StatBlock, record: Record, read: Collection[str]) -> StatBlock:
     """Accounts for each field of a record that is not among those that its format has `read`."""
-    others = ((str(key), _flattened(value)) for key, value in record.items() if value and key not in read)
+    others = ((str(key), flattened(value)) for key, value in record.items() if value and key not in read)
     return with_labelled(block, others)
 
 
@@ -128,7 +134,7 @@ def _changes(block: StatBlock, label: str, words: str, remarks: Remarks) -> dict
     if not block.size and (meaning == "size" or (label.lower() == "type" and _SIZE.match(words))):
         return {"size": words}
     if meaning == LORE:
-        for sentence in filter(_GIVES_A_DEFENCE.search, words.split(". ")):
+        for sentence in defences_in(words):
             remarks.unused("description", sentence)
     elif meaning not in (NO_FIGURE, "cr", "size") or BEARS_ON_A_FIGHT.search(words):
         quote(remarks, "stat block", f"{label}: {words}" if label else words)
@@ -152,9 +158,10 @@ def _joined(earlier: str, words: str, joint: str = "; ") -> str:
     return joint.join(filter(None, (earlier, words)))
 
 
-def _flattened(value: Any) -> str:
+def flattened(value: Any) -> str:
+    """All the words of a field on one line, whatever its shape."""
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {text}" for key, inner in value.items() if (text := _flattened(inner)))
+        return ", ".join(f"{key}: {text}" for key, inner in value.items() if (text := flattened(inner)))
     if isinstance(value, list):
-        return ", ".join(filter(None, map(_flattened, value)))
+        return ", ".join(filter(None, map(flattened, value)))
     return "yes" if value is True else " ".join(as_text(value).split())

@@ -17,6 +17,8 @@ _SIX_BONUSES = rf"((?:{_GAP}?(?:[-+]\d\d?|(?<![-+])\b0)\b){{6}})"
 _NAMED_SCORE = re.compile(
     rf"\b({'|'.join(ABILITIES)})\b[:|\s]{{1,5}}(\d\d?)\b(?:[|\s]+[-+]?\d\d?[|\s]+([-+]?\d\d?)\b)?"
 )
+# The figure after such a row belongs to its first heading, and not to its last.
+_ROW_OF_HEADINGS = re.compile(rf"(?:\b(?:{'|'.join(ABILITIES)})\b[|\s]*){{2,}}")
 _SCORES_BELOW = re.compile(
     rf"{_HEADINGS}(?:{_GAP}scores?)?((?:{_GAP}(?<!-)\b\d\d?\b(?:\s?\([^()]{{1,5}}\))?){{6}})"
 )
@@ -32,7 +34,7 @@ def scores_and_saves(head: str) -> tuple[dict[str, int], dict[str, int]]:
     bonuses = _ROW_OF_SAVES.search(text) or _MODIFIERS_BELOW.search(text)
     if below or bonuses:
         return _by_column(below), _by_column(bonuses)
-    named = _NAMED_SCORE.findall(text)[: len(ABILITIES)]
+    named = _NAMED_SCORE.findall(_ROW_OF_HEADINGS.sub("", text))[: len(ABILITIES)]
     modifiers = _NAMED_MODIFIERS.search(text)
     if modifiers and not named:
         return {}, _by_column(modifiers)

@@ -60,7 +60,8 @@ _BEARS_ON_A_FIGHT = re.compile(
 )
 # A harmless trait is named in no battle, so a notice quotes any sentence of it that has these words.
 _DEFENCE_OR_FLIGHT = re.compile(
-    rf"\b(?:{TYPE} damage|(?:immun|vulnerab)\w+ to {TYPE}\b|(?:flies|flying speed of) \d)"
+    rf"\b(?:(?:{TYPE}|half|double) damage(?! to objects)"
+    rf"|(?:immun|vulnerab)\w+ to {TYPE}\b|(?:flies|flying speed of) \d)"
 )
 _ADDS_TO_SAVES = re.compile(
     r"\b(?:adds?|applies|bonus(?! action)|penalty)\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"

@@ -11,7 +11,7 @@ from xlrules.games.battlesystem.importers.foundry.activities import Activity, ac
 from xlrules.games.battlesystem.importers.foundry.actor import Actor, properties_of, system_of
 from xlrules.games.battlesystem.importers.foundry.spells import unlisted_spells, with_current_dc
 from xlrules.games.battlesystem.importers.foundry.wording import Wording
-from xlrules.games.battlesystem.importers.labelled import with_labelled
+from xlrules.games.battlesystem.importers.labelled import with_labelled, with_other_fields
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
     Record,
@@ -29,6 +29,11 @@ from xlrules.games.battlesystem.rules.notation.damage import PHYSICAL
 from xlrules.rosters.files.prose import without_markup
 
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
+# The system's own fields in the two places where a DM may add a defence or a speed by hand.
+_KNOWN_FIELDS = {
+    "traits": "size dr di dv dm ci languages senses important weaponProf armorProf toolProf",
+    "attributes.movement": "walk fly burrow climb swim jump hover units special ignoredDifficultTerrain",
+}
 _METALS = {"sil": "silvered", "ada": "adamantine"}
 # So many uses, such as a manticore's 24 spikes, are ammunition that outlasts a fight.
 _AS_GOOD_AS_ENDLESS = 10
@@ -133,6 +138,8 @@ def _block(document: Record, origin: str) -> StatBlock:
         edition=2024 if as_whole(at(system, "source.rules")) == 2024 else None,
         notices=list(dict.fromkeys(actor.notices)),
     )
+    for path, known in _KNOWN_FIELDS.items():
+        block = with_other_fields(block, as_record(at(system, path)), known.split())
     biography = without_markup(as_text(at(system, "details.biography.value")))
     special_speed = as_text(at(system, "attributes.movement.special"))
     return with_labelled(block, [("description", biography), ("speed", special_speed)])
@@ -168,6 +175,7 @@ def _speed(actor: Actor) -> str:
 
 
 def _defences(trait: Any) -> str:
+    trait = trait if isinstance(trait, dict) else {"value": trait}
     types = [as_text(one) for one in as_list(at(trait, "value")) if one != "custom"]
     bypasses = list(map(as_text, as_list(at(trait, "bypasses"))))
     if "physical" in types:  # the name, before dnd5e 2.1, for all three from nonmagical attacks
