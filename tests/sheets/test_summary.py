@@ -130,3 +130,11 @@ def test_an_armys_charts_carry_their_values(tmp_path):
 def test_a_battles_charts_carry_their_values(tmp_path):
     assert run("battle", "20 guards", "10 orcs", "-o", tmp_path / "a.xlsx").exit_code == 0
     _assert_charts_hold_their_cells(tmp_path / "a.xlsx")
+
+
+def test_a_destroyed_force_counts_in_no_total(tmp_path):
+    log = [{"year": 1, "month": 1, "force": "Levy", "dead": 200}]
+    (path := tmp_path / "army.xlsx").write_bytes(army_workbook(rated("war-machine", FORCES[:3], log=log)))
+    sheets = stored(path)
+    assert table(sheets, "Side") == [["Crown", 1, 100, 100, 100], ["Horde*", 1, 300, 40, 40]]
+    assert any("Forces rated: 2. Destroyed: 1. Under arms: 400" in row for row in sheets["Summary"])

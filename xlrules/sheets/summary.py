@@ -52,15 +52,14 @@ _BAR = replace(CELL, font="Arial", size=7)
 
 @cache
 def _roster_steps(system: System) -> tuple[NumberColumn, NumberColumn, NumberColumn, NumberColumn]:
-    """Each row's sort key (strongest first, ties in roster order), whether it is rated, its size and its strength."""
+    """Each row's sort key (strongest first, ties in roster order), whether it counts, its size and its strength."""
     table, steps = system.roster, Extension(system.roster, "summary")
-    strength = steps.step("summary_strength", when(table.sound, system.strength.otherwise(0)))
+    rated = steps.step("summary_rated", when(table.sound & ~system.campaign.is_destroyed))
+    strength = steps.step("summary_strength", when(rated > 0, system.strength.otherwise(0)))
     return (
-        steps.step(
-            "summary_order", when(table.sound, table.row - strength.rounded() * 10 * MOST_ROWS, BLANK)
-        ),
-        steps.step("summary_rated", when(table.sound)),
-        steps.step("summary_size", when(table.sound, system.size.otherwise(0)), WHOLE),
+        steps.step("summary_order", when(rated > 0, table.row - strength.rounded() * 10 * MOST_ROWS, BLANK)),
+        rated,
+        steps.step("summary_size", when(rated > 0, system.size.otherwise(0)), WHOLE),
         strength,
     )
 
@@ -92,12 +91,14 @@ class Summary:
 
     def heading(self) -> Page:
         roster, listed, totals = self._system.roster, self._listed, self._totals
-        faulty = totals.step("faulty", roster.one.sum() - listed, WHOLE)
+        sound = Extension(roster, "summary_sound").step("summary_sound", when(roster.sound)).sum()
+        faulty = totals.step("faulty", roster.one.sum() - sound, WHOLE)
         text = join(
             left_out_notice(self._system.roster_tables),
             f"{roster.title} rated: ",
             listed,
             words(listed > self._count, f", of which the strongest {self._count} are shown"),
+            words(sound > listed, join(". Destroyed: ", sound - listed)),
             words(faulty > 0, join(". Left out for a problem: ", faulty)),
             words(self._heads.sum() > 0, join(". Under arms: ", self._heads.sum().grouped())),
         )
