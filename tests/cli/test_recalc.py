@@ -60,7 +60,9 @@ def test_prints_a_table():
         ["Legion", "25", "25"],
         ["=SUM(A1)", "9", "9"],
     ]
-    assert (result.exit_code, result.stderr) == (0, "")
+    # Only the column of veterans tells this roster from one for the War Machine.
+    notice = "army.xlsx is read as MyMiCS. If it is for The War Machine, add --system war-machine.\n"
+    assert (result.exit_code, result.stderr) == (0, notice)
 
 
 def test_json_has_the_rules_names_and_the_dms_own_columns():
