@@ -16,6 +16,7 @@ FORCES = [{"name": "Legion", "leader_level": 10}, {"name": "Horde", "leader_leve
 PARTS = ["Force", "Name", "Count", "Level", "Armour", "Notes"]
 PIKES, BOWS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Bows", 400, 2, "leather", ""]
 ORCS = ["Horde", "Orcs", 500, 1, "leather", ""]
+NAMES_OF_TOTALS = ("Total infantry", "Totals for Pikes", "Sub-total foot", "Sum of above", "Strength", "Tot.")
 D20 = {
     "name": "Pikes",
     "troops": 100,
@@ -48,6 +49,7 @@ def with_parts(*rows):
         [PIKES, BOWS, ["Legion", "All ranks", 1000, 1.4, "chain", ""]],
         [PIKES, BOWS, ["Legion", "Legion (combined)", 1000, 1.4, "chain", ""]],
         *([PIKES, BOWS, ["Legion", name, 900, 1, "", ""]] for name in ("Overall", "All", "Sum of troops")),
+        *([PIKES, BOWS, ["Legion", name, 900, 1, "chain", ""]] for name in NAMES_OF_TOTALS),
         [PIKES, BOWS, ["Legion", "Spring", 900, 1.4, "chain", "Total"]],
     ],
 )
@@ -59,7 +61,12 @@ def test_a_contingent_that_may_be_a_total_stops_only_its_own_force(rows):
 
 
 @pytest.mark.parametrize(
-    ("name", "unit_hp"), [("Total", 22), ("Everyone", ""), ("", ""), ("Pikes (combined)", ""), ("Levy", 30)]
+    ("name", "unit_hp"),
+    [
+        ("Total", 22),
+        *((name, "") for name in ("Everyone", "", "Pikes (combined)", *NAMES_OF_TOTALS)),
+        *((name, 30) for name in ("Levy", "Totally Lost", "Possum of Doom", "Strength of Ten")),
+    ],
 )
 def test_a_d20_member_that_may_be_a_total_stops_its_unit(name, unit_hp):
     headings, (blank,) = as_ranges([dict.fromkeys([*D20, "ac"], "")])

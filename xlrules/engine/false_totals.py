@@ -2,7 +2,7 @@
 
 from xlrules.engine import operations as op
 from xlrules.engine.choices import Choice
-from xlrules.engine.expressions import Condition, Text
+from xlrules.engine.expressions import Condition, Text, join
 from xlrules.engine.notation import before, holds, is_among
 from xlrules.engine.tables import NumberColumn, TextColumn
 
@@ -23,6 +23,8 @@ _TOTALS = (
     *("alltroop", "allunit", "allforce", "allrank", "allmen", "allsoldier", "everyone", "everybody"),
     *("wholearmy", "wholeforce", "wholeunit", "entirearmy", "entireforce", "entireunit"),
     *("totaltroop", "totalmen", "totalstrength", "totalcount", "totalforce", "totalarmy", "totalunit"),
+    *("tot", "tot.", "ttl", "strength", "fullstrength", "headcount", "personnel", "unitaverage"),
+    *("wholecompany", "wholedivision", "wholelegion", "entirecompany", "entiredivision", "entirelegion"),
 )
 
 
@@ -37,9 +39,11 @@ def has_owners_name(name: TextColumn, owner: Choice) -> Condition:
 
 def check_not_a_total(name: TextColumn, count: NumberColumn, by_figures: Condition, own: str) -> None:
     """Stops a row whose name or figures suggest a total. `own` is what a true part should be given."""
-    key = name_key(name)
+    # Each word stands between semicolons here, so "Total foot" is found and "Totally Lost" is not.
+    by_word = name_key(join(";", name.swapped(" ", ";")))
+    says_total = holds(by_word, "total;") | holds(by_word, ";sum;of;")
     name.table.check(
-        holds(key, "total;") | is_among(key, tuple(f"{word};" for word in _TOTALS)) | by_figures,
+        says_total | is_among(name_key(name), tuple(f"{word};" for word in _TOTALS)) | by_figures,
         f"This row may be a total of others. If it is, delete it. If not, give it its own {own}.",
         count,
     )
