@@ -12,7 +12,7 @@ from xlrules.odds.plans import side_of, with_guesses
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import Frontage, Side
 from xlrules.rosters.options import Options
-from xlrules.rosters.parse.dates import read_date
+from xlrules.rosters.parse.dates import read_date_if_given
 from xlrules.rosters.plan_files import read_plan
 from xlrules.rosters.plans import planned_sides
 from xlrules.rosters.rating import Roster
@@ -90,9 +90,7 @@ def battle(
 
 
 def _options(rules: str | PathLike[str] | None, today: str | None) -> Options:
-    return Options(
-        rules_file=Path(rules) if rules else None, today=None if today is None else read_date(today)
-    )
+    return Options(rules_file=Path(rules) if rules else None, today=read_date_if_given(today))
 
 
 def _rated(

@@ -19,7 +19,7 @@ class XlrulesError(Exception):
 
 
 class SeveralFaults(XlrulesError):
-    """The message holds them all, and a terminal gives each a line."""
+    """Several faults at once. The message joins them, and a terminal gives each a line."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__(" ".join(faults))

@@ -14,7 +14,7 @@ COUNTER = (40.0, 40.0)
 PAPERS = {"a4": (210.0, 297.0), "letter": (8.5 * INCH, 11 * INCH)}
 # Printers cannot reach the edge. This is all that Letter leaves above nine poker cards.
 _LEAST_MARGIN = INCH / 4
-# With a DM's own template, all are laid out at once, and typst needs about 2 MB of memory for each.
+# With a DM's own template, all the cards are laid out at once, and typst needs about 2 MB of memory for each.
 MOST_CARDS = 1000
 
 
@@ -23,7 +23,7 @@ class Printing:
     size: str = "poker"
     paper: str = "a4"
     players: bool = False
-    # The names of the units to print. None means all.
+    # The names of the units to print. If it is empty, all are printed.
     only: Sequence[str] = ()
     reference: bool = False
     colour: bool = True

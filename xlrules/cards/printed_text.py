@@ -105,7 +105,7 @@ def counter_contents(roster: Roster, printing: Printing, cards: Sequence[Content
 
 
 def side_colours(sides: Iterable[str]) -> Mapping[str, str]:
-    """By lower-case name. A side such as "Red Hand" has its own colour, and the rest take turns."""
+    """Each side's colour, by its lower-case name. "Red Hand" is red, and sides that name no colour take turns."""
     names = [name for name in dict.fromkeys(side.lower() for side in sides) if name]
     colours = {name: NAMED_COLOURS[word] for name in names for word in name.split() if word in NAMED_COLOURS}
     free = [one for one in NAMED_COLOURS.values() if one not in colours.values()] or [INK]

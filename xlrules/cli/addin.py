@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from xlrules.cli.options import check_output, output_option
+from xlrules.cli.options import check_one_destination, check_output, output_option
 from xlrules.cli.terminal import Progress
+from xlrules.errors import XlrulesError
 
 
 @click.group()
@@ -22,14 +23,12 @@ def embed(book: Path, output: Path | None, overwrite: bool, in_place: bool) -> N
 
     They need Excel 365, 2024 or the web, and nothing installed. The workbook gains names and one hidden sheet.
     """
-    from xlrules.errors import XlrulesError
     from xlrules.excel.lambdas.embedding import embedded
     from xlrules.rosters.files.workbooks import damage_explained
     from xlrules.rosters.output.saving import replace_with_backup, version
     from xlrules.xlsx.atomic import save_bytes
 
-    if bool(output) == in_place:
-        raise XlrulesError("Choose -o FILE or --in-place" + (", not both." if in_place else "."))
+    check_one_destination(output, in_place)
     if (suffix := book.suffix.lower()) not in (".xlsx", ".xlsm"):
         raise XlrulesError(f"{book} cannot hold LAMBDAs. Save it from Excel as .xlsx or .xlsm.")
     if output:
@@ -85,7 +84,6 @@ def doctor() -> None:
 @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 def build(output: Path, overwrite: bool) -> None:
     """Write the add-in without installing it. It works only with this Python, on Windows."""
-    from xlrules.errors import XlrulesError
     from xlrules.excel.classic.launch import Launch
     from xlrules.excel.classic.xlam import build_addin
     from xlrules.xlsx.atomic import save_bytes

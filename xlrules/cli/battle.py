@@ -195,10 +195,8 @@ def _terms(given: Mapping[str, Any], side: str) -> dict[str, Any]:
 
     options = {name: given[name] for name in ("siege_weeks", "food_weeks") if given[name] is not None}
     for name in ("frontage", "break_point", "volleys", "tactic", "targets"):
-        for value in (
-            given[name],
-            given[f"{name}_{side}"],
-        ):  # The option for one side overrides that for both.
+        # The option for one side overrides that for both.
+        for value in given[name], given[f"{name}_{side}"]:
             if value is not None:
                 options[name] = value
     return options | {

@@ -3,7 +3,14 @@ from pathlib import Path
 
 import click
 
-from xlrules.cli.options import Reader, check_output, output_option, reader_options, rosters_argument
+from xlrules.cli.options import (
+    Reader,
+    check_one_destination,
+    check_output,
+    output_option,
+    reader_options,
+    rosters_argument,
+)
 from xlrules.cli.rebuilding import live_files, live_workbook
 from xlrules.cli.terminal import Progress, report, tell
 from xlrules.errors import XlrulesError
@@ -37,8 +44,7 @@ def build(
     A ROSTER is a workbook, or CSV, JSON or text files. A workbook that xlrules made gets more spare rows
     and this release's rules and sheets, and keeps all that you added to it.
     """
-    if bool(output) == in_place:
-        raise XlrulesError("Choose -o FILE or --in-place" + (", not both." if in_place else "."))
+    check_one_destination(output, in_place)
     if output:
         check_output(output, overwrite, ".xlsx", ".xlsm")
     # Taken before reading, so that a file that changes meanwhile is not saved over.

@@ -1,4 +1,4 @@
-"""xlrules cards"""
+"""The cards command."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ from xlrules.cli.options import (
 )
 from xlrules.cli.terminal import Progress, report, tell
 from xlrules.errors import XlrulesError
-from xlrules.rosters.parse.dates import Date, read_date, written_date
+from xlrules.rosters.parse.dates import Date, read_date_if_given, written_date
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.atomic import save_bytes
 
@@ -125,7 +125,7 @@ def cards(
     if as_workbook and template:
         raise XlrulesError("A template is for a PDF. Leave out --template, or write a .pdf.")
     printing = Printing(size, paper, players, only, reference, colour, counters)
-    date = None if since is None else read_date(since)
+    date = read_date_if_given(since)
     with Progress("Reading the roster"):
         roster = reader.read(rosters)
     status = report(roster)

@@ -45,7 +45,7 @@ class Logbook:
         return [grid for grids in self._files.values() for grid in grids]
 
     def _log_to_add_to(self) -> Source:
-        """The last log. For a live workbook that has no Log yet, it is the roster."""
+        """The last log that was read, or the roster of a live workbook that has no Log yet."""
         roster = self.roster
         source = (roster.sources_of(roster.system.log) or roster.sources)[-1]
         grid = source.grid
@@ -83,7 +83,7 @@ class Logbook:
         return Logged(saved, [*new_notices, *added.notices, *self._results_left_behind(), done])
 
     def _new_problems(self, after: Roster) -> list[Problem]:
-        """The log's own, if it has any, since a force's problem then only points to them."""
+        """The problems that the new row causes. If the log has any, the others only repeat them and are left out."""
         known = {(one.table, one.row, one.message) for one in self.roster.problems}
         # Losses may well outdate a battle plan, which is no reason to refuse them.
         problems = (one for one in after.problems if not after.system.is_plan(one.table))

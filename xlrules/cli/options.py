@@ -26,7 +26,7 @@ FILE = click.Path(path_type=Path)
 
 
 def without_strays(context: click.Context, _: click.Parameter, paths: Sequence[Path]) -> tuple[Path, ...]:
-    """*.csv also finds our backups, whose rows would count twice, and *.xlsx the lock beside an open file."""
+    """Drops what a wildcard picks up by mistake: our backups, Excel's lock files and a file that is named twice."""
     if len(paths) < 2:
         return tuple(paths)
     from xlrules.rosters.output.saving import backed_up
@@ -68,8 +68,13 @@ def output_option(help: str, required: bool = False) -> Callable[[Command], Comm
     return lambda command: option(overwrite_option(command))
 
 
+def check_one_destination(output: Path | None, in_place: bool) -> None:
+    if bool(output) == in_place:
+        raise XlrulesError("Choose -o FILE or --in-place" + (", not both." if in_place else "."))
+
+
 def check_output(output: Path, overwrite: bool, *suffixes: str) -> None:
-    """Call it before any slow work. Every other file on the command line is one that the command reads."""
+    """Refuses an output that cannot be written, or that the command also reads. Call it before slow work."""
     from xlrules.xlsx.atomic import check_destination
 
     given = click.get_current_context().params
@@ -134,7 +139,7 @@ def reader_options(command: Command) -> Command:
         **rest: Any,
     ) -> None:
         from xlrules.rosters.options import Options
-        from xlrules.rosters.parse.dates import read_date
+        from xlrules.rosters.parse.dates import read_date_if_given
 
         for setting in settings:
             if "=" not in setting:
@@ -145,7 +150,7 @@ def reader_options(command: Command) -> Command:
             rules,
             fill=fill,
             table_of_rules=crt,
-            today=None if today is None else read_date(today),
+            today=read_date_if_given(today),
             encoding=encoding,
             read_as=read_as,
             sheets=sheets,

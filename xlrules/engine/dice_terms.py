@@ -47,9 +47,13 @@ def _term(text: Text) -> Term:
     return Term(Number(op.TERM_COUNT, text), Number(op.TERM_SIDES, text))
 
 
+def _term_texts(dice: Text) -> list[Text]:
+    return [Text(op.TERM, dice, index) for index in range(MOST_KINDS + 1)]
+
+
 def terms_of(dice: Text) -> list[Term]:
     """The terms without steps of their own, which makes for fewer cells and longer formulas."""
-    return [_term(Text(op.TERM, dice, index)) for index in range(MOST_KINDS + 1)]
+    return list(map(_term, _term_texts(dice)))
 
 
 def mean_of(terms: Sequence[Term]) -> Number:
@@ -58,7 +62,7 @@ def mean_of(terms: Sequence[Term]) -> Number:
 
 def dice_terms(dice: TextColumn, few_cells: bool = False) -> DiceTerms:
     """Adds a step for each term to the table of `dice`, unless a sheet is to have `few_cells`."""
-    texts = [Text(op.TERM, dice, index) for index in range(MOST_KINDS + 1)]
+    texts = _term_texts(dice)
     if not few_cells:
         texts = [dice.table.text_step(f"{dice.name}_term_{nth}", text) for nth, text in enumerate(texts, 1)]
     terms = tuple(map(_term, texts))

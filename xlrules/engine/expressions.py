@@ -25,7 +25,7 @@ class Expression:
 
 Operand = Expression | float | str
 BLANK = math.nan
-# LibreOffice's CHOOSE takes no more.
+# LibreOffice's CHOOSE takes at most this many options.
 _MOST_OPTIONS = 30
 
 

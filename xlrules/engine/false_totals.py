@@ -8,18 +8,8 @@ from xlrules.engine.tables import NumberColumn, TextColumn
 
 # Names as they are looked up, without their spaces or a final s.
 _TOTALS = (
-    *(
-        "sum",
-        "grandsum",
-        "average",
-        "all",
-        "inall",
-        "alltold",
-        "combined",
-        "altogether",
-        "together",
-        "overall",
-    ),
+    *("sum", "grandsum", "average", "all", "inall", "alltold"),
+    *("combined", "altogether", "together", "overall"),
     *("alltroop", "allunit", "allforce", "allrank", "allmen", "allsoldier", "everyone", "everybody"),
     *("wholearmy", "wholeforce", "wholeunit", "entirearmy", "entireforce", "entireunit"),
     *("totaltroop", "totalmen", "totalstrength", "totalcount", "totalforce", "totalarmy", "totalunit"),

@@ -54,9 +54,9 @@ class Wording:
     """How a sheet reads an entry that is written in a game's own words. Each rule is first given it in lower case."""
 
     expects: str
-    # Gives the value. For dice, it is also given the entry without any average or remark in brackets.
+    # Gives the entry's value. For dice, it is also given the entry without any average or remark in brackets.
     value: Callable[[Text, Text], Text]
-    # It is also given the value.
+    # Says whether the entry could be read. It is given the entry and its value.
     is_understood: Callable[[Text, Text], Condition]
     # For dice, gives the part that is to be read as dice. Where that is not all of it, it has no brackets.
     dice_in: Callable[[Text], Text] = lambda text: text
@@ -126,8 +126,8 @@ def _to_two_places(number: float) -> float:
     return (round(number * 100, 9) + 0.5) // 1 / 100 + 0.0
 
 
-def whole(lowest: float, highest: float, advice: str = "", notation: Notation | None = None) -> Kind:
-    return Kind("number", lowest, highest, True, "#,##0", advice, notation)
+def whole(lowest: float, highest: float, notation: Notation | None = None) -> Kind:
+    return Kind("number", lowest, highest, True, "#,##0", notation=notation)
 
 
 def signed(lowest: float, highest: float) -> Kind:

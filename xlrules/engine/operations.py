@@ -37,7 +37,7 @@ def _snap(number: Array) -> Array:
 
 
 def _is_uniform(column: Array) -> bool:
-    """Most of a long roster's columns are blank from top to bottom."""
+    """Whether every value is the same, as in the many columns that a long roster leaves blank."""
     values = np.ravel(column)
     return bool(values.size and values[0] == values[-1] and (values == values[:1]).all())
 
@@ -77,7 +77,7 @@ def _rows(row: Array) -> Array:
 
 
 def _at(column: Array, row: Array, none: float | str, missing: float | str) -> Array:
-    """`none` up to row 0, and `missing` past the end. An IF's unused side is worked out too, on any row."""
+    """Gives `none` for a row below 1, and `missing` for one past the end, which an IF's unused side may ask for."""
     if not row.ndim:
         found = missing if row >= len(column) + 1 else column[int(row) - 1] if row >= 1 else none
         return np.asarray(found, column.dtype)
@@ -223,6 +223,7 @@ ANY = Operation("OR({all})", lambda *conditions: reduce(operator.or_, conditions
 NOT = Operation("NOT({0})", np.logical_not)
 IF = Operation("IF({0},{1},{2})", np.where)
 # The same, but Python does not work out the first branch at all unless some row needs it.
+# Its function is wrapped so that it does not compare equal to IF.
 RARE_IF = Operation(IF.template, lambda *operands: np.where(*operands))
 IS_NUMBER = Operation("ISNUMBER({0})", lambda x: x == x)
 

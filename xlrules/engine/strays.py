@@ -34,7 +34,7 @@ def suspicion(choice: Choice) -> NumberColumn:
 
 
 def rows_that_may_own_a_stray(choice: Choice, values: Values) -> list[int]:
-    """Counted from 0."""
+    """The rows of the listing's table that a stray could belong to, counted from 0."""
     return list(np.flatnonzero(values.column(suspicion(choice)) > 0))
 
 
@@ -102,14 +102,16 @@ def is_blamed(choice: Choice, values: Values, row: int) -> bool:
 
 
 def without_strays(choice: Choice, values: Values, rows: Array) -> Values:
-    """For rows that are known to belong to an owner that is not at hand, and so cast no doubt on the others."""
+    """Stops these rows from counting as strays, since they are known to belong to an owner that is not at hand."""
     stray = choice.typed.table.columns["stray"]
     return values.plus({stray: np.where(rows, 0.0, values.column(stray))})
 
 
 def with_other_owners_unseen(choice: Choice, values: Values) -> Values:
-    """For when only some of the owners are at hand. A name is then another's if it is near none of them, or if it
-    differs from one only in its numbering, as "Legion II" does from "Legion I".
+    """Adjusts the values for a roster that has only some of the owners.
+
+    A stray then belongs to an unseen owner if its name is near none of theirs, or if it differs from one only in
+    its numbering, as "Legion II" does from "Legion I".
     """
     columns, typed = choice.typed.table.columns, values.column(choice.typed)
     own = dict(map(_numbering, values.column(choice.listing.names)))

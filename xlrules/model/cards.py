@@ -95,7 +95,7 @@ class Track:
 
 
 def countdown(*left: Number) -> list[Wording]:
-    """From the full strength, then what is left after each box: boxes that stop once nothing is."""
+    """The text of each box, given the full strength and then what is left after each. Boxes past 0 are blank."""
     return [words(before > 0, join(largest(0, after), "")) for before, after in pairwise(left)]
 
 
@@ -106,7 +106,7 @@ def in_steps(start: Number, what: Wording) -> Track:
 def in_pieces(
     pieces: Number, a_piece: Amount, what: Wording, left_after: Callable[[Number], Number]
 ) -> Track:
-    """As few pieces to a box as fits. `left_after` is given the number of pieces lost."""
+    """A casualty track with as few pieces to a box as will fit. `left_after` is given the number of pieces lost."""
     a_box = (pieces / _MOST_BOXES).rounded_up()
     note = join(what, " left", words(a_box * a_piece > 1, join(", ", a_box * a_piece, " to a box")))
     return Track("Casualties", note, countdown(*(left_after(a_box * box) for box in range(_MOST_BOXES + 1))))
@@ -133,7 +133,7 @@ class Card:
     notice: Wording = ""
 
     def for_players(self) -> Card:
-        """Without its secrets. The first figure that is left stands in for a secret big number."""
+        """The card without its secrets. The first figure that is left stands in for a secret big number."""
         figures = [one for one in (self.big_number, *self.figures) if one and not one.secret]
         return replace(
             self,

@@ -29,7 +29,7 @@ _YEAR, _MONTH = replace(whole(-LAST_YEAR, LAST_YEAR), number_format="0"), whole(
 _MONTHS_AWAY = whole(0, 120, notation=notations.MONTHS)
 # The book rolls 1d4 for the months that the wounded are away.
 _USUAL_MONTHS_AWAY = 3
-# A cell holds no more than this.
+# Excel keeps at most this many characters in a cell.
 _REMARK = replace(TEXT, longest=32_767)
 _OUTCOMES = fixed_listing(
     "battle_outcomes",

@@ -49,7 +49,7 @@ class Pay:
 
 
 def flat_pay(campaign: Campaign) -> Pay:
-    """For a game that cannot tell what kind its troops are."""
+    """Pay at a rate that the DM types, for a game that cannot tell what kind its troops are."""
     table, heads = campaign.typed.table, campaign.strength
     gold = typed_pay(table, "It is doubled in war.").gold
     ruling = f"Type one soldier's gold a month under {LABEL}, on {table.title}. Leaders and heroes are not counted."

@@ -23,6 +23,7 @@ from xlrules.engine import (
 from xlrules.engine.kinds import MOST_CREATURES, WHOLE, whole
 from xlrules.engine.overflow import rows_past_end
 from xlrules.model.campaign import Campaign
+from xlrules.model.pairs import other_side
 
 ROOM = 20
 HEADS = whole(1, MOST_CREATURES)
@@ -69,7 +70,7 @@ class Plan:
             BLANK,
             aliases=["number", "qty", "size", "troops"],
         )
-        self._rank = choose(
+        rank = choose(
             table,
             "rank",
             _RANKS,
@@ -89,7 +90,7 @@ class Plan:
             1,
             aliases=["arrival", "arrives in round", "round"],
         )
-        self.is_rear = table.flag_step("is_rear", self._rank.is_("rear"))
+        self.is_rear = table.flag_step("is_rear", rank.is_("rear"))
         self._named = self.look_up("unit", self.unit)
         self.roster_row, self.monster_row = self._named
 
@@ -222,7 +223,7 @@ class Plan:
 
     def _find_targets(self) -> None:
         table, target = self.table, self.target
-        enemy = 3 - self.side
+        enemy = other_side(self.side)
 
         def on_side(row: Number, side: Number) -> Condition:
             return (row > 0) & self.side.at(row).equals(side)

@@ -20,5 +20,5 @@ def tidy(cell: Cell) -> str:
 
 
 def name_key(name: str) -> str:
-    """For matching a typed name. Keyboards have only straight quotes, and a shell eats the double ones."""
+    """A name as it is compared. Keyboards have only straight quotes, and a shell drops the double ones."""
     return tidy(name).lower().translate(_QUOTES)

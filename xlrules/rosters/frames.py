@@ -25,7 +25,7 @@ from xlrules.rosters.locate.recognition import recognise
 from xlrules.rosters.options import Options
 from xlrules.rosters.output.listed import Listed, entries, results
 from xlrules.rosters.parse.cautions import caution_notices
-from xlrules.rosters.parse.dates import Date, read_date
+from xlrules.rosters.parse.dates import read_date_if_given
 from xlrules.rosters.rating import READ_WITH, Roster, companions, rate_sources
 
 File = str | PathLike[str]
@@ -114,7 +114,7 @@ def read_roster(
     """
     options = Options(
         _system(system),
-        today=_date(today),
+        today=read_date_if_given(today),
         encoding=encoding,
         read_as=read_as,
         sheets=[sheet] if sheet else [],
@@ -153,7 +153,8 @@ def rate_frame(
     if (log := known.log if log is None else log) is not None:
         sources += _log_sources(log, chosen)
     options = Options(
-        rules_file=Path(rules) if rules else None, today=_date(known.today if today is None else today)
+        rules_file=Path(rules) if rules else None,
+        today=read_date_if_given(known.today if today is None else today),
     )
     roster = rate_sources(chosen, sources, options, known.named, tells_of_cautions=False)
     values, filtered_out = roster.values, _rows_of_forces_filtered_out(frame, roster)
@@ -197,10 +198,6 @@ def _log_sources(log: pd.DataFrame, system: System) -> list[Source]:
     if not is_dated(source, system):
         raise XlrulesError("The log needs the columns year, month and force.")
     return [source]
-
-
-def _date(today: str | None) -> Date | None:
-    return None if today is None else read_date(today)
 
 
 def recalculate(

@@ -97,7 +97,7 @@ class Roster:
         return self.values.size(self.system.log) > 0
 
     @property
-    def today(self) -> tuple[int, int] | None:
+    def today(self) -> Date | None:
         """The campaign's year and month, if it has any."""
         date = self.system.campaign.log.today
         if not self.values.of(date).any():
@@ -167,9 +167,13 @@ class Roster:
             raise XlrulesError(f"{quoted(name)} is not on the roster.{suggestion(name, self.names)}")
         if len(rows) > 1:
             raise XlrulesError(f"{quoted(name)} names {len(rows)} rows of the roster. Rename all but one.")
-        if problem := self.problem_column(self.system.roster)[rows[0]]:
-            raise XlrulesError(f"{quoted(name)} has a problem. {problem}")
+        self.check_sound(rows[0], name)
         return rows[0]
+
+    def check_sound(self, row: int, name: str) -> None:
+        """Refuses a row that has a problem. `name` is what the message calls it."""
+        if problem := self.problem_column(self.system.roster)[row]:
+            raise XlrulesError(f"{quoted(name)} has a problem. {problem}")
 
 
 def _or_none(values: Array, shown: Array) -> list[float | int | str | None]:
@@ -269,7 +273,7 @@ def rate_sources(
     notices: Sequence[str] = (),
     tells_of_cautions: bool = True,
 ) -> Roster:
-    """For tables whose headings are already found. With no sources, the roster is empty."""
+    """Rates tables whose headings are already found. With no sources, the roster is empty."""
     notices = [*notices, *(text for source in sources for text in find_rows(source))]
     parsed = parse_tables(system, sources, options)
     rules = house_rules.rules_in_force(system, named, options)

@@ -17,6 +17,7 @@ from xlrules.rosters.parse.entries import with_checked
 from xlrules.rosters.parse.tables import parse_tables
 from xlrules.rosters.rating import Roster, rate
 
+# A sheet can be rated if more than this share of its rows can.
 _MOST_ROWS = 0.75
 EXAMPLE_PLAN = "data/example-plan.csv"
 
@@ -52,7 +53,7 @@ def _is_roster(grid: Grid, systems: Sequence[System]) -> bool:
 
 
 def _can_be_rated(system: System, source: Source) -> bool:
-    """Whether most rows can. A force may be sound only together with its parts, so its own cells must do."""
+    """Whether most rows can be rated. A force may depend on its parts, so in such a game only its cells are checked."""
     try:
         checked = parse_tables(system, [source], Options()).checked[source.table]
     except XlrulesError:  # it has two headings for one field, and reading it will say so
@@ -74,8 +75,6 @@ def example_war(system: System, options: Options = Options()) -> Roster:
     return read_roster(files, replace(options, system=system, rules={system.campaign.log.at_war: ["yes"]}))
 
 
-def example_roster(system: System, options: Options = Options()) -> Roster:
+def example_roster(system: System) -> Roster:
     """The example army, with its plan if it has one."""
-    return read_roster(
-        [*example_files(system), *system.folder.glob(EXAMPLE_PLAN)], replace(options, system=system)
-    )
+    return read_roster([*example_files(system), *system.folder.glob(EXAMPLE_PLAN)], Options(system))

@@ -17,7 +17,8 @@ from xlrules.rosters.options import Options
 from xlrules.rosters.rating import Roster, rate_sources
 
 MOST_UNITS = 20
-_MOST_PIECES = 8  # that one name can be cut into by its own commas
+# A name's own commas may cut it into at most this many pieces.
+_MOST_PIECES = 8
 _HEAD_COUNT = re.compile(r"([-+]?\d[\d,.]*(?: \d{3})*)(?: ?[x×])?", re.ASCII | re.IGNORECASE)
 BETWEEN_UNITS = re.compile(r"( ?[,;] ?(?:and )?| and | [+&] )", re.IGNORECASE)
 
@@ -49,8 +50,7 @@ def bestiary_only(options: Options = Options()) -> Roster:
 
 def unit_at(roster: Roster, row: int) -> Unit:
     name, system = roster.names[row], roster.system
-    if problem := roster.problem_column(system.roster)[row]:
-        raise XlrulesError(f"{quoted(name)} has a problem. {problem}")
+    roster.check_sound(row, name)
     if roster.values.column(system.campaign.none_left)[row] == 1:
         raise XlrulesError(
             f"{quoted(name)} has nobody left to fight today: by the log, all are dead or wounded."

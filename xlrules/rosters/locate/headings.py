@@ -1,7 +1,7 @@
 """Finds the table on a sheet, and which field each of its headings means."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
@@ -59,6 +59,14 @@ _CREATURE_SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
 def squashed(heading: str) -> str:
     """The heading in lower case, without its spaces and punctuation."""
     return re.sub(r"[\W_]", "", heading.lower())
+
+
+def rows_with_heading(grid: Grid, headings: Container[str]) -> list[int]:
+    """The rows near the top of a sheet that have any of these squashed headings."""
+    top = enumerate(grid.rows[:ROWS_SEARCHED])
+    return [
+        row for row, cells in top if any(isinstance(one, str) and squashed(one) in headings for one in cells)
+    ]
 
 
 def other_heading(result: Column) -> str:

@@ -8,7 +8,7 @@ from xlrules.model.log import LOG
 from xlrules.model.system import System
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Grid
-from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, plausible_source, source_at, squashed
+from xlrules.rosters.locate.headings import Source, plausible_source, rows_with_heading, source_at
 
 _DATES = {"year", "month", "date", "when"}
 _TITLE = re.compile(r"(?<![a-z])logs?(?![a-z])", re.IGNORECASE)
@@ -18,17 +18,10 @@ def is_called_a_log(title: str) -> bool:
     return bool(_TITLE.search(title))
 
 
-def _rows_with_dates(grid: Grid) -> list[int]:
-    top = enumerate(grid.rows[:ROWS_SEARCHED])
-    return [
-        row for row, cells in top if any(isinstance(one, str) and squashed(one) in _DATES for one in cells)
-    ]
-
-
 def log_source(grid: Grid, system: System) -> Source | None:
     """The sheet as a log, if a row of its headings has a force, and says when or what happened."""
     log = system.campaign.log
-    for row in _rows_with_dates(grid):
+    for row in rows_with_heading(grid, _DATES):
         source = source_at(grid, log.table, row)
         has_events = any(one in source.fields for one in (log.dead, log.wounded, log.recruits))
         if is_dated(source, system) or (has_events and log.force.typed in source.fields):
@@ -51,7 +44,7 @@ def is_dated(source: Source, system: System) -> bool:
 
 def is_log(grid: Grid, system: System | None) -> bool:
     """Whether the sheet suits a log at least as well as anything else. A live workbook's sheets say what they are."""
-    if grid.generated or not _rows_with_dates(grid):
+    if grid.generated or not rows_with_heading(grid, _DATES):
         return False
     systems = [system] if system else every_system()
     as_log = [source.fit() for one in systems if (source := log_source(grid, one))]

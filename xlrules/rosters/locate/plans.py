@@ -6,18 +6,20 @@ from pathlib import Path
 from xlrules.games import every_system
 from xlrules.model.system import System
 from xlrules.rosters.grid import Grid
-from xlrules.rosters.locate.headings import ROWS_SEARCHED, Source, source_at, squashed
+from xlrules.rosters.locate.headings import Source, rows_with_heading, source_at, squashed
 
 _TITLE = re.compile(r"(?<![a-z])plans?(?![a-z])", re.IGNORECASE)
 # How strongly each heading speaks for a plan. Many a roster has a Rank or a Morale of the DM's own.
 ORDERS = {"cover": 2, "target": 2, "frontage": 2, "arrives": 2, "rank": 1, "morale": 1}
+# Headings whose strengths add up to this make a sheet a plan, whatever its title.
 _SURE = 2
+_SIDE = {"side"}
 
 
 def plan_source(grid: Grid, system: System) -> Source | None:
     """The sheet as this game's plan, if a row of its headings has a side and a unit."""
     if plan := system.plan:
-        for row in _rows_with_a_side(grid):
+        for row in rows_with_heading(grid, _SIDE):
             source = source_at(grid, plan.table, row)
             if plan.side_name in source.fields and plan.unit in source.fields:
                 return source
@@ -25,11 +27,11 @@ def plan_source(grid: Grid, system: System) -> Source | None:
 
 
 def is_plan(grid: Grid) -> bool:
-    """It must be called a plan or give orders, and have no figures of a roster. A live sheet says what it is."""
+    """Whether a DM's own sheet is called a plan or gives orders, and has none of a roster's figures."""
     if grid.generated:
         return False
     is_titled = bool(_TITLE.search(grid.sheet or Path(grid.file).stem))
-    for row in _rows_with_a_side(grid):
+    for row in rows_with_heading(grid, _SIDE):
         orders = sum(ORDERS.get(squashed(cell), 0) for cell in grid.rows[row] if isinstance(cell, str))
         if is_titled or orders >= _SURE:
             source = _as_any_plan(grid)
@@ -43,13 +45,6 @@ def has_plan_headings(grid: Grid) -> bool:
 
 def _as_any_plan(grid: Grid) -> Source | None:
     return next(filter(None, (plan_source(grid, system) for system in every_system())), None)
-
-
-def _rows_with_a_side(grid: Grid) -> list[int]:
-    top = enumerate(grid.rows[:ROWS_SEARCHED])
-    return [
-        row for row, cells in top if any(isinstance(one, str) and squashed(one) == "side" for one in cells)
-    ]
 
 
 def _has_figures(plan: Source) -> bool:

@@ -109,7 +109,7 @@ def _is_ruled_out(rival: System, best: System, found: Mapping[System, Sequence[S
     return theirs <= own and len(own - theirs) > 1
 
 
-def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:
+def _identify(grids: Sequence[Grid], system: System | None) -> tuple[System, list[Source]]:
     files = ", ".join(dict.fromkeys(grid.file for grid in grids))
     stamped = stamped_system(grids)
     if stamped and system and stamped is not system:
@@ -143,7 +143,7 @@ def _identify(grids: Sequence[Grid], system: System | None = None) -> tuple[Syst
     return best, found[best]
 
 
-def recognise(grids: Sequence[Grid], system: System | None = None) -> tuple[System, list[Source]]:
+def recognise(grids: Sequence[Grid], system: System | None) -> tuple[System, list[Source]]:
     """A log or a plan suits several games, so it has no say in which is chosen. Only the first plan is read."""
     plans = list(filter(is_plan, grids))
     if plans and len(plans) == len(grids):
@@ -185,7 +185,7 @@ def doubt_cast_by(unread: Sequence[str], system: System, may_lack_parts: bool) -
     )
 
 
-def group_files(files: Mapping[Path, Sequence[Grid]], system: System | None = None) -> list[list[Path]]:
+def group_files(files: Mapping[Path, Sequence[Grid]], system: System | None) -> list[list[Path]]:
     """Each file is an army of its own, except that a file of contingents joins the forces that have none.
 
     A log in a file of its own makes all the files one war.

@@ -12,6 +12,7 @@ from xlrules.rosters.locate.headings import Source, other_heading, squashed
 # A result that no row has is left out, and a DM may have deleted a few, so this share of them is enough.
 # Fewer will do under names such as unit_hp, which a DM seldom types.
 _ENOUGH_LABELS, _ENOUGH_NAMES = 2 / 3, 1 / 2
+# A live workbook's roster shows this many results between the name and the Problem column.
 _BESIDE_THE_NAME = 3
 # In a DM's own file our messages stand in brackets, so that their words in the same cell can be told apart.
 OUR_MESSAGE = re.compile(r"\[xlrules: [^\]]*\]")

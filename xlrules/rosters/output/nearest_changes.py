@@ -19,7 +19,7 @@ from xlrules.rosters.rating import Roster
 _TRIES_AT_ONCE, _FORCES_AT_ONCE = 12, 200
 # Raising a kind of troops that the force lacks is further off than adding to what it has.
 _STARTING_AFRESH = 0.1
-# So few are particular people, such as the commander, and no more of them can be raised.
+# A contingent of this many heroes or fewer is particular people, such as the commander, so no more can be raised.
 _FEW_HEROES = 2
 
 

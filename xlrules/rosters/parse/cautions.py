@@ -18,7 +18,7 @@ class Cautioned(NamedTuple):
 
 
 def cautions(table: Table, values: Values) -> list[Cautioned]:
-    """In the order of the rows, which count from 0. A row with a problem has none."""
+    """The cautions that apply, in the order of their rows, which count from 0. A row with a problem has none."""
     return _listed(table, _applying(table, values))
 
 

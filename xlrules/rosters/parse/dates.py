@@ -21,3 +21,7 @@ def read_date(text: str) -> Date:
             f"{quoted(text)} is not a date. Give the year, and then a month from 1 to 12, as in 1015-3."
         )
     return int(found[1]), int(found[2])
+
+
+def read_date_if_given(text: str | None) -> Date | None:
+    return None if text is None else read_date(text)

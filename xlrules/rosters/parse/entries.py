@@ -123,7 +123,7 @@ def check_readings(
 
 
 def check_entries(table: Table, entries: Entries, size: int = 0) -> Checked:
-    """For cells that hold shares as Excel stores them. Short columns are padded with blanks."""
+    """Reads and checks cells whose shares are fractions, as Excel stores them. Short columns are padded with blanks."""
     size = max(size, *map(len, entries.values()), 0)
     padded = {column: [*cells, *[None] * (size - len(cells))] for column, cells in entries.items()}
     return check_readings(table, read_entries(padded), size)

@@ -55,7 +55,7 @@ def _field(table: Table, name: str) -> Column:
 
 
 def rules_from_pairs(system: System, rows: Sequence[Sequence[Cell]]) -> Rules:
-    """From a range of names with their values beside them, such as the House rules sheet."""
+    """Reads rules from a range of names with their values beside them, such as the House rules sheet."""
     pairs = [row for row in rows if len(row) > 1 and tidy(row[0]) and tidy(row[1])]
     return {
         _field(system.house_rules, tidy(name)): [value]
@@ -114,7 +114,7 @@ def _with_rows(table: Table, so_far: Entries, rows: Sequence[Mapping[str, Any]])
 
 
 def rules_from_table(system: System, rows: Sequence[Sequence[Cell]]) -> Rules:
-    """From a whole table of rules, such as a Combat Results Table, which one of the game's importers reads."""
+    """Has one of the game's importers read a whole table of rules, such as a Combat Results Table."""
     for importer in system.importers:
         if importer.rules_from_table:
             return importer.rules_from_table(rows)
@@ -122,7 +122,7 @@ def rules_from_table(system: System, rows: Sequence[Sequence[Cell]]) -> Rules:
 
 
 def rules_in_force(system: System, named: Mapping[str, list[Cell]], options: Options) -> Rules:
-    """A live workbook's own rules, under those from a file, under those that were given directly."""
+    """A live workbook's own rules, overridden by those from a file, and then by those that were given directly."""
     rules = rules_in_workbook(system, named)
     if options.rules_file:
         rules |= rules_from_toml(system, options.rules_file, rules)
