@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil
 
 from xlrules.engine import Column, Text, join, largest, words
-from xlrules.model.card_text import Wording, listed
+from xlrules.model.card_text import Wording
 from xlrules.model.cards import figure
 from xlrules.model.pages import At, Block, Item, Note, Page
 from xlrules.model.reasons import explained
@@ -13,7 +13,7 @@ from xlrules.rosters.rating import Roster
 from xlrules.sheets import styles
 from xlrules.sheets.army_lines import CARRIED_ON, ArmyLines, Look
 from xlrules.sheets.army_tables import TEXT, ArmyTables, height_of
-from xlrules.sheets.card_wrapping import nth_piece
+from xlrules.sheets.card_wrapping import joined, nth_piece
 from xlrules.sheets.chosen_force import ChosenForce
 from xlrules.sheets.conditional import tint
 from xlrules.sheets.live_drawing import COLUMNS, WIDTHS, LiveDrawing, print_on_one_page, shared_out
@@ -101,13 +101,11 @@ class ArmySheet:
         fills = {number: ConditionalStyle(fill=colour) for number, colour in COLOURS.items()}
         band = replace(TEXT, colour=styles.WHITE, fill=styles.INK, indent=1)
         side, rank = force.shown(card.side), force.shown(card.rank.text if card.rank else "")
-        above = form.text_step(
-            "above", listed((side.given, side), (rank.given, rank), between="  ·  "), always=True
-        )
+        above = form.text_step("above", joined("  ·  ", side, rank), always=True)
         # The end of a very long name goes on the line below.
         title = form.text_step("title", nth_piece(force.name, force.form.row, _LONGEST_TITLE), always=True)
         rest, commander = force.name.without_first(title.length), force.shown(card.commander)
-        below = listed((rest.given, rest), (commander.given, commander), between="  ·  ")
+        below = joined("  ·  ", rest, commander)
         big = card.big_number
 
         def add_row(height: float, text: Column, style: Style, badge: Wording, badge_size: float) -> int:

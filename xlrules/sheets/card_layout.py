@@ -8,11 +8,11 @@ from typing import Literal
 
 from xlrules.engine import Number, Text, join, words
 from xlrules.engine import operations as op
-from xlrules.model.card_text import Wording, listed
+from xlrules.model.card_text import Wording
 from xlrules.model.cards import Card, Entry, Ledger, Strip, Track
 from xlrules.sheets import styles
 from xlrules.sheets.card_widths import letters_that_fit
-from xlrules.sheets.card_wrapping import as_text
+from xlrules.sheets.card_wrapping import as_text, joined
 from xlrules.sheets.styles import Style
 from xlrules.xlsx.cells import Area
 
@@ -42,10 +42,6 @@ class Patch:
     wording: Wording
     style: Style
     look: Look | None = None
-
-
-def _joined(between: str, *wordings: Wording) -> Text:
-    return listed(*((as_text(one).given, one) for one in wordings), between=between)
 
 
 def _centred(style: Style) -> Style:
@@ -136,7 +132,7 @@ class Layout:
 
     def sign(self, *footer: Wording) -> None:
         self._row = HEIGHT - 2
-        self._across(2, (WIDTH, _joined(" · ", *footer), _centred(_SMALL)))
+        self._across(2, (WIDTH, joined(" · ", *footer), _centred(_SMALL)))
 
     def _across(
         self, height: int, *cells: tuple[int, Wording, Style], look: Look | None = None, left: int = 0
@@ -168,7 +164,7 @@ class Layout:
             left=WIDTH - _BADGE,
         )
         self._row, room = 1, WIDTH - _BADGE - 1
-        above = _joined(" · ", card.side, card.rank.text if card.rank else "")
+        above = joined(" · ", card.side, card.rank.text if card.rank else "")
         for height, label, wording, style in (
             (2, "Side", above, _HEADING),
             (4, "Name", card.title, title),

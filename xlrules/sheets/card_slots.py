@@ -37,6 +37,7 @@ from xlrules.sheets.card_views import View
 from xlrules.sheets.card_widths import letters_that_fit
 from xlrules.sheets.card_wrapping import (
     as_text,
+    joined,
     labelled,
     lines_taken,
     nth_piece,
@@ -66,10 +67,6 @@ def parts_in_order(force: Choice) -> NumberColumn:
     return Extension(parts, "cards").step("card_order", key, always=True)
 
 
-def _described(parts: Parts) -> Text:
-    return listed(*((as_text(one).given, one) for one in (parts.name, parts.detail)), between=": ")
-
-
 class _PartSteps(NamedTuple):
     # 1 for a part that keeps its own line when others are grouped, and the sorting key of those parts alone.
     stays: NumberColumn
@@ -83,7 +80,7 @@ class _PartSteps(NamedTuple):
 def _part_steps(force: Choice, parts: Parts) -> _PartSteps:
     steps = Extension(force.typed.table, "cards_lines")
     stays = force.typed.table.used if parts.is_grouped is None else ~parts.is_grouped
-    described = steps.text_step("card_description", _described(parts))
+    described = steps.text_step("card_description", joined(": ", parts.name, parts.detail))
     letters = steps.step("card_letters_a_line", letters_that_fit(described, LETTERS_A_PART_LINE))
     lines = least(_MOST_LINES_A_PART, piece_count(described, letters))
     flag = steps.step("keeps_its_line", when(stays))

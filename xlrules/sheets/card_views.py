@@ -2,11 +2,12 @@
 
 from typing import cast
 
-from xlrules.engine import Column, Expression, FlagColumn, Number, NumberColumn, Table, Text, TextColumn, join
+from xlrules.engine import Column, Expression, FlagColumn, Number, NumberColumn, Table, Text, TextColumn
 from xlrules.engine import operations as op
 from xlrules.engine.expressions import Operand
 from xlrules.engine.tables import Span
 from xlrules.model.card_text import Wording
+from xlrules.sheets.card_wrapping import as_text
 
 
 class View:
@@ -20,7 +21,7 @@ class View:
     def shown(self, wording: Wording) -> TextColumn:
         """A step for wording that was written in terms of the source."""
         if wording not in self._steps:
-            rule = join(wording, "") if isinstance(wording, str) else self._moved(wording)
+            rule = self._moved(as_text(wording))
             assert isinstance(rule, Text)
             self._steps[wording] = self.table.text_step(f"text_{len(self._steps) + 1}", rule)
         return self._steps[wording]

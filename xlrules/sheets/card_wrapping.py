@@ -18,6 +18,11 @@ def as_text(wording: Wording) -> Text:
     return join(wording, "") if isinstance(wording, str) else wording
 
 
+def joined(between: str, *wordings: Wording) -> Text:
+    """Joins those of the wordings that say anything."""
+    return listed(*((as_text(one).given, one) for one in wordings), between=between)
+
+
 def labelled(entries: Sequence[Entry], between: str) -> Text:
     """The entries that say anything, each after its label."""
     return listed(

@@ -30,8 +30,8 @@ from xlrules.rosters.locate.defined_names import entry_name
 from xlrules.rosters.parse.entries import fix_message
 from xlrules.rosters.parse.values import BLANK_WORDS, NO_WORDS, YES_WORDS
 
-# These stand for a row's cells in the rules below: a field's tidy text, its bare text, and the tidy text of the
-# field that it may lie inside.
+# These stand for a row's cells in the rules below: a field's tidy text, its bare text, the tidy text of the
+# field that it may lie inside, and the value of an entry in a game's own words.
 _cells = Table("cleaning")
 TIDY, BARE, OUTER, WORDED = (_cells.given_text(name) for name in ("tidy", "bare", "outer", "worded"))
 

@@ -20,7 +20,7 @@ from xlrules.xlsx.sheet_writer import SheetWriter
 
 NO_ROOM = f"No room. {MAKE_ROOM}"
 _NO_FORMULAS = "Copy a whole row here, then retype."
-# The Problem column goes on for this many rows past the end. Below those, a conditional format speaks instead.
+# The Problem column goes on for this many rows past the end. Below those, a conditional format warns instead.
 _WATCHED_ROWS = 200
 
 

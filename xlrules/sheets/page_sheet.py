@@ -150,7 +150,7 @@ class _PageSheet:
         return first_spare, row
 
     def _lines_to_shade(self, block: Block) -> int:
-        """All but the empty lines that end a list. If it is typed in, one of those is kept, to show where."""
+        """Counts a block's lines without the empty ones at its end. A list of inputs keeps one to type in."""
 
         def is_empty(item: Item) -> bool:
             if not isinstance(item, At):

@@ -57,9 +57,8 @@ class RosterSheet:
     def __init__(self, sheet: SheetWriter, roster: Roster, table: Table, workings: Workings) -> None:
         self.sheet, self.table, self._workings, self._system = sheet, table, workings, roster.system
         self.size = workings.values.size(table)
-        # Where each of our columns lies, and each of the `carried_columns`, in their order.
+        # The sheet column that each of our columns lies in.
         self.columns: dict[Column, int] = {}
-        self.carried: list[int] = []
         self._figures = figures_beside(roster.system, table)
         self._spare_rows, self._is_log = SpareRows(), table is roster.system.log
         self._shaded_rows = roster.placing(table).length or (_FORM_ROWS if self._is_log else _INVITING_ROWS)
@@ -85,7 +84,9 @@ class RosterSheet:
         for column in plan.opening:
             self._write_column(column, styles.INK)
         self._opening = plan.opening
-        places = {at: self._write_carried(one) for at, one in enumerate(carried) if one.heading == NOTICES}
+        for one in carried:
+            if one.heading == NOTICES:
+                self._write_carried(one)
         for group in plan.groups:
             fields = [one for one in group.columns if one.role == "field"]
             labels = [one.label for one in group.columns if one not in self._figures.values()]
@@ -93,12 +94,14 @@ class RosterSheet:
             for column in group.columns:
                 self._write_column(column, styles.SLATE)
             self.sheet.fold(range(first, len(self._widths)))
-        if printed := {at: one for at, one in enumerate(carried) if is_printed(one.heading)}:
-            first = self._write_group_label("As printed", [one.heading for one in printed.values()], []) + 1
-            places |= {at: self._write_carried(one) for at, one in printed.items()}
+        if printed := [one for one in carried if is_printed(one.heading)]:
+            first = self._write_group_label("As printed", [one.heading for one in printed], []) + 1
+            for one in printed:
+                self._write_carried(one)
             self.sheet.fold(range(first, len(self._widths)))
-        places |= {at: self._write_carried(one) for at, one in enumerate(carried) if at not in places}
-        self.carried = [places[at] for at in range(len(carried))]
+        for one in carried:
+            if one.heading != NOTICES and not is_printed(one.heading):
+                self._write_carried(one)
 
     def _add_heading(self, label: str, style: Style, texts: Sequence[object], narrowest: float) -> int:
         """Starts a column that is wide enough for its `texts`, and returns its index."""
@@ -205,7 +208,7 @@ class RosterSheet:
             self._fill(index, counts, style, formula)
         return index
 
-    def _write_carried(self, column: Carried) -> int:
+    def _write_carried(self, column: Carried) -> None:
         cells = [cell for cell, _ in column.cells]
         heading = styles.aligned(replace(styles.HEADING, fill=styles.MUTED), True)
         if column.heading == NOTICES:
@@ -222,7 +225,6 @@ class RosterSheet:
         for row, (cell, number_format) in enumerate(column.cells, 1):
             value = to_excel(cell) if isinstance(cell, date | time | timedelta) else cell
             self.sheet.put(row, index, value, replace(style, number_format=number_format))
-        return index
 
     def _set_up_printing(self, used: int) -> None:
         """Prints the columns that the sheet opens on. The list of parts prints only the typed ones among them."""

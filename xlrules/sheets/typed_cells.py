@@ -140,7 +140,7 @@ def _plain(column: Column, value: float | str) -> Cell:
 
 
 def _still_bad(column: Column, cell: Cell) -> Cell:
-    """A sheet would accept an ambiguous share, or a date as its serial number, so those are queried."""
+    """A sheet would accept an ambiguous share, or a date as its serial number, so those get a question mark."""
     if not tidy(cell):
         return None if column.required else "?"
     plainly_bad = (

@@ -9,13 +9,12 @@ from xlrules.model.system import System
 from xlrules.sheets.cleaning import has_bare_text, has_worded_text
 from xlrules.sheets.typed_cells import Contents
 from xlrules.xlsx.book import Book
-from xlrules.xlsx.cells import Area, column_letter
+from xlrules.xlsx.cells import MAX_SHEET_NAME, Area, column_letter
 from xlrules.xlsx.sheet_writer import SheetWriter
 
 # A zip finds repeats only within 32 kB, so a sheet of very wide rows packs badly. A table has a sheet to itself if it
 # has very many rows, or several rows and many cells. The rest stay together, to keep their formulas short.
 _LONG_TABLE, _SEVERAL_ROWS, _MANY_CELLS = 100, 7, 1200
-_LONGEST_SHEET_NAME = 31  # Excel's limit
 
 
 def needed_columns(system: System, shown: Iterable[Column]) -> dict[Table, list[Column]]:
@@ -87,7 +86,7 @@ class Workings:
             )
             # A carried sum's formulas are written out in every row, so its table packs best alone too.
             is_apart = is_large or table.carried or table in system.roster_tables
-            if is_apart and table not in self.sheets and len(name) <= _LONGEST_SHEET_NAME:
+            if is_apart and table not in self.sheets and len(name) <= MAX_SHEET_NAME:
                 self.sheets[table] = self._add_hidden(name)
         self.other = self._add_hidden("Workings, other")
         # The sheet column of each field as it was typed, of that text without its remarks, and of each column's value.

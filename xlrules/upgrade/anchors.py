@@ -30,7 +30,7 @@ def _read(corner: Element, direction: Direction) -> tuple[int, int]:
 
 
 def move_anchors(root: Element, near: Callable[[Place], Place]) -> None:
-    """Each thing keeps its size in cells."""
+    """Moves each chart, picture and shape to the place that `near` gives. It keeps its size in cells."""
     for start in root.iter("{*}from"):
         place = int(start.findtext("{*}row")), int(start.findtext("{*}col"))
         for corner in start, *start.itersiblings("{*}to"):

@@ -6,11 +6,11 @@ from html import unescape
 from urllib.parse import quote, unquote
 
 from xlrules.upgrade.anchors import move_anchors
-from xlrules.upgrade.frames import added_columns, rewrite_links_to_cells, rewrite_ranges, spelt
+from xlrules.upgrade.frames import added_columns, rewrite_links_to_cells, rewrite_ranges
 from xlrules.upgrade.plan import Plan, contains
 from xlrules.upgrade.rewriting import Rewriter
 from xlrules.xlsx import growth
-from xlrules.xlsx.cells import Area, escape, parse_area
+from xlrules.xlsx.cells import Area, escape, parse_area, spelt
 from xlrules.xlsx.looks import insert_in_order
 from xlrules.xlsx.package import Element, new_element
 from xlrules.xlsx.stored_book import LINK_ID, StoredBook

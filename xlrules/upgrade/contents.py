@@ -60,7 +60,7 @@ def own_names(
 
 
 def sheet_names(book: StoredBook, sheet: str, texts: Mapping[str, str]) -> list[tuple[str, Element]]:
-    """Names of one sheet. One with no text is not saved, and only keeps out the fresh workbook's."""
+    """Makes a sheet's own defined names. An empty one is not saved, but stops the fresh one from being added."""
     names = []
     for key, text in texts.items():
         names.append((sheet, name := new_element(book.tree(book.main), "definedName", name=key)))

@@ -7,7 +7,7 @@ from xlrules.upgrade import fingerprints as marks
 from xlrules.upgrade.plan import Plan
 from xlrules.upgrade.rewriting import FreshRewriter, Rewriter, fresh_area
 from xlrules.xlsx import growth
-from xlrules.xlsx.cells import Area, parse_area
+from xlrules.xlsx.cells import Area, parse_area, spelt
 from xlrules.xlsx.looks import insert_in_order, tag_of
 from xlrules.xlsx.package import Element, new_element
 from xlrules.xlsx.references import parse_reference
@@ -73,16 +73,11 @@ def areas_in(text: str) -> list[Area]:
     return [reference.area for one in text.split() if (reference := parse_reference(one))]
 
 
-def spelt(area: Area) -> str:
-    return str(area).partition(":")[0] if area[:2] == area[2:] else str(area)
-
-
 def rewrite_frame(frame: Element, sheet: str, rewriter: Rewriter) -> None:
     """Has the DM's rules, links and filter follow the cells that they are on, and those that they use."""
     for rule in frame.iter(*(f"{{*}}{tag}" for tag in _RULES)):
-        holder = rule.find(
-            "{*}sqref"
-        )  # newer kinds of rule have an element where older ones have an attribute
+        # Newer kinds of rule keep their range in an element, and older ones in an attribute.
+        holder = rule.find("{*}sqref")
         areas = areas_in(rule.get("sqref", "") if holder is None else holder.text)
         if not areas:
             continue

@@ -29,7 +29,7 @@ class PagePlan(Plan):
         return max(ends, default=None)
 
     def takes_in_others(self, area: Area, moved: Area, may_stretch: bool) -> bool:
-        """It may gain labels, and further rows of a list that it holds. A search may gain rows among its own."""
+        """A range may gain labels, and further rows of a list that it holds. A searched one may gain inner rows."""
         kept = {target for place, target in self.exceptions.items() if target and contains(area, place)}
         rows = [row for row, _ in kept]
         among = range(min(rows) + 1, max(rows)) if may_stretch and rows else range(0)
@@ -142,7 +142,7 @@ class _OldPage:
                 elif mark and mark != recorded.mark and (recorded.mark != marks.SPILL or _is_own(cell)):
                     self.typed_over.append(place)
         self._claim_moved_labels(found, written)
-        # The rest of a merged cell of ours is nobody's.
+        # The blank cells that a merged cell of ours covers are not the DM's.
         self.own -= {one for area in old.sheet.merges if area[:2] in self.ours for one in places_in(area)} - {
             *found
         }
@@ -179,7 +179,7 @@ def _is_own(cell: StoredCell) -> bool:
 
 
 def _continue(pairs: dict[int, int], end: int, may_pair: Callable[[int], bool]) -> None:
-    """Pairs the lines after the last pair, which hold nothing to tell them by."""
+    """Pairs the lines after the last pair in order, since they hold nothing to match them by."""
     old, new = max(pairs.items(), default=(-1, -1))
     for step in range(1, end - new):
         if not may_pair(old + step):

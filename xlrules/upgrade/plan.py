@@ -57,7 +57,7 @@ class Axis:
 
     places: dict[int, int] = field(default_factory=dict)
     shift: int = 0
-    # Those that this release has nothing for.
+    # The old rows or columns that have no counterpart in this release.
     lost: set[int] = field(default_factory=set)
     end: int = MAX_ROWS
 
@@ -81,7 +81,7 @@ def column_axis(places: dict[int, int] | None = None, shift: int = 0) -> Axis:
 
 @dataclass
 class Plan:
-    """Places in the result are called targets."""
+    """A target is a cell's place on the upgraded sheet."""
 
     old: Version | None
     new: Version
@@ -206,7 +206,7 @@ def resized_columns(old: Version, pairs: dict[int, int]) -> Collection[int]:
     for column, recorded in pairs.items():
         settings, widths = old.sheet.column_settings.get(column, {}), old.written.widths
         if recorded < len(widths) and widths[recorded] and "width" in settings:
-            width, is_hidden = float(settings["width"]), settings.get("hidden") in ("1", "true")
+            width, is_hidden = float(settings["width"]), is_true(settings.get("hidden"))
             # Programs round a width to their own pixels, and Excel saves that of a hidden column as 0.
             is_resized = not is_hidden and abs(width - abs(widths[recorded])) > 1
             if is_resized or is_hidden != (widths[recorded] < 0):

@@ -7,10 +7,10 @@ from xlrules.upgrade import fingerprints as marks
 from xlrules.upgrade.frames import SHEET_ORDER, remove
 from xlrules.upgrade.plan import Plan, contains
 from xlrules.upgrade.rewriting import Rewriter, fresh_area
-from xlrules.xlsx.cells import MAX_COLUMNS, MAX_ROWS, Area, parse_area
+from xlrules.xlsx.cells import MAX_COLUMNS, MAX_ROWS, Area, parse_area, sheet_prefix
 from xlrules.xlsx.looks import insert_in_order
 from xlrules.xlsx.package import Element, new_element
-from xlrules.xlsx.references import parse_formula, sheet_prefix
+from xlrules.xlsx.references import parse_formula
 
 # This is the test of the warning that sheets/print_area.py writes. It reads the rows below our print area.
 _WARNING = re.compile(r'COUNTIF\(([^,]+),"\?\*"\)\+COUNT\(\1\)>0')
@@ -115,7 +115,7 @@ class Printing:
         return Area(min(rows), min(columns), max(rows), max(columns))
 
     def finish(self, frame: Element) -> None:
-        """Call it once the frame has our fresh settings."""
+        """Puts back the DM's breaks and paper. Call it once the frame has our fresh settings."""
         old = self._old.sheet.frame
         self._keep_row_breaks(frame)
         _set_breaks(frame, "colBreaks", set(map(self._plan.columns, marks.breaks(old, "colBreaks"))))
@@ -137,7 +137,7 @@ class Printing:
         _set_breaks(frame, "rowBreaks", ours | set(map(rows, added)))
 
     def _move_warning(self, frame: Element) -> None:
-        """Has our warning speak of the rows below the DM's print area. With none, everything prints."""
+        """Points our warning at the rows below the DM's print area. With no print area, it is removed."""
         areas = marks.areas_of(self.names[marks.PRINT_AREA_NAME])
         first_row = max((area.last_row for area in areas), default=MAX_ROWS) + 1
         for formula, rest in list(_warnings(frame)):

@@ -17,6 +17,7 @@ from typing import Any, Literal, NamedTuple
 
 from xlrules.upgrade import fingerprints as marks
 from xlrules.upgrade.chart_marks import charts_on
+from xlrules.xlsx.book import record_cells
 from xlrules.xlsx.cells import column_index
 from xlrules.xlsx.sheet import Row
 from xlrules.xlsx.stored_book import StoredBook
@@ -34,8 +35,6 @@ _FEWEST_HEADINGS = 4
 _END_ROWS = 4
 # Constants are searched for only on sheets up to this size. A larger one has only row numbers and blanks.
 _SEARCHED_BYTES = 8_000_000
-# This is well within the number of characters that any spreadsheet program allows in a cell.
-_CELL_LENGTH = 8_000
 # A record is under 1 MB of text. The usual dictionary is far larger, and only costs memory.
 _PACKING = [{"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 1 << 20, "pb": 0, "nice_len": 128}]
 _XZ_MARK = b"\xfd7zXZ"
@@ -74,7 +73,7 @@ class SheetRecord:
     # The width of each column, which is below 0 if the column is hidden.
     widths: list[float]
     features: list[str]
-    # A page's rows, each as the arguments of its PageCells after their column. Else the arguments of each column.
+    # A page has a list for each row, of each cell's column and PageCell fields. Other sheets have each column's fields.
     layout: list[Any] = field(default_factory=list)
     # On a roster, the marks of the formulas and notes under the headings.
     body: list[str] = field(default_factory=list)
@@ -133,9 +132,8 @@ class Record:
 
     def rows(self) -> Iterator[Row]:
         """The record's sheet, for an upgrade that has added to it."""
-        text = self.text()
-        for index, start in enumerate(range(0, len(text), _CELL_LENGTH)):
-            stored = f"<is><t>{text[start : start + _CELL_LENGTH]}</t></is>"
+        for index, piece in enumerate(record_cells(self.text())):
+            stored = f"<is><t>{piece}</t></is>"
             yield Row(index, b"", StoredCell(0, ' t="inlineStr"', stored=stored).xml((index, 0), 0).encode())
 
     @classmethod

@@ -93,7 +93,7 @@ class Rewriter:
         )
 
     def location(self, text: str, sheet: str) -> str:
-        """Where a link leads. It need only be near."""
+        """The new address for a link. If its cell has no counterpart, a nearby one will do."""
         reference = parse_reference(text)
         if not reference or not (plan := self._plans.get((reference.sheet or sheet).lower())):
             return text
@@ -133,7 +133,7 @@ class Rewriter:
             if over and not all(reference.fixed):
                 swept = self._area(name, _swept(reference, over), True)
                 if name == sheet.lower() and _height(over) and not reference.fixed[0]:
-                    # The rule also covers blank rows and notes, so its first row speaks for it.
+                    # The rule also covers blank rows and notes, so only its first row is followed.
                     return self._area(name, area, True)._replace(first_column=swept.first_column)
             return self._area(name, area, may_stretch, is_read)
         except CannotMove as reason:

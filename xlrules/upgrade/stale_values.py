@@ -11,10 +11,10 @@ from functools import cache
 
 from xlrules.upgrade.chart_values import caches_of, cells_in, refill
 from xlrules.upgrade.plan import Plan, contains
-from xlrules.xlsx.cells import Area, parse_area
+from xlrules.xlsx.cells import Area, parse_area, sheet_prefix
 from xlrules.xlsx.looks import tag_of
 from xlrules.xlsx.package import Element
-from xlrules.xlsx.references import Reference, parse_formula, sheet_prefix
+from xlrules.xlsx.references import Reference, parse_formula
 from xlrules.xlsx.sheet import with_rows
 from xlrules.xlsx.stored_book import StoredBook
 from xlrules.xlsx.stored_sheet import Place, StoredCell, StoredSheet, places_in

@@ -25,6 +25,7 @@ from xlrules.upgrade.rosters import OldRoster, entry_rows
 from xlrules.upgrade.stale_values import drop_stale_values
 from xlrules.upgrade.workings import plan_workings
 from xlrules.xlsx import growth
+from xlrules.xlsx.cells import MAX_SHEET_NAME
 from xlrules.xlsx.package import parse, serialise
 from xlrules.xlsx.parts import MAIN, RELATIONS
 from xlrules.xlsx.sheet import with_rows
@@ -35,7 +36,6 @@ Builder = Callable[[Roster, str], bytes]
 
 _NO_CELLS = f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheetData/></worksheet>'.encode()
 _MOST_LISTED = 30
-_LONGEST_TAB = 31
 # A sheet is ours if it has this share of our labels: little under its own name, and most under another.
 _ENOUGH_BY_NAME, _ENOUGH_RENAMED = 0.3, 0.7
 
@@ -61,7 +61,7 @@ def upgrade(
         grid.named(FORMAT_NAME) in ([[1]], [["1"]]) for grid in grids if FORMAT_NAME in grid.names
     )
     record = record or (format_1_record(system.key, _functions_of(book)) if is_format_1 else None)
-    if record is None:  # its sheet was deleted, so a workbook like this one must speak for it
+    if record is None:  # its sheet was deleted, so the record of a fresh workbook is used instead
         like_it = stored_record(StoredBook(build(rate(grids, options), _functions_of(book))))
         assert like_it is not None
         record = replace(like_it, exact=False)
@@ -196,7 +196,9 @@ def _plans(
         else:
             endings = ("" if number == 1 else f" ({number})" for number in count(1))
             free = next(
-                one for end in endings if (one := name[: _LONGEST_TAB - len(end)] + end).lower() not in taken
+                one
+                for end in endings
+                if (one := name[: MAX_SHEET_NAME - len(end)] + end).lower() not in taken
             )
             plans.append(Plan(None, new, free))
     return plans

@@ -198,7 +198,7 @@ def _may_be_ours(written: WorkingsColumn | None, row: int, within: bool, is_cons
         return False
     if not is_constant:
         return within and written.kind == "formulas"
-    if written.constants:  # their digest will tell
+    if written.constants:  # any change to them shows in their digest
         return row <= written.last_constant
     return within and written.kind == "constants"
 

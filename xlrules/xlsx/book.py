@@ -11,7 +11,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from xlrules.xlsx.cell_styles import CellStyle, ConditionalStyle, style_sheet
-from xlrules.xlsx.cells import element, escape
+from xlrules.xlsx.cells import element, escape, quoted_sheet
 from xlrules.xlsx.package import FAST, SMALL
 from xlrules.xlsx.parts import (
     MAIN,
@@ -42,6 +42,11 @@ _SPILL_METADATA = f"""\
 _CALCULATE_ON_LOAD = '<calcPr calcId="124519" fullCalcOnLoad="1"/>'
 # Characters in each cell of the record, well within what any spreadsheet program allows.
 _RECORD_CELL = 8_000
+
+
+def record_cells(text: str) -> list[str]:
+    """Cuts a record's text into pieces that each fit a cell."""
+    return [text[start : start + _RECORD_CELL] for start in range(0, len(text), _RECORD_CELL)]
 
 
 def _sheet_part(number: int) -> str:
@@ -100,8 +105,7 @@ class Book:
         if self._record:
             sheet, describe = self._record
             text = describe(file.getvalue())
-            pieces = [text[start : start + _RECORD_CELL] for start in range(0, len(text), _RECORD_CELL)]
-            sheet.fill(0, 0, pieces, CellStyle())
+            sheet.fill(0, 0, record_cells(text), CellStyle())
             append_part(
                 file, _sheet_part(self._tabs.index(sheet) + 1), "".join(sheet.xml({}, selected=False))
             )
@@ -153,7 +157,7 @@ class Book:
             yield element("definedName", escape(formula), name=name)
         for index, sheet in enumerate(self._tabs):
             if sheet.filter:  # without this copy of its range, some versions of Excel crash on sorting
-                address = escape(f"{sheet.quoted_name}!{sheet.filter.absolute}")
+                address = escape(f"{quoted_sheet(sheet.name)}!{sheet.filter.absolute}")
                 yield element(
                     "definedName", address, name="_xlnm._FilterDatabase", localSheetId=index, hidden=1
                 )

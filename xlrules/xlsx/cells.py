@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from xlrules.errors import XlrulesError, quoted
 
-# Excel's limits on the size of a sheet, and on the characters in a cell.
+# Excel's limits on the size of a sheet, on the characters in a cell, and on those in a sheet's name.
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 MAX_TEXT = 32_767
+MAX_SHEET_NAME = 31
 
 _AREA = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?")
 _SHARED_FORMULA = re.compile(r"<f [^>]*?(?:/>|>[^<]*</f>)")
@@ -59,6 +60,22 @@ class Area(NamedTuple):
         )
 
 
+def spelt(area: Area) -> str:
+    """The address without dollar signs: `B2:D9`, or `B2` for one cell."""
+    return area.absolute.replace("$", "")
+
+
+def quoted_sheet(sheet: str) -> str:
+    return "'" + sheet.replace("'", "''") + "'"
+
+
+def sheet_prefix(sheet: str) -> str:
+    """The start of a reference to a sheet. A short name is quoted, as it may look like a column."""
+    if not sheet:
+        return ""
+    return f"{sheet if sheet.isalpha() and len(sheet) > 3 else quoted_sheet(sheet)}!"
+
+
 def parse_area(reference: str) -> Area | None:
     """Reads `B2` or `$B$2:$D$9`. Anything else is None."""
     match = _AREA.fullmatch(reference)
@@ -101,7 +118,7 @@ def cell_ending(value: Any, style: int = 0, formula: str | None = None) -> str:
 
 def spilling_cell_ending(area: Area, value: Any, style: int, formula: str) -> str:
     """The first cell of `area`, whose formula spills over the rest. `cm` points into the workbook's metadata."""
-    array = element("f", escape(formula), t="array", ref=area.absolute.replace("$", ""))
+    array = element("f", escape(formula), t="array", ref=spelt(area))
     return ' cm="1"' + _ending(value, style, array)
 
 

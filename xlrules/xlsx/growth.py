@@ -3,7 +3,7 @@
 from copy import deepcopy
 from itertools import count
 
-from xlrules.xlsx.cells import Area, column_letter, parse_area
+from xlrules.xlsx.cells import Area, column_letter, parse_area, quoted_sheet
 from xlrules.xlsx.package import Element, new_element
 
 # Excel insists on the order of a workbook's elements.
@@ -55,7 +55,7 @@ def mark_cells(workbook: Element, sheet: str, cells: list[Area], prefix: str) ->
         names = new_element(workbook, "definedNames")
         [*workbook.iterchildren(*_BEFORE_NAMES)][-1].addnext(names)
     marks = {name.get("name"): name.text or "" for name in names if name.get("name", "").startswith(prefix)}
-    quoted_tab = "'" + sheet.replace("'", "''") + "'"
+    quoted_tab = quoted_sheet(sheet)
     free = (name for number in count(1) if (name := f"{prefix}{number}") not in marks)
     for cell in cells:
         if not any(f"{tab}!{cell.absolute}" in marks.values() for tab in (sheet, quoted_tab)):

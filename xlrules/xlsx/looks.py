@@ -9,7 +9,7 @@ from lxml import etree
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from xlrules.xlsx.package import Element, new_element
-from xlrules.xlsx.styles import FIRST_CUSTOM_FORMAT
+from xlrules.xlsx.styles import free_format_number
 
 # The schema fixes the order of a font's elements, and of the lists in a style sheet.
 _FONT_ORDER = (
@@ -32,7 +32,7 @@ def tag_of(element: Element) -> str:
 
 
 def insert_in_order(parent: Element, child: Element, order: tuple[str, ...]) -> None:
-    """Puts it after the last child that the schema does not want later."""
+    """Inserts `child` before the first child that must follow it in `order`."""
     later = order[order.index(tag_of(child)) + 1 :]
     parent.insert(next((at for at, one in enumerate(parent) if tag_of(one) in later), len(parent)), child)
 
@@ -67,7 +67,7 @@ def _key(element: Element) -> tuple[object, ...]:
 
 
 class Looks:
-    """Adding a style that is already there adds nothing."""
+    """Reads a workbook's style sheet, and adds to it. A style that is already there is reused."""
 
     def __init__(self, root: Element) -> None:
         self._root = root
@@ -140,9 +140,7 @@ class Looks:
     def _format_number(self, code: str) -> int:
         if known := [number for number, one in self._formats.items() if one == code]:
             return int(known[0])
-        # Conditional formats draw their numbers from the same series.
-        used = [int(one.get("numFmtId")) for one in self._root.iterfind(".//{*}numFmt")]
-        number = max([FIRST_CUSTOM_FORMAT - 1, *used]) + 1
+        number = free_format_number(self._root)
         self._add("numFmts", new_element(self._root, "numFmt", numFmtId=number, formatCode=code))
         self._formats[number] = code
         return number

@@ -39,6 +39,18 @@ def write_parts(file: BinaryIO, parts: Iterable[tuple[str, Iterable[bytes]]], le
                 part.writelines(pieces)
 
 
+def links_part(part: str) -> str:
+    """The part that lists what `part` links to."""
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def linked_part(part: str, link: Element) -> str:
+    """The part that one of `part`'s links leads to."""
+    path = posixpath.join(posixpath.dirname(part), unquote(link.attrib["Target"]))
+    return posixpath.normpath(path).lstrip("/")
+
+
 class Package:
     """A workbook's parts. A damaged one raises KeyError, ValueError or the XML parser's error."""
 
@@ -52,14 +64,11 @@ class Package:
 
     def related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind that `part` links to, by the id of the link."""
-        folder, name = posixpath.split(part)
-        links = posixpath.join(folder, "_rels", f"{name}.rels")
+        links = links_part(part)
         if links not in self.archive.namelist():
             return {}
         return {
-            link.attrib["Id"]: posixpath.normpath(
-                posixpath.join(folder, unquote(link.attrib["Target"]))
-            ).lstrip("/")
+            link.attrib["Id"]: linked_part(part, link)
             for link in self.tree(links).iterfind("{*}Relationship")
             if link.attrib["Type"].endswith(f"/{kind}")
         }

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from xlrules.xlsx.package import write_parts
+from xlrules.xlsx.package import links_part, write_parts
 
 OPEN_XML = "http://schemas.openxmlformats.org"
 OFFICE = "http://schemas.microsoft.com/office"
@@ -53,8 +53,7 @@ def write_package(file: BinaryIO, top_parts: Sequence[Part], level: int) -> None
         if part.xml is not None:
             files[part.name] = part.xml
         if part.links:
-            folder, name = posixpath.split(part.name)
-            files[f"{folder}/_rels/{name}.rels"] = _links(folder, part.links)
+            files[links_part(part.name)] = _links(posixpath.dirname(part.name), part.links)
     pieces = ((name, map(str.encode, chain([_DECLARATION], xml))) for name, xml in files.items())
     write_parts(file, pieces, level)
 

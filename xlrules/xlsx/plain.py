@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from xlrules.xlsx.book import Book
 from xlrules.xlsx.cell_styles import CellStyle
-from xlrules.xlsx.cells import Area
+from xlrules.xlsx.cells import MAX_SHEET_NAME, Area
 from xlrules.xlsx.columns import ListColumn
 
 _HEADING = CellStyle(bold=True, colour="FFFFFF", fill="33404F", align="center")
@@ -28,7 +28,7 @@ def write_lists(file: BinaryIO, lists: list[tuple[str, list[ListColumn]]]) -> No
 def _tab_names(wanted: list[str]) -> list[str]:
     names = {"history": ""}  # Excel reserves this name
     for name in wanted:
-        name = stem = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:31].strip("' ") or "Roster"
+        name = stem = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:MAX_SHEET_NAME].strip("' ") or "Roster"
         number = 1
         while name.lower() in names:
             number += 1

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
-from xlrules.xlsx.cells import MAX_COLUMNS, MAX_ROWS, Area, column_index, column_letter
+from xlrules.xlsx.cells import MAX_COLUMNS, MAX_ROWS, Area, column_index, column_letter, sheet_prefix
 
 _SHEET = r"'(?:[^']|'')+'|[\w.]+(?::[\w.]+)?"
 _COLUMN, _ROW = r"\$?[A-Z]{1,3}", r"\$?\d+"
@@ -51,13 +51,6 @@ class Reference(NamedTuple):
         """The reference as it would be after copying its formula that far."""
         steps = zip(self.area, self.fixed, (down, across) * 2, (MAX_ROWS, MAX_COLUMNS) * 2, strict=True)
         return self._replace(area=Area(*(at if fixed else (at + by) % end for at, fixed, by, end in steps)))
-
-
-def sheet_prefix(sheet: str) -> str:
-    """A short name is quoted, as it may look like a column."""
-    if not sheet:
-        return ""
-    return f"{sheet}!" if sheet.isalpha() and len(sheet) > 3 else "'" + sheet.replace("'", "''") + "'!"
 
 
 @dataclass

@@ -16,6 +16,8 @@ from xlrules.xlsx.cells import (
     escape,
     shared_column_endings,
     shares_formula,
+    sheet_prefix,
+    spelt,
     spilling_cell_ending,
     with_own_formula,
 )
@@ -175,7 +177,7 @@ class SheetWriter:
         If several apply to a cell, the one that was added first wins. Unless it is to `stop`, later ones add to it.
         """
         ordered = sorted(set(areas), key=lambda area: (area.first_column, area))
-        if cells := " ".join(area.absolute.replace("$", "") for area in ordered):
+        if cells := " ".join(map(spelt, ordered)):
             rule = element(
                 "cfRule",
                 element("formula", escape(formula)),
@@ -239,13 +241,8 @@ class SheetWriter:
             sheet.page_setup.scale = 62
 
     @property
-    def quoted_name(self) -> str:
-        return "'" + self.name.replace("'", "''") + "'"
-
-    @property
     def prefix(self) -> str:
-        """The start of a reference to this sheet. A short name is quoted, as it may look like a column."""
-        return f"{self.name if self.name.isalpha() and len(self.name) > 3 else self.quoted_name}!"
+        return sheet_prefix(self.name)
 
     def address(self, area: Area) -> str:
         return self.prefix + area.absolute

@@ -9,7 +9,17 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from xlrules.xlsx.looks import Looks
-from xlrules.xlsx.package import SMALL, Element, Package, new_element, parse, serialise, write_parts
+from xlrules.xlsx.package import (
+    SMALL,
+    Element,
+    Package,
+    linked_part,
+    links_part,
+    new_element,
+    parse,
+    serialise,
+    write_parts,
+)
 from xlrules.xlsx.parts import OPEN_XML, RELATIONS
 from xlrules.xlsx.references import Reference, parse_reference
 from xlrules.xlsx.stored_sheet import StoredSheet
@@ -18,11 +28,6 @@ LINK_ID = f"{{{RELATIONS}}}id"
 _TYPES = "[Content_Types].xml"
 _PIECE_BYTES = 1 << 20
 _NO_LINKS = f'<Relationships xmlns="{OPEN_XML}/package/2006/relationships"/>'.encode()
-
-
-def _links_part(part: str) -> str:
-    folder, name = posixpath.split(part)
-    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 class StoredBook:
@@ -47,7 +52,7 @@ class StoredBook:
         self._trees.pop(part, None)
 
     def tree(self, part: str) -> Element:
-        """Any change to it is saved."""
+        """A part's parsed XML. Any change to it is saved with the workbook."""
         if part not in self._trees:
             root = parse(self.read(part))
             self._trees[part] = root, serialise(root)
@@ -108,15 +113,14 @@ class StoredBook:
         return {name: reference for name, reference in ranges.items() if reference}
 
     def links(self, part: str) -> list[Element]:
-        return list(self.tree(_links_part(part))) if _links_part(part) in self._names else []
+        return list(self.tree(links_part(part))) if links_part(part) in self._names else []
 
     @staticmethod
     def target(part: str, link: Element) -> str:
         """The part that a link leads to, or "" if it leads out of the workbook."""
         if link.get("TargetMode") == "External" or link.get("Target").startswith("#"):
             return ""
-        path = posixpath.join(posixpath.dirname(part), unquote(link.get("Target")))
-        return posixpath.normpath(path).lstrip("/")
+        return linked_part(part, link)
 
     def linked(self, part: str, kind: str) -> list[str]:
         return [self.target(part, one) for one in self.links(part) if one.get("Type").endswith(f"/{kind}")]
@@ -125,7 +129,7 @@ class StoredBook:
         return next(link for link in self.links(part) if link.get("Id") == link_id)
 
     def unlink(self, part: str, link: Element) -> None:
-        self.tree(_links_part(part)).remove(link)
+        self.tree(links_part(part)).remove(link)
 
     def reachable(self, part: str) -> list[str]:
         """Every part that this one leads to, directly or not. The file itself is the part ""."""
@@ -163,9 +167,9 @@ class StoredBook:
 
     def add_link(self, owner: str, attributes: dict[str, str]) -> str:
         """The link keeps the id that it is given, if that is free."""
-        if _links_part(owner) not in self._names:
-            self.write(_links_part(owner), _NO_LINKS)
-        links = self.tree(_links_part(owner))
+        if links_part(owner) not in self._names:
+            self.write(links_part(owner), _NO_LINKS)
+        links = self.tree(links_part(owner))
         taken = {link.get("Id") for link in links}
         wanted = [attributes.get("Id", "rId1"), *(f"rId{number}" for number in range(1, len(taken) + 2))]
         link_id = next(one for one in wanted if one not in taken)
@@ -179,7 +183,7 @@ class StoredBook:
     def _parts(self) -> Iterator[tuple[str, list[bytes]]]:
         """Leaves out each part that nothing leads to any more."""
         parts, types = self.reachable(""), self.tree(_TYPES)
-        kept = {_TYPES, *parts, *map(_links_part, ["", *parts])}
+        kept = {_TYPES, *parts, *map(links_part, ["", *parts])}
         types[:] = [one for one in types if unquote(one.get("PartName", f"/{_TYPES}"))[1:] in kept]
         for name in sorted(self._names, key=lambda name: name != _TYPES):
             if name in kept:

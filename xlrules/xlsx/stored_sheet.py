@@ -66,7 +66,7 @@ class StoredCell:
 
     @property
     def has_stored_value(self) -> bool:
-        """Empty text is a value."""
+        """Whether a value is stored, even if it is only empty text."""
         return bool(self.text) or (' t="' in self.attributes and bool(self.stored))
 
     def without_value(self) -> "StoredCell":
@@ -118,9 +118,9 @@ class StoredSheet:
     def cells(self) -> dict[Place, StoredCell]:
         return dict(self.each_cell())
 
-    def each_cell(self, unshare: bool = True) -> Iterator[tuple[Place, StoredCell]]:
+    def each_cell(self) -> Iterator[tuple[Place, StoredCell]]:
         for row in self.xml.rows():
-            for column, cell in self._cells_in(row, unshare):
+            for column, cell in self._cells_in(row, unshare=True):
                 yield (row.index, column), cell
 
     def row(self, index: int, unshare: bool = True) -> dict[int, StoredCell]:

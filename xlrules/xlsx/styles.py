@@ -16,6 +16,12 @@ def is_percent(number_format: str) -> bool:
     return "%" in re.sub(r'"[^"]*"|[\\_*].|\[[^\]]*\]', "", number_format)
 
 
+def free_format_number(style_sheet: Element) -> int:
+    """The number for a new number format. Conditional formats draw theirs from the same series."""
+    used = [int(one.get("numFmtId")) for one in style_sheet.iterfind(".//{*}numFmt")]
+    return max([FIRST_CUSTOM_FORMAT - 1, *used]) + 1
+
+
 class Styles:
     def __init__(self, package: Package) -> None:
         self.part = next(iter(package.related(package.workbook_part, "styles").values()), None)
@@ -54,9 +60,7 @@ class Styles:
                 return number
         if not self._all("{*}numFmts"):
             self.root.insert(0, new_element(self.root, "numFmts"))
-        # Conditional formats draw their numbers from the same series.
-        used = [int(one.get("numFmtId")) for one in self._all(".//{*}numFmt")]
-        number = max([FIRST_CUSTOM_FORMAT - 1, *used]) + 1
+        number = free_format_number(self.root)
         element = new_element(self.root, "numFmt", numFmtId=number, formatCode=code)
         self._append(self.root.find("{*}numFmts"), element)
         self._formats[number] = code

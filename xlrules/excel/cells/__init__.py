@@ -1,1 +1,1 @@
-"""What the cell functions stand on: their decorator, and the ranges that go in and come out."""
+"""Answers the cell functions in Python: reads their arguments, and shapes their results."""

@@ -22,6 +22,10 @@ def is_blank(cells: str) -> str:
     return f"{count_filled(cells)}=0"
 
 
+def is_range(cells: str) -> str:
+    return f"ROWS({cells})*COLUMNS({cells})>1"
+
+
 def stacked(names: Names, height: str, row_at_i: str) -> str:
     """The rows for each `i` from 1 to `height`. It joins halves, so as not to copy every row for each new one."""
     body = f"""IF(first>=last,make(first),LET(middle,INT((first+last)/2),

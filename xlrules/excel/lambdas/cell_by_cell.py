@@ -37,7 +37,7 @@ def cell_by_cell(names: Names, arguments: Arguments, answer: str) -> str:
 
 
 def _for_each_cell(names: Names) -> Helper:
-    """Its `grid_at` gives an argument's grid by its number, and its `read` cleans a cell of that argument."""
+    """The helper that pairs the cells. Its `grid_at` gives an argument's grid by number, and `read` cleans a cell."""
 
     def each(formula: str) -> str:
         return f"MAP(SEQUENCE(1,number+1),LAMBDA(k,IF(k>number,0,{formula})))"

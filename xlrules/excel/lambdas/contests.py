@@ -5,7 +5,7 @@ from collections.abc import Collection
 from xlrules.engine import Column
 from xlrules.engine.expressions import Operand
 from xlrules.engine.formulas import literal
-from xlrules.excel.lambdas.arrays import UNREADABLE
+from xlrules.excel.lambdas.arrays import UNREADABLE, is_range
 from xlrules.excel.lambdas.cell_by_cell import grid_of
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.entries import cleaned, is_complaint
@@ -70,11 +70,11 @@ def _entry(names: Names, field: Column) -> str:
             cells
         )
     value = cleaned(names, field, f"INDEX({cells},1,1)")
-    return f'IF(ROWS({cells})*COLUMNS({cells})>1," give one value, not a range.",{value})'
+    return f'IF({is_range(cells)}," give one value, not a range.",{value})'
 
 
 def _shown(names: Names, answer: Answer, call: str, start: int) -> str:
-    """`start` is the column of the answer's own problem."""
+    """The formula that picks one answer out of the results of `call`. Its own problem is in column `start`."""
     figures = "TAKE(DROP(results,0,start+1),INDEX(results,1,start+1),COLUMNS(headings))"
     cases = [(f'INDEX(results,1,{place})<>""', f"INDEX(results,1,{place})") for place in (1, "start")]
     table = f'LET(figures,{figures},IF(INDEX(headings,1,1)="",figures,VSTACK(headings,figures)))'

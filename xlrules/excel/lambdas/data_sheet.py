@@ -35,7 +35,7 @@ def _texts(column: Column) -> list[str]:
 
 
 def _holds_keys(texts: Sequence[str]) -> bool:
-    """It is also true of an empty column."""
+    """Whether a column holds look-up keys, which start with a semicolon, or else is empty."""
     return all(text.startswith(";") for text in texts if text)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from xlrules.engine import Column, Table
 from xlrules.engine.formulas import literal
 from xlrules.engine.kinds import MOST_CREATURES, whole
-from xlrules.excel.lambdas.arrays import stacked
+from xlrules.excel.lambdas.arrays import is_range, stacked
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.entries import cleaned, is_complaint
 from xlrules.excel.lambdas.folding import Reading
@@ -39,7 +39,6 @@ def who_wins(names: Names, data: DataSheet, rules: HouseRules, pairs: Pairs, due
         ("pair_a", pairs.of("units", *_SIDES)),
         ("pair_b", pairs.of(swapped, *_SIDES[::-1])),
     ]
-    is_range = "ROWS({0})*COLUMNS({0})>1".format
     other_method = literal(
         f"method: Give {' or '.join(one.method for one in duels)}. Any other needs xlwings."
     )
@@ -56,7 +55,7 @@ def who_wins(names: Names, data: DataSheet, rules: HouseRules, pairs: Pairs, due
 
 
 def _fought(names: Names, data: DataSheet, rules: HouseRules, pairs: Pairs, duel: Duel) -> str:
-    """It reads each side's pair, and the frontage in `width`."""
+    """The formula for a table of odds by one method. It reads `pair_a`, `pair_b` and the frontage in `width`."""
     state, after = [duel.roll, duel.standing, duel.hurt], [duel.hurt_after, duel.standing_after]
     known = [*pairs.inputs[None], duel.frontage]
     lists: dict[Frame, list[Column]] = {table: columns for table, columns in pairs.inputs.items() if table}
@@ -105,7 +104,7 @@ def _roll(dice: int, side: int) -> str:
 
 
 def _table(names: Names, duel: Duel, endings: str) -> str:
-    """Python's table of odds. An unfinished fight could go either way, so their share widens the margin."""
+    """The odds, laid out as Python gives them. Unfinished fights could go either way, so they widen the margin."""
 
     def share(a: str, b: str) -> str:
         return f"SUM((left_a{a}0)*(left_b{b}0))/{TRIALS}"

@@ -29,7 +29,7 @@ def cleaned(names: Names, field: Column, cell: str) -> str:
 
 
 def _read(names: Names, field: Column, cell: str, outer: str, strict: bool = False) -> str:
-    """It leaves a blank as it is, so that fields of one kind share a helper.
+    """The formula that cleans one cell. It leaves a blank as it is, so that fields of one kind share a helper.
 
     `outer` is the cell that the field may lie inside. A `strict` reading is for an argument: no bad entry is passed
     over, and nothing else can fill a blank.
@@ -41,12 +41,13 @@ def _read(names: Names, field: Column, cell: str, outer: str, strict: bool = Fal
     steps = [("tidy", f"IF(cell={UNREADABLE},cell,{cleaning.tidied(field, 'cell')})")]
     if field.inside is not None:
         steps.append(("outer", cleaning.tidied(field.inside, "around")))
-    rules = {"bare": cleaning.bare_text(field)} if cleaning.has_bare_text(field) else {}
-    steps += [(name, names.apart(formula(rule, cells.__getitem__))) for name, rule in rules.items()]
+    bare = "tidy"
+    if cleaning.has_bare_text(field):
+        bare = "bare"
+        steps.append((bare, names.apart(formula(cleaning.bare_text(field), cells.__getitem__))))
     if field.kind.wording:
         worded = zip(("worded", "understood"), cleaning.worded_rules(field.kind.wording), strict=True)
         steps += [(name, names.apart(formula(rule, cells.__getitem__))) for name, rule in worded]
-    bare = "bare" if rules else "tidy"
     wrong = '""' if field.dispensable and not strict else "wrong"
     value = cleaning.clean_formula(field, "tidy", bare, "worded", "understood", "1", wrong)
     if len(stored(value)) > ROOMY_LENGTH / 2:

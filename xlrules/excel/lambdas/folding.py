@@ -120,7 +120,7 @@ class Folding:
         return not self._is_input(column) and self._has_rule(column) and self.varies(column)
 
     def varies(self, column: Column) -> bool:
-        """Whether a call can change it."""
+        """Whether a call's arguments can change the column."""
         if self._is_input(column) or column in self._rules or column.table in self._lists:
             return True
         if column not in self._varies:
@@ -214,7 +214,7 @@ def _is_for_ready_rows(rule: Operand, table: Table) -> TypeGuard[Expression]:
 
 
 def _as_condition(flag: Operand) -> Operand:
-    """A flag's rule gives 1 or 0."""
+    """Turns a flag's rule, which gives 1 or 0, into a condition."""
     if isinstance(flag, Expression) and flag.operation is op.IF and flag.operands[1:] == (1, 0):
         return flag.operands[0]
     return Expression(_IS_ONE, flag)

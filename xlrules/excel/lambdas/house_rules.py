@@ -25,11 +25,11 @@ class HouseRules:
     def __init__(self, names: Names, data: DataSheet, system: System) -> None:
         self._names, self._system = names, system
         self._fields = [field for table in (system.house_rules, *system.lists) for field in table.fields]
-        # The headings and the rows of a table that is given whole, under the heading "row".
+        # A CRT is two lists: its column headings, and its rows. A DM gives both as one block, headed "row".
         self._crt = [table for table in system.lists if table.name.startswith("crt")]
         self.inputs: dict[Frame, list[Column]] = {table: layout(table) for table in system.lists}
         self.inputs[None] = layout(system.house_rules)
-        # Each formula gives one of those arrays.
+        # The formula for each array in `inputs`.
         self.arrays: dict[Frame, str] = {
             table: names.apart(self._list(table, self._built_in(table))) for table in system.lists
         }

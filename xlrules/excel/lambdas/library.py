@@ -7,7 +7,7 @@ from functools import cache
 from xlrules.engine import Column
 from xlrules.engine.formulas import literal
 from xlrules.excel.lambdas import contests, pairs
-from xlrules.excel.lambdas.arrays import grid, quoted
+from xlrules.excel.lambdas.arrays import grid, is_range, quoted
 from xlrules.excel.lambdas.cell_by_cell import grid_of, rule_function
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.duels import who_wins
@@ -133,9 +133,7 @@ class _FunctionPrinter:
             answer = f"LET(k,{place},IF(k=0,{unknown},{rosters.result('k')}))"
             cases.append((f"key={literal(system.key)}", answer))
         for name in "result", "system":
-            cases.insert(
-                0, (f"ROWS({name}_grid)*COLUMNS({name}_grid)>1", f'"{name}: Give one value, not a range."')
-            )
+            cases.insert(0, (is_range(grid_of(name)), f'"{name}: Give one value, not a range."'))
         keys = ", ".join(system.key for system in self._rosters)
         bindings = [
             ("key", 'SUBSTITUTE(INDEX(system_grid,1,1)," ","-")'),
@@ -144,7 +142,7 @@ class _FunctionPrinter:
         return let(bindings, first_complaint(cases, literal(f"system: Give one of {keys}.")))
 
     def public(self, function: CellFunction, body: str) -> Name:
-        """It only fills in what is left out, and calls a helper that has no optional parameters."""
+        """The name that a DM calls. It fills in omitted arguments, and calls a helper with no optional parameters."""
         names = [each.name for each in function.parameters]
         declared = [f"[{each.name}]" if each.optional else each.name for each in function.parameters]
         # Each is made text at once, since an empty cell that is passed on may turn into 0.

@@ -107,7 +107,7 @@ class Names:
         self._formulas: dict[str, str] = {}
 
     def helper(self, parameters: str, body: str) -> Helper:
-        """Its name is only a number, which keeps the file small."""
+        """Adds a helper, unless there is one like it. Helpers are named by number, which keeps the file small."""
         formula = with_short_variables(f"LAMBDA({parameters},{body})", variables_in(parameters))
         if formula not in self._by_formula:
             name = f"{HELPER_PREFIX}{len(self._formulas) + 1}"

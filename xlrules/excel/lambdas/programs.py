@@ -157,7 +157,7 @@ class _Writer:
         self._bind(frame, self._down(frame, bodies))
 
     def _groups(self, steps: Sequence[Column]) -> Iterator[list[Column]]:
-        """Parts the steps into as many as fit in one name."""
+        """Splits the steps into groups that each fit in one name."""
         group: list[Column] = []
         length = 0
         for step in steps:

@@ -1,6 +1,7 @@
 """Prints the functions that say what each roll does when one unit attacks another."""
 
 from xlrules.engine.formulas import literal
+from xlrules.excel.lambdas.arrays import is_range
 from xlrules.excel.lambdas.cell_by_cell import cell_by_cell
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.house_rules import HouseRules
@@ -31,8 +32,8 @@ def roll_functions(
         [(f"INDEX(method_grid,1,1)={literal(one.method)}", call) for one, call in rolled.items()],
         f'HSTACK("method: Give {methods}. Any other needs xlwings.")',
     )
-    is_range = "ROWS(method_grid)*COLUMNS(method_grid)>1"
-    answer = f'IF({is_range},"method: Give one value, not a range.",{_unless_refused(by_method, chance)})'
+    is_several = is_range("method_grid")
+    answer = f'IF({is_several},"method: Give one value, not a range.",{_unless_refused(by_method, chance)})'
     return bodies | {declared.chance_function: answer}
 
 

@@ -6,7 +6,7 @@ from xlrules.engine import Column
 from xlrules.engine import operations as op
 from xlrules.engine.formulas import literal
 from xlrules.engine.kinds import MOST_CREATURES
-from xlrules.excel.lambdas.arrays import cell_or_blank, is_blank, position, quoted
+from xlrules.excel.lambdas.arrays import cell_or_blank, is_blank, is_range, position, quoted
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.names import Names, first_complaint, let
 from xlrules.excel.lambdas.rosters import Rosters, parts_argument
@@ -52,7 +52,7 @@ class Units:
         system, rosters = self._system, self._rosters
         alone = f"VSTACK({literal(system.name.label)},name)"
         found = [
-            ("is_range", "ROWS(side)*COLUMNS(side)>1"),
+            ("is_range", is_range("side")),
             ("text", "INDEX(side,1,1)"),
             ("number", self._head_count("text")),
             ("known", self._names_on_the_roster()),
