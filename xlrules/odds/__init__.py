@@ -1,1 +1,1 @@
-"""Hit tables and battles. Numpy only, so that cell functions can run them in a browser."""
+"""Hit tables and battles. They need only numpy, so that cell functions can run them in a browser."""

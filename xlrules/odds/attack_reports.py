@@ -18,7 +18,7 @@ class AttackReport:
     basis: str
     tables: Callable[[], Sequence[TextTable]]
     records: Sequence[Mapping[str, float]]
-    # What those who are given only the records must be told besides.
+    # Sentences that go with the records when the title and basis are not shown.
     notices: Sequence[str]
     # For its own workbook: a page of its odds, what is typed on the live sheets given the names of the two units'
     # rows, and the sheet to open at.

@@ -22,6 +22,11 @@ class TooLarge(XlrulesError):
     """A unit is too large for a method to work out its odds, and would be at any greater count."""
 
 
+def require_a_count(unit: Unit) -> None:
+    if not unit.count:
+        raise XlrulesError(f"{quoted(unit.name)} has a count of 0. Put a number before its name.")
+
+
 def head_counts(fighting: Sequence[Unit]) -> list[RosterCells]:
     return [{unit.system.size.name: unit.count} for unit in fighting]
 

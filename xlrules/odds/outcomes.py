@@ -62,7 +62,7 @@ class UnitOutcome:
 class Guess:
     """The odds of a planned battle if it were fought in another way."""
 
-    # It follows the word "if".
+    # How it is fought, as a clause to follow the word "if".
     condition: str
     a_wins: float
     b_wins: float

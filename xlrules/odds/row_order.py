@@ -10,7 +10,7 @@ _OTHER_SIDE = {"a": "b", "b": "a"}
 
 
 def in_a_fixed_order(fight: Callable[[Side, Side], Outcome], a: Side, b: Side) -> Outcome:
-    """The outcome is given back in the plan's own order."""
+    """Sorts the sides and their units, fights, and puts the outcome back in the plan's own order."""
     if a.name.lower() > b.name.lower():
         outcome = _with_sides_swapped(fight(_sorted(b), _sorted(a)))
     else:

@@ -56,7 +56,7 @@ class Sampling:
     trials: int = TRIALS
     rough: bool = False
     by_rounds: bool = False
-    # This is its share of the usual time. A long fight then has fewer trials.
+    # The share of the usual time that a fight may take. With less, a long fight has fewer trials.
     share_of_time: float = 1
     # A search, or a check of guesses, passes this on to all its fights.
     tables: KeptTables = field(default_factory=KeptTables, compare=False, repr=False)

@@ -66,7 +66,7 @@ def _or_nothing(text: Text) -> Text:
 
 
 def _tidied(attacks: Text) -> Text:
-    """Takes attacks that each have "; " before them."""
+    """Words a list of attacks for the card. Each must have "; " before it, the first included."""
     return attacks.swapped("; 1 x ", "; ").swapped(" x ", " × ").without_first(len("; "))
 
 

@@ -72,7 +72,7 @@ _LACKS_HIT_DICE = "It has no Hit dice, which the CRT needs."
 
 
 def _notes() -> Text:
-    """Python knows which traits can matter in one round. These notes list them all."""
+    """Names what is left out. It lists every trait, since only Python knows which can matter in one round."""
     lines = []
     for row, held in (
         (ATTACKER, (units.traits, units.area, units.spells, units.legendary)),

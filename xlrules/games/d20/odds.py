@@ -69,6 +69,14 @@ def _damage_grid(
     return values.plus({**figures, **flags}).of(_damage).astype(int), np.tile(rolls.chances, 20) / 20
 
 
+def _mean_damage(
+    values: Values, attacker: int, target: int, situation: set[str], increments: float = 0
+) -> float:
+    bonus = values.column(units.damage_bonus)[attacker : attacker + 1]
+    damage, chances = _damage_grid(values, attacker, target, bonus, situation, increments)
+    return float(damage[0] @ chances)
+
+
 def modifiers_named(names: Sequence[str]) -> set[str]:
     """The modifiers that a DM typed, under their proper names."""
     return {list(_NAMES)[row - 1] for row in rows_named(Values(), MODIFIERS, names, "modifier")}
@@ -80,10 +88,7 @@ def average_damage(
     """The mean damage of one attack at full strength, which is a shot if `increments` of range are given."""
     values = roster_of(scales.at_one_scale([attacker, target]))
     situation = modifiers_named(modifiers) | (set() if increments is None else {"ranged"})
-    damage, chances = _damage_grid(
-        values, 0, 1, values.column(units.damage_bonus)[:1], situation, increments or 0
-    )
-    return float(damage[0] @ chances)
+    return _mean_damage(values, 0, 1, situation, increments or 0)
 
 
 def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
@@ -139,10 +144,7 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
     def average(blow: Blow) -> float | str:
         if blow.target is None:
             return ""
-        row = blow.attacker
-        bonus = values.column(units.damage_bonus)[row : row + 1]
-        damage, chances = _damage_grid(values, row, blow.target, bonus, situation(row, blow.phase))
-        return float(damage[0] @ chances)
+        return _mean_damage(values, blow.attacker, blow.target, situation(blow.attacker, blow.phase))
 
     if a.orders:
         blows, note = first_blows(rules, a, b), FIRST_BLOWS_NOTE

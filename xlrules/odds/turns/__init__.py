@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from xlrules.engine import Array
-from xlrules.errors import XlrulesError, quoted
 from xlrules.model.unit import Unit
 from xlrules.odds import targeting
-from xlrules.odds.methods import PLAN_OPTIONS, Method
+from xlrules.odds.methods import PLAN_OPTIONS, Method, require_a_count
 from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import LISTED, Side
@@ -61,8 +60,7 @@ def method_from_step(
     def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
         units = [*a.units, *b.units]
         for unit in units:
-            if not unit.count:
-                raise XlrulesError(f"{quoted(unit.name)} has a count of 0. Put a number before its name.")
+            require_a_count(unit)
 
         def attack(attacker: int, target: int, phase: Phase) -> AttackRoll:
             def roll(own: Array, enemy: Array, random: np.random.Generator) -> tuple[Array, Array]:

@@ -40,7 +40,7 @@ def _round(fight: Fight, attacks: Attacks, round_number: int, states: Array, dea
         target, shoots, by_lot = targets(fight, actor, present, phases, random)
         acts = (present.take(actor * size + trials) > 0) & (target != NOBODY)
         acts &= ~fight.beaten(0, seen) & ~fight.beaten(1, seen)
-        # Another lot may fall on a unit that it can hurt.
+        # A target drawn by lot may be a different one next round, which the attacker might be able to hurt.
         harm_possible |= acts & by_lot
         here = np.flatnonzero(acts)
         attacker, struck = actor.take(here), target.take(here)

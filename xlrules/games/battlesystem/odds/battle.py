@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from xlrules.errors import XlrulesError, quoted
+from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.odds import by_5e, by_unit_rolls, left_out, rolls
 from xlrules.games.battlesystem.odds.assumptions import assumptions, cannot_hurt, cannot_win
 from xlrules.games.battlesystem.odds.fighters import fighters
@@ -12,6 +12,7 @@ from xlrules.games.battlesystem.odds.plain_fights import plain_terms
 from xlrules.games.battlesystem.odds.simulator.rounds import ROUNDS_TO_OUTLAST
 from xlrules.games.battlesystem.odds.simulator.trials import simulate
 from xlrules.games.battlesystem.odds.solvers import PlainSide
+from xlrules.odds.methods import require_a_count
 from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import Sampling
 from xlrules.odds.sides import LISTED, Side
@@ -20,8 +21,7 @@ from xlrules.odds.spreads import chance_text
 
 def fight(method: str, a: Side, b: Side, sampling: Sampling) -> Outcome:
     for unit in (*a.units, *b.units):
-        if not unit.count:
-            raise XlrulesError(f"{quoted(unit.name)} has a count of 0. Put a number before its name.")
+        require_a_count(unit)
         if method == "crt":
             rolls.require_hit_dice(unit)
     first, second = fighters(a, b, method)

@@ -39,10 +39,10 @@ class Fighter:
     method: str
     # The whole stat block, whether or not it counts.
     whole: Profile
-    # It picks its spell against these. In one round of attacks it has none, and uses no areas or spells.
+    # The units that it picks its spell against. A hit table gives none, and it then uses no areas or spells.
     enemies: Sequence["Fighter"] = ()
     orders: Orders = field(default_factory=Orders)
-    # These are places among its enemies. See `odds/targeting.py`.
+    # These are indexes into `enemies`, from `xlrules/odds/targeting.py`.
     named_target: int | None = None
     preferred_targets: Sequence[int] = ()
 

@@ -156,7 +156,7 @@ class MatchUp:
 
     @cached_property
     def without_room(self) -> Action | None:
-        """What those do who have no room in melee."""
+        """The best action of those creatures that have no room to attack in melee."""
 
         def allowed(attack: Attack) -> bool:
             return not room.needs_room(attack)

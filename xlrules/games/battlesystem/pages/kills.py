@@ -29,13 +29,10 @@ def kills_page(attacker: Unit, defender: Unit, advantage: int) -> Page:
     ]
     if exact.table:
         spread = exact.table.kills
-        shown = [
-            (kills, chance) for kills, chance in zip(spread.outcomes.tolist(), spread.chances, strict=True)
-        ]
         # Results under 1/1000 as likely as the likeliest would show as about 0%.
         every = [
             [Fixed(kills), Fixed(chance, FINE_SHARE), Fixed(exact.table.chance_of(kills), FINE_SHARE)]
-            for kills, chance in shown
+            for kills, chance in zip(spread.outcomes.tolist(), spread.chances, strict=True)
             if chance >= spread.chances.max() / 1000
         ]
         note = "Every attack is rolled, and a killing blow's excess is lost. The rarest results are left off."

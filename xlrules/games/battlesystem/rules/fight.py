@@ -34,12 +34,12 @@ class Profile:
 
     @property
     def lacks_ratio(self) -> Condition:
-        """It cannot then attack on the CRT."""
+        """Whether it has no ratio, without which it cannot attack on the CRT."""
         return self.ratio.otherwise(0) <= 0
 
     @property
     def lacks_hit_dice(self) -> Condition:
-        """It cannot then be attacked on the CRT."""
+        """Whether it lacks the hit dice that the CRT needs of a target."""
         return self.lacks_ratio | (~rules.hit_dice_from_hp & (self.hit_dice.otherwise(0) <= 0))
 
     @property

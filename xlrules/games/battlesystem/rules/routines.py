@@ -14,7 +14,7 @@ from xlrules.games.battlesystem.rules import house_rules as rules
 from xlrules.games.battlesystem.rules.damage_text import unconditional, without_types
 
 SUFFIXES = ("", "_2", "_3", "_4")
-# One attack's fields, before a suffix is added.
+# The names of the first attack's fields. Further attacks add one of SUFFIXES.
 FIELDS = ("attack", "attacks", "attack_bonus", "damage", "range")
 
 

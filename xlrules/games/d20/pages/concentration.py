@@ -75,7 +75,7 @@ class Concentration:
 
     @property
     def remark(self) -> Text:
-        """This is blank once the spell has been cast."""
+        """Asks for the check, or says that it failed. It is blank once the spell has been cast."""
         return words(
             self.is_lost,
             join("DC ", self.dc, ": the spell is lost, and the caster takes ", self._hurt, " damage."),

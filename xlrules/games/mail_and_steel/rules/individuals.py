@@ -8,7 +8,7 @@ from xlrules.games.mail_and_steel.rules import lists
 
 @dataclass(frozen=True)
 class Individual:
-    """Their wounds are their own, and do not heal when the unit loses a Magnitude."""
+    """A character's health. Their wounds do not heal when the unit loses a Magnitude."""
 
     health: Number
     wounds: Number
@@ -23,7 +23,7 @@ class Individual:
 
     @property
     def penalty(self) -> Number:
-        """This is 0 once they are down, since an unhurt deputy then rolls for a leader."""
+        """The dice lost to wounds. It is 0 once they are down, since an unhurt deputy then rolls for a leader."""
         return when(self.is_down, 0, lists.wound_penalty(self.wounds, self.health))
 
     def after_taking(self, levels: Number) -> "Individual":

@@ -136,7 +136,7 @@ class Standing:
         return now - listed
 
     def falls(self, levels: Number) -> Condition:
-        """These health levels take it to Incapacitated, which costs a Magnitude and heals it fully."""
+        """Whether these health levels take it to Incapacitated, which costs a Magnitude and heals it fully."""
         return self.wounds + levels >= self.health
 
     @property

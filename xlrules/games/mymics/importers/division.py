@@ -84,7 +84,7 @@ _CROSSED_OFF = re.compile(
     r"~~[^~]*~*|<(?:s|del|strike)>[^<]*|[\w ]{0,40}(?:\[ ?\]|[☐☒✗✘✕✖❌🚫\u0336])[\w ]{0,40}|(?<=, )[-−][a-z]+",
     re.I,
 )
-_MONTHS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
+MONTH_FIELDS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
 )
@@ -129,13 +129,13 @@ class Division:
         elif key == "weapon quality":
             self.cells["weapon_quality"] = entry.words
         elif key == "training" and _NONE.fullmatch(entry.words):
-            self.cells |= dict.fromkeys(_MONTHS, 0)
+            self.cells |= dict.fromkeys(MONTH_FIELDS, 0)
         elif key == "training":
             months = re.findall(r"\b(\d{1,2})\smonths?", entry.text)
             if len(months) in (3, 4) and not has_negation(entry.words.lower()):
-                self.cells |= dict(zip(_MONTHS, map(int, months), strict=False))
+                self.cells |= dict(zip(MONTH_FIELDS, map(int, months), strict=False))
             else:
-                self.cells[_MONTHS[0]] = entry.doubted(_GIVE_THE_MONTHS)
+                self.cells[MONTH_FIELDS[0]] = entry.doubted(_GIVE_THE_MONTHS)
         elif label["banner"] or (label["other"] and lists_troops(entry.text)):
             title = " ".join(label[0].rstrip(":-–— \n").split())
             self._banner(title, entry)
@@ -291,14 +291,14 @@ class Division:
             yield weight, f"its breakdown comes to {heads:,}, " + advice.format(gap, printed)
         if skills := [name.title() for name in ("tactics", "leadership") if name not in cells]:
             yield Weight.LOST, f"the commander's score in {' and '.join(skills)} is not given, so 0 is used."
-        if "printed_training_factor" in cells and _MONTHS[0] not in cells:
+        if "printed_training_factor" in cells and MONTH_FIELDS[0] not in cells:
             yield Weight.ASIDE, _PRINTED_TRAINING
-        elif _MONTHS[0] not in cells:
+        elif MONTH_FIELDS[0] not in cells:
             yield (
                 Weight.LOST,
                 "training is not given, so it scores 0. Add a line such as Training Factor: 24.",
             )
-        elif _MONTHS[-1] not in cells:
+        elif MONTH_FIELDS[-1] not in cells:
             yield Weight.LOST, "training in earlier years is not given, so none is assumed."
         if "veterans" not in cells:
             yield Weight.ASSUMED, "veterans are not given, so none are assumed."

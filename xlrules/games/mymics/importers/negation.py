@@ -129,8 +129,7 @@ def column_in_question(text: str) -> str:
     """The column of the first kit or power that is mentioned, if any is."""
     text = _AFFIXED.sub(lambda found: found["after"] or found["before"] or "mount", text)
     found = re.search(rf"\b(?:{_KIND})\b", text) or ITEM.search(text)
-    column = next(iter(_things(found[0]) or []), Thing("")).column if found else ""
-    return "mount" if column == "barding" else column
+    return next(iter(_things(found[0]) or []), Thing("")).column if found else ""
 
 
 def negated(text: str) -> Negated | None:

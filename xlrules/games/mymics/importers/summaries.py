@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import product
 
 from xlrules.engine import Values
+from xlrules.games.mymics.importers.division import MONTH_FIELDS
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.ranks import RANK, rank_of
@@ -30,7 +31,6 @@ _VETERANS = re.compile(rf"{_SHARE} veteran(?:s| troops)")
 _TRAINING = re.compile(
     r"training: (?:none|(\d+) months?/ ?(\d+) months?/ ?(\d+) months?: (\d+) months? training (?:in the )?last 4 years)"
 )
-_MONTHS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _ENCHANTED = re.compile(rf"{_SHARE} (?:have )?enchanted (?P<what>weapons|armou?r)")
 _QUALITY = re.compile(r"all (poor|average|good|superior|excellent|exceptional) weapons")
 _TROOPS = re.compile(r"(\d{1,3}) ?% ([a-z ]+), ac (-?\d{1,2})")
@@ -89,7 +89,7 @@ class _Summary:
             self.cells["veterans"] = _share(found["share"])
         elif found := _TRAINING.fullmatch(text):
             self.cells |= {
-                name: int(months or 0) for name, months in zip(_MONTHS, found.groups(), strict=True)
+                name: int(months or 0) for name, months in zip(MONTH_FIELDS, found.groups(), strict=True)
             }
         elif (found := _TROOPS.fullmatch(text)) and (shares := _shares_for(found[2])) is not None:
             self._add_troops(int(found[1]), found[2], int(found[3]), shares)

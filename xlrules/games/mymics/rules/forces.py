@@ -117,13 +117,14 @@ months_prior = _months(
     replace(_MONTHS, highest=48),
     aliases=["previous months", "prior training", "months prior training"],
 )
-months_given = any_of(typed.given for typed in _typed_months)
+_months_given = any_of(typed.given for typed in _typed_months)
 printed_training = table.number(
     "printed_training_factor",
     decimal(0, 1000),
     "A book's Training Factor. It stands in while all the months are blank, and replacements reduce it.",
     BLANK,
 )
+uses_printed_training = ~_months_given & (printed_training.otherwise(0) > 0)
 replacements = table.number(
     "replacements", SHARE, "The share that has not trained with the unit.", aliases=["new recruits"]
 )

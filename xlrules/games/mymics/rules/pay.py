@@ -145,7 +145,7 @@ def _shares() -> tuple[Number, Number]:
 
 
 _race = _races.find(force.table, "race", _force_race.otherwise("human"))
-# Troops with a racial talent are not taken for humans, so they go by this.
+# Troops with a racial talent are not assumed to be human, so they have a race only if one is typed.
 _named_race = force.table.step("named_race", when(_force_race.given, _race))
 _overruling = force.table.step("overruling_pay", _force_pay.gold.otherwise(_UNKNOWN))
 

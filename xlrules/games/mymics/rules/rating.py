@@ -80,7 +80,7 @@ history = table.step(
 )
 _printed = _points(
     "printed",
-    when(~force.months_given & (force.printed_training.otherwise(0) > 0), force.printed_training, BLANK),
+    when(force.uses_printed_training, force.printed_training, BLANK),
     "the printed Training Factor stands in for points × history, while the months are blank",
 )
 

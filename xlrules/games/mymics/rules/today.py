@@ -122,9 +122,9 @@ months_prior = _months(
 )
 
 _entries = (log.total(one.is_entered, log.date, 1, log.latest) for one in (_trained, _with_leader, _on_duty))
-_is_printed = ~force.months_given & (force.printed_training.otherwise(0) > 0)
 force.table.check(
-    force.table.step("months_logged_for_printed", rarely(_is_printed, total(*_entries), 0)) > 0,
+    force.table.step("months_logged_for_printed", rarely(force.uses_printed_training, total(*_entries), 0))
+    > 0,
     "The log has months for it, but here it has only a printed Training Factor. Type its months here too.",
     _typed["months_trained"],
 )

@@ -33,7 +33,7 @@ def _number(name: str, fallback: Number | float = 0) -> Number:
 
 
 def _step(name: str, rule: Number, why: str) -> NumberColumn:
-    """Only the MyMiCS rating is explained line by line."""
+    """It drops `why`, since only the MyMiCS rating is explained line by line."""
     return table.step(f"war_machine_{name}_earned", rule, POINTS)
 
 

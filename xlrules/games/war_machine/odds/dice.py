@@ -1,4 +1,7 @@
-"""The dice of a round of pairs: every result with its chance, or one roll for each trial."""
+"""The dice of a round of pairs: every result with its chance, or one roll for each trial.
+
+A course is one way that the battle can have gone so far.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -80,7 +80,7 @@ class Parts(NamedTuple):
 
     # The force that each belongs to, counted from 0.
     force: Array
-    # It is 0 where there is no such part.
+    # Each part's troops, which are 0 where there is no such part.
     troops: Array
     # The troops in the same force's earlier parts.
     earlier: Array

@@ -41,5 +41,5 @@ class History(BattleRecord):
         return (unit > 0) & (foe > 0) & is_told
 
     def was_spared_by(self, unit: Number, foe: Number) -> Condition:
-        """Whether that was less than a year before the battle."""
+        """Whether that foe spared the force less than a year before the battle."""
         return (foe > 0) & self._lists(self._mercies, unit, foe)

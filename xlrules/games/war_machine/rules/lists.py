@@ -6,7 +6,6 @@ Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 from typing import NamedTuple
 
 from xlrules.engine import (
-    Condition,
     FlagColumn,
     Listing,
     Number,
@@ -19,6 +18,7 @@ from xlrules.engine import (
 )
 from xlrules.engine import operations as op
 from xlrules.engine.kinds import SHARE, SIGNED, Kind, decimal, whole
+from xlrules.engine.notation import holds
 from xlrules.engine.tables import Span
 from xlrules.model.bands import require_distinct
 from xlrules.model.editable import editable_list
@@ -84,16 +84,12 @@ one_only = modifiers.flag_step(
 )
 
 
-def _has(text: Text, piece: str) -> Condition:
-    return Condition(op.HOLDS, text, piece)
-
-
 class NamedModifier:
     """A modifier that the rules know by its name. Its points are 0 if the DM has taken it off the list."""
 
     def __init__(self, name: str) -> None:
         self.name, key = name, op.loose_key(name).rstrip(";")
-        self.is_it = modifiers.flag_step(f"is_{key}", _has(modifier_names.keys, f";{key};"))
+        self.is_it = modifiers.flag_step(f"is_{key}", holds(modifier_names.keys, f";{key};"))
         self.points = modifier_points.at(Number(op.POSITION, 1, Span(self.is_it)))
 
 
@@ -187,9 +183,9 @@ class Fate(NamedTuple):
 
 def _fate(who: str, fatigue: TextColumn, location: TextColumn) -> Fate:
     tired, place = (Text(op.NAME_KEY, one) for one in (fatigue, location))
-    routs = results.flag_step(f"{who}_routs", _has(place, "rout") | _has(place, "destroy"))
-    level = when(routs | _has(tired, "serious"), 2, when(_has(tired, "moderate")))
-    leaves = results.flag_step(f"{who}_leaves", routs | _has(place, "retreat"))
+    routs = results.flag_step(f"{who}_routs", holds(place, "rout") | holds(place, "destroy"))
+    level = when(routs | holds(tired, "serious"), 2, when(holds(tired, "moderate")))
+    leaves = results.flag_step(f"{who}_leaves", routs | holds(place, "retreat"))
     return Fate(leaves, routs, results.step(f"{who}_fatigue_level", level))
 
 

@@ -251,7 +251,7 @@ class Terms:
         return when(self.in_stronghold.at(side), (1 - self.rules.hunger).to_the(hungry_weeks), 1)
 
     def fed(self, side: Amount, mustered: Number, weeks: Number, in_earlier_parts: Amount = 0) -> Number:
-        """The troops who live through it. One always does, since 0 would mean that there is no head count.
+        """The troops who live through the siege. One always does, since 0 would mean that there is no head count.
 
         A split force is rounded as a whole, so each part takes what it adds to the parts before it.
         """
@@ -276,7 +276,7 @@ class Terms:
         return when(self.in_stronghold.at(foe.side), self.rules.siege * weeks)
 
     def beat_before_points(self, own: Part, foe: Part) -> Number:
-        """These are for a victory in the log, and do not add to the same modifier if it is picked."""
+        """The points for a victory over this foe in the log, or 0 if that modifier is also picked."""
         is_due = self.history.has_beaten(own.unit, foe.unit) & ~self._picked_beat_before.at(own.side)
         return when(is_due, lists.BEAT_BEFORE.points)
 

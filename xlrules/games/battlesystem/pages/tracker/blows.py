@@ -146,7 +146,7 @@ caught = least(most_caught, standing)
 saved = least(entries.saved, caught)
 _area = hurt_groups.Area(most_caught, caught - saved, when(is_area, whole), _half)
 _hurt_regrouped, _layers = _groups.after(_area, when(is_healing, _amount), table.sound & _regroups)
-# This is negative for healing.
+# The hit points that the row takes from its target, which are negative for healing.
 hit_points = table.step(
     "hit_points_dealt",
     when_first(

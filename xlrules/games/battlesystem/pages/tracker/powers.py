@@ -87,7 +87,7 @@ _ground = when_first(
 )
 _on_the_ground = areas.most_caught(_ground, areas.squares_filled(fighters.size(target)), house_rules.crowding)
 _targets = table.text_step("targets_as_written", _word_before(_text, " target"))
-# It is 0 if the shape cannot be read.
+# The most creatures that it catches, or 0 if its shape cannot be read.
 catches = table.step("catches", when(_size > 0, _on_the_ground, _number(_targets)))
 
 # A cone is taken out, so that it is not read as Constitution.
@@ -106,7 +106,7 @@ _said = table.text_step(
     ),
 )
 _spell_bonus = table.step("spell_bonus", _number(_next_word(_casting, "+")))
-# It is 0 if it is not known.
+# The DC of its save, or 0 if that is not known.
 dc = table.step(
     "dc", when(_number(_said) > 0, _number(_said), when(_spell_bonus > 0, _spell_bonus + DC_OVER_BONUS))
 )

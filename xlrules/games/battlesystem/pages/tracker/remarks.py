@@ -34,7 +34,7 @@ def _on_one_creature() -> Text:
 
 
 def _by_a_unit() -> Text:
-    """For a whole unit's attack, or flat damage."""
+    """Gives the remark on a whole unit's attack, or on flat damage."""
     made, attack, is_massed = attacks.made, blows.attack, entries.is_massed
     removed = blows.after.figures_lost - blows.before.figures_lost
     on_the_crt = join(

@@ -21,7 +21,7 @@ from xlrules.games.battlesystem.rules.notation.damage import (
 )
 from xlrules.games.battlesystem.rules.notation.defences import Defences, parse_defences
 from xlrules.games.battlesystem.rules.notation.lists import printed
-from xlrules.games.battlesystem.rules.notation.saves import ABILITIES, Save, parse_save
+from xlrules.games.battlesystem.rules.notation.saves import ABILITIES, Save
 from xlrules.games.battlesystem.rules.notation.spellcasting import (
     KnownSpell,
     Spellcasting,
@@ -50,7 +50,6 @@ __all__ = [
     "parse_damage",
     "parse_defences",
     "parse_range",
-    "parse_save",
     "parse_shape",
     "parse_spellcasting",
     "parse_traits",

@@ -103,10 +103,10 @@ class Spell:
     more_dice: Dice = field(default_factory=Dice)
     more_attacks: int = 0
 
-    def area(self, dc: int, uses: int | None = None) -> Area:
+    def area(self, dc: int) -> Area:
         """The spell as an action, cast at its own level. It is for a spell that makes no attack roll."""
         save = Save(self.ability, dc, self.negates) if self.ability else None
-        return Area(self.name, self.damage, self.shape, save, uses)
+        return Area(self.name, self.damage, self.shape, save)
 
 
 def _shape_in(text: str) -> Shape | None:

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from xlrules.errors import XlrulesError, quoted
-
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)"
 OUTCOME = (
@@ -37,11 +35,3 @@ def save_in(text: str) -> Save | None:
         return None
     ability, dc = found["first"] or found["last"], found["dc"] or found["dc_last"]
     return Save(ability[:3], int(dc), bool(found["negates"]))
-
-
-def parse_save(text: str) -> Save:
-    if save := save_in(text):
-        return save
-    raise XlrulesError(
-        f"{quoted(text)} is not a saving throw. Write one as in Con 11 half or Dex 15 negates."
-    )
