@@ -31,4 +31,4 @@ def army(request):
 @pytest.fixture
 def early_format_2(tmp_path):
     """A MyMiCS workbook from before format 2 gained more sheets, and before its record covered printing."""
-    return shutil.copy(EXAMPLES / "format-2/mymics.xlsx", tmp_path / "army.xlsx")
+    return shutil.copy(EXAMPLES / "format-2-early/mymics.xlsx", tmp_path / "army.xlsx")

@@ -52,7 +52,7 @@ def change_chart(path, old, new):
     save_parts(path, changed | {part: changed[part].replace(old, new)})
 
 
-@pytest.mark.parametrize("name", ["format-1/d20.xlsx", "format-1/mymics.xlsx", "format-2/mymics.xlsx"])
+@pytest.mark.parametrize("name", ["format-1/d20.xlsx", "format-1/mymics.xlsx", "format-2-early/mymics.xlsx"])
 def test_saving_in_libreoffice_is_not_a_change(name, tmp_path):
     saved = saved_by_libreoffice(path := shutil.copy(EXAMPLES / name, tmp_path / "army.xlsx"))
     book = upgraded(path)

@@ -12,7 +12,7 @@ from xlrules.games import load_system
 from xlrules.rosters.reading import example_roster
 
 # Its plan has 12 rows, and two rows of its Tracker are played. It also has a 33 on a line with no unit.
-OLD = EXAMPLES / "format-2/battlesystem.xlsx"
+OLD = EXAMPLES / "format-2-early/battlesystem.xlsx"
 TYPED = {"Fighter": 15, "Rogue": 20, "Wizard": 18, "Orc": 0, "Wolf": 7, "Orc (Raiders, round 4)": -1}
 
 
