@@ -323,6 +323,21 @@ def test_each_markdown_table_has_its_own_headings():
     ]
 
 
+def test_a_figure_under_our_results_in_another_table_is_left_alone():
+    run("recalc", path := saved({"Army": MONSTERS}), "--in-place")
+    book = openpyxl.load_workbook(path)
+    for cell, value in {"A6": "Town", "B6": "Gold", "A7": "Kelvin", "B7": 40, "D7": 12, "B2": 100}.items():
+        book["Army"][cell] = value
+    book.save(path)
+    assert "as another table" in run("recalc", path, "--in-place").stderr
+    assert openpyxl.load_workbook(path)["Army"]["D7"].value == 12
+
+
+def test_a_row_called_sigma_is_a_total():
+    path = saved({"Army": [*MONSTERS, ["Σ", 210]]})
+    assert "row 4: skipped, as a row of totals" in run("recalc", path).stderr
+
+
 @pytest.mark.parametrize("headings", ["Animal,Stalls", "Name,Qty"])
 def test_another_table_below_the_roster_is_left_alone(headings):
     path = text_file(f"Name,Count\nGuards,200\n\n{headings}\nMule,12\n")

@@ -180,12 +180,12 @@ def test_headings_as_dms_write_them():
 
 
 def test_unused_figures_are_listed_once():
-    own = {"Weapons": "swords", "Archers": "30%", "Upkeep": 1200.0, "printed_br": 80, "Motto": "Onward"}
+    own = {"Weapons": "swords", "Wagons": "30%", "Upkeep": 1200.0, "printed_br": 80, "Motto": "Onward"}
     roster = rated("mymics", [LEGION | own])
     assert (roster.problems, roster.notices) == (
         [],
         [
-            'test.csv, row 1: these columns of figures are not fields, and do not count: "Archers", "Upkeep".',
+            'test.csv, row 1: these columns of figures are not fields, and do not count: "Wagons", "Upkeep".',
             'test.csv, row 1: these columns are not fields, and do not count: "Weapons".',
         ],
     )

@@ -320,3 +320,76 @@ def test_a_row_with_remarks_on_its_figures_is_no_note():
 def test_a_row_for_the_whole_army_is_not_one_of_its_forces(name):
     rows = [FORCE, FORCE | {"name": "Whole Hog"}, FORCE | {"name": name, "troops": 2000}]
     assert rated("mymics", rows).names == ["Legion", "Whole Hog"]
+
+
+@pytest.mark.parametrize(
+    ("key", "heading", "cell", "field"),
+    [
+        *(
+            ("mymics", heading, "30%", "Medium missiles")
+            for heading in ("Archers", "Longbows", "Crossbowmen %")
+        ),
+        *(("mymics", "Horsemen", "30%", "Cavalry"), ("mymics", "Clerics", "4%", "Healers")),
+        *(("mymics", "Mages", "4%", "Low casters"), ("mymics", "Pikemen", "30%", "Set weapons")),
+        *(("mymics", "Training", 6, "Months trained"), ("mymics", "NCO level", 3, "Officer level")),
+        *(("war-machine", "Archers", "30%", "Missiles"), ("war-machine", "Cavalry", "30%", "Mounted")),
+        *(("war-machine", "Months trained", 6, "Weeks trained"), ("war-machine", "Speed", 120, "Move")),
+        ("war-machine", "Dwarves", "yes", "Demihuman"),
+    ],
+)
+def test_an_everyday_heading_stops_a_row_until_a_field_that_it_may_mean_is_filled(key, heading, cell, field):
+    rows = [FORCE | {heading: cell}, FORCE | {heading: cell, field: cell}, FORCE | {heading: 0}]
+    unsettled, settled, none = results(rated(key, rows))
+    assert unsettled["br"] is None and f'"{field}"' in unsettled["problem"]
+    assert [settled, none] == results(rated(key, [FORCE | {field: cell}, FORCE]))
+
+
+def legion_with(force=(), **kit):
+    pikes = {"force": "Legion", "count": 200, "level": 1, "armour": "chain"}
+    return results(rated("mymics", [FORCES[0] | dict(force)], [pikes | kit]))[0]["br"]
+
+
+def test_a_contingents_kit_counts_or_is_in_doubt_under_an_everyday_heading():
+    # Leadership 5, experience 2 and equipment 10 make 17. Spears add 20%, and longbows 30%.
+    assert legion_with(**{"Melee weapon": "spear"}, mount="on foot", missile="no") == 20
+    assert legion_with({"Archers": "100%"}, missile="longbow", Mounted="no") == 22
+    assert legion_with(Bow="longbow") is legion_with(Mounted="yes") is None
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "bfr", "br"),
+    [
+        # Leadership 10, experience 2 and equipment 10 make 22, and each bonus is 3.
+        *((heading, 3, 25, 25) for heading in ("Wins", "Battles won", "Int+Wis+Cha", "Leader bonuses")),
+        *(("Times routed", 2, 20, 20), ("Casters", "5%", 22, 25), ("MV", 120, 22, 25)),
+    ],
+)
+def test_the_war_machines_fields_have_their_everyday_names(heading, cell, bfr, br):
+    (force,) = results(rated("war-machine", [FORCE | {heading: cell}]))
+    assert (force["bfr"], force["br"]) == (bfr, br)
+
+
+@pytest.mark.parametrize(
+    ("columns", "figures"),
+    [
+        *(({heading: 120}, 12) for heading in ("Men", "Soldiers", "Headcount", "How many?", "Strength")),
+        *(({"Strength": 18}, 1), ({"Count": 60, "Men": 120}, 6)),
+    ],
+)
+def test_a_loose_heading_gives_the_count_if_nothing_else_does(columns, figures):
+    assert results(rated("battlesystem", [{"name": "Guards"} | columns]))[0]["figures"] == figures
+
+
+def test_the_older_books_heading_gives_the_number_of_attacks():
+    assert results(rated("battlesystem", [GUARD | {"#AT": 2}]))[0]["round_damage"] == 8
+
+
+def test_a_logs_strength_is_not_its_dead():
+    log = [{"year": 1000, "month": 1, "force": "Legion", "wounded": 10, "Strength": 990}]
+    assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == 990
+
+
+def test_an_enchanted_suit_is_not_taken_for_a_misspelling():
+    parts = [{"force": "Legion", "count": 200, "level": 1, "armour": "chain +1"}]
+    message = udfs.MYMICS_BR(*as_ranges(FORCES[:1]), [list(parts[0]), list(parts[0].values())])
+    assert "its own column" in message and "Did you mean" not in message

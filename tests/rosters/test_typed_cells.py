@@ -422,6 +422,16 @@ _FORCE = {"name": "Guard", "leader_level": 9, "troop_level": 2, "ac": 5}
         ("mymics", _FORCE, {"veterans": "none", "second_weapon": "yes (dagger)"}, [0, 1]),
         ("war-machine", _FORCE, {"move": "120 ft/turn"}, [120]),
         ("mail-and-steel", {"name": "Talon", "troops": 125}, {"drill": "•••"}, [3]),
+        ("mail-and-steel", {"name": "Talon", "troops": 125}, {"drill": "●●●○○", "soak": "5L/8B"}, [3, 5]),
+        ("battlesystem", None, {"damage": "Spear 1d8+2"}, ["1d8+2"]),
+        ("d20", None, {"damage": "1d8+2 dmg", "range": "melee"}, ["1d8+2", None]),
+        (
+            "mymics",
+            _FORCE,
+            {"veterans": "all", "cavalry": "100 percent", "flying": 25},
+            ["100%", "100%", "25%"],
+        ),
+        ("mymics", _FORCE, {"weapon_quality": "Avg"}, ["average"]),
     ],
 )
 def test_a_harmless_spelling_is_read_and_survives_a_build(key, unit, untidy, plain, tmp_path):
@@ -431,6 +441,13 @@ def test_a_harmless_spelling_is_read_and_survives_a_build(key, unit, untidy, pla
     (path := tmp_path / "a.xlsx").write_bytes(army_workbook(roster))
     (row, *_) = table_on(iron(path), roster.system.roster.title)
     assert not row["Problem"]
+
+
+@pytest.mark.parametrize("cell", ["Two spears 1d8", "Charge 2d8", "Spear or bow 1d8"])
+def test_only_a_weapons_name_may_come_before_dice(cell):
+    assert (
+        results(rated("battlesystem", [UNITS["battlesystem"] | {"damage": cell}]))[0]["round_damage"] is None
+    )
 
 
 @pytest.mark.parametrize("cell", ["yes (officers)", "yes (no dagger)", "yes (half)"])

@@ -23,6 +23,8 @@ class Listing:
 
     names: TextColumn
     spellings: TextColumn | None = None
+    # Entries that are as good as a blank, in lower case. A sheet knows only "none".
+    absences: tuple[str, ...] = ()
 
     @property
     def table(self) -> Table:

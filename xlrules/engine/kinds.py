@@ -45,6 +45,8 @@ class Notation:
     counts_dice: bool = False
     # The classic books follow a move a turn with a third of it, the move a round, as in "120' (40')".
     may_add_a_third: bool = False
+    # A slash after this unit starts the remark, as in "6L/8B".
+    slash_follows: str = ""
     # Entries that mean 0.
     zeros: tuple[str, ...] = ()
 

@@ -82,6 +82,8 @@ def figure_and_remark(text: Text, notation: Notation) -> tuple[Text, Text]:
     if notation.prefixes:
         prefixes = tuple(_BREAK + prefix for prefix in notation.prefixes)
         text = trimmed(without(join(_BREAK, text), (*prefixes, _BREAK)))
+    if unit := notation.slash_follows:
+        text = text.swapped(f"{unit}/", f"{unit} ")
     text = _swapped(text, ("(", " ("), (", ", " , "), (";", " ;"))
     return before(text, " "), behind(text, " ")
 

@@ -86,6 +86,8 @@ class Column(Expression):
     # A required field needs its heading, but with this its cell may be blank. A check must then ask for the figure.
     may_be_supplied: bool = False
     aliases: Sequence[str] = ()
+    # A pattern for headings that bear on this field but cannot stand for it, as "Archers" bears on missiles.
+    hinted_by: str = ""
     listing: Listing | None = None
     # Worked out even on a row that is unused or has a bad entry. Other steps are blank there.
     always: bool = False

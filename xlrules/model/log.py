@@ -22,6 +22,7 @@ from xlrules.engine import (
 from xlrules.engine.kinds import TEXT, WHOLE, whole
 from xlrules.model import notations
 
+_LOSSES = "(?:(?:total|our|men|troops) )?(?:casualties|loss(?:es)?|lost|deserte(?:d|rs))"
 LOG = "log"
 MONTHS_A_YEAR = 12
 LAST_YEAR = 99_999
@@ -90,9 +91,14 @@ class Log:
             WHOLE,
             "Those lost for good, with any deserters and any wounded who were left behind.",
             aliases=["killed", "slain", "deaths"],
+            hinted_by=_LOSSES,
         )
         self.wounded = table.number(
-            "wounded", WHOLE, "Those who will come back, with the survivors of a rout.", aliases=["injured"]
+            "wounded",
+            WHOLE,
+            "Those who will come back, with the survivors of a rout.",
+            aliases=["injured"],
+            hinted_by=_LOSSES,
         )
         self.back_in = table.number(
             "back_in",
@@ -101,7 +107,13 @@ class Log:
             _USUAL_MONTHS_AWAY,
             aliases=["back in months", "months away"],
         )
-        self.recruits = table.number("recruits", WHOLE, "Raw troops who join.", aliases=["recruited"])
+        self.recruits = table.number(
+            "recruits",
+            WHOLE,
+            "Raw troops who join.",
+            aliases=["recruited"],
+            hinted_by="reinforcements?|replacements?|new troops|joined",
+        )
 
         # A row's date moves the calendar on even while another of its entries is bad.
         self.date = table.step("date", _date_or(self.year, self.month, BLANK), always=True)

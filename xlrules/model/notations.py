@@ -40,7 +40,11 @@ SPEED = replace(
     FEET,
     vocabulary=FEET.vocabulary.plus("hover ' ’", "per round", "fly #", "swim #", "climb #", "burrow #"),
 )
-RANGE = replace(FEET, vocabulary=Vocabulary("ft feet #squares bow longbow shortbow crossbow sling javelin"))
+RANGE = replace(
+    FEET,
+    vocabulary=Vocabulary("ft feet #squares bow longbow shortbow crossbow sling javelin"),
+    zeros=("melee", "none"),
+)
 MONTHS = Notation(units=("months", "month"), vocabulary=Vocabulary("months mo"))
 WEEKS = Notation(units=("weeks", "week"), vocabulary=Vocabulary("weeks wks"))
 _LEVEL = Notation(

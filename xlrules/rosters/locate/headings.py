@@ -26,6 +26,7 @@ SHORT_FORMS = {
         "attack": "atk atks att atts attk",
         "cavalry": "cav",
         "damage": "dmg",
+        "descending": "desc",
         "enchanted": "ench",
         "heavy": "hvy",
         "infantry": "inf",
@@ -127,8 +128,10 @@ def _keys(heading: str) -> tuple[str, ...]:
     """What to look a heading up by, in each part of a vocabulary. One that cannot name a field has no keys."""
     if is_aid(heading) or _LESS_THAN.search(heading):  # "Move <12" is the opposite of "Move 12+"
         return ()
-    # "# Atk" and "Atks" are how many attacks, though "Atk" is an attack's name or its bonus.
-    if stems(heading) == ["attack"] and (COUNTING.search(heading) or squashed(heading).endswith("ks")):
+    # "# Atk", "#AT" and "Atks" are how many attacks, though "Atk" is an attack's name or its bonus.
+    if stems(heading) in (["attack"], ["at"]) and (
+        COUNTING.search(heading) or squashed(heading).endswith("ks")
+    ):
         heading = "attacks"
     return (plain := squashed(heading), plain, *_gists(heading))
 

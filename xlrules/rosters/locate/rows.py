@@ -13,7 +13,7 @@ TOTAL = re.compile(
     r"\W*(?:(?:grand|sub|army|overall)\W*)?(?:totals?|sum|averages?)"
     r"(?: (?:of )?(?:all|army|forces|units|troops|men|soldiers|monsters|creatures|strength|count|size)"
     r"| \(.*)?\W*|(?:whole|entire) (?:army|force)\W*"
-    r"|(?:.+ (?:sub\W?)?totals?|(?:in )?all(?: troops| units| forces| told)?|combined|altogether|overall)\W*",
+    r"|(?:.+ (?:sub\W?)?totals?|(?:in )?all(?: troops| units| forces| told)?|combined|altogether|overall|[Σ∑])\W*",
     re.IGNORECASE,
 )
 _FIGURE = re.compile(r"[+-]?\d")
@@ -78,6 +78,8 @@ def _heads_another_table(source: Source, row: int) -> bool:
     """Whether the row holds only words, in each column where the next row has a number, as headings do."""
     cells, *below = source.grid.rows[row : row + 2]
     numbers = [at for next_row in below for at, cell in enumerate(next_row) if NUMERIC.fullmatch(tidy(cell))]
+    # What stands under our results says nothing of whose row it is.
+    numbers = [at for at in numbers if at not in source.headed_as_results]
     texts = [tidy(cell) for cell in cells]
     return (
         any(at in numbers for at in source.fields.values())

@@ -74,8 +74,8 @@ def replaced_results(source: Source, columns: Iterable[Listed]) -> list[str]:
     row = source.rows[rows[0]]
     return [
         f"{source.place(row, index)}: {column.label} changes from {quoted(source.grid.rows[row][index])} to"
-        f" {quoted(column.kind.show(new))}. Results that change in all: {count:,}. A figure typed over a result"
-        f" does not count.{how_to_override(column, 'type it under')}"
+        f" {quoted(column.kind.show(new))}. Results that change in all: {count:,}. If you typed over a result,"
+        f" your figure does not count.{how_to_override(column, 'type it under')}"
     ]
 
 

@@ -3,17 +3,17 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
 from xlrules.engine import Array, Column
 from xlrules.errors import quoted
-from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import NUMERIC, tidy
-from xlrules.rosters.locate.headings import Source, is_printed, meaning, stems
+from xlrules.rosters.locate.headings import Source, is_printed, meaning, spelt_out, stems
 from xlrules.rosters.locate.rows import TOTAL, says_total
 from xlrules.rosters.parse.heading_units import disagreement
-from xlrules.rosters.parse.values import YES_WORDS, Reading, read_cells
+from xlrules.rosters.parse.values import BLANK_WORDS, NO_WORDS, YES_WORDS, Reading, read_cells
 
 # A field, a place in the source's rows, and the message.
 _Doubt = tuple[Column, int, str]
@@ -28,17 +28,13 @@ _SAME_THING = re.compile(r"(?:has?|have|with|any|is?|are|can|uses?|multi|extra) 
 _UNITS_HP = re.compile(r"(?=.*\b(?:unit|force)\b)(?!.*\b(?:avg|average|each|per)\b)", re.IGNORECASE)
 # Mail and Steel's own table of Magnitudes ends here.
 _GREATEST_MAGNITUDE = 9
-# Headings that a log may have for changes of strength, and the fields that each could mean.
-_CHANGES = {
-    re.compile(
-        r"(?:(?:total|our|men|troops) )?(?:casualties|loss(?:es)?|lost|deserte(?:d|rs))", re.IGNORECASE
-    ): ("dead", "wounded"),
-    re.compile(r"reinforcements?|replacements?|new troops|joined", re.IGNORECASE): ("recruits",),
-}
 
 
-def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
-    """Turns each doubtful entry into a fault. A live sheet's own formulas settle what its cells mean."""
+def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool) -> None:
+    """Turns each doubtful entry into a fault. A live sheet's own formulas settle what its cells mean.
+
+    If the table `has_parts`, such as contingents, those fill its blanks, and a DM's "Archers" only repeats them.
+    """
     if source.is_wired:
         return
     doubts = [
@@ -49,7 +45,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading]) -> None:
         *_marked_totals(source),
         *_unused_claims(source, readings),
         *_missing_roles(source, readings),
-        *_unread_losses(source, readings),
+        *(() if has_parts else _unread_hints(source, readings)),
     ]
     for column, row, message in doubts:
         if column not in readings:
@@ -176,22 +172,30 @@ def _rows_where(source: Source, index: int, test: Callable[[str], object]) -> di
     return {row: passed[cell] for row, cell in enumerate(cells) if cell in passed} if passed else {}
 
 
-def _unread_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
-    """Finds a log's rows whose only losses or gains stand under a heading such as "Casualties"."""
-    if source.table.name != LOG:
-        return
+def _unread_hints(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds rows with an entry under a heading such as "Archers", where every field that it may mean is blank."""
+    hinted = [one for one in source.table.fields if one.hinted_by]
     for index in source.own:
         heading = tidy(source.headings[index])
-        for pattern, names in _CHANGES.items():
-            if not pattern.fullmatch(heading):
-                continue
-            fields = [source.table.columns[name] for name in names]
-            blank = np.all([_blank(source, readings, one) for one in fields], axis=0)
-            labels = " or ".join(quoted(one.label) for one in fields)
-            for row, cell in _rows_where(source, index, _YES_OR_AMOUNT.fullmatch).items():
-                if blank[row]:
-                    message = f"{quoted(cell)} under {quoted(heading)} does not count. Put it under {labels}."
-                    yield fields[0], row, message
+        fields = [one for one in hinted if re.fullmatch(one.hinted_by, spelt_out(heading))]
+        if not fields:
+            continue
+        blank = np.all([_blank(source, readings, one) for one in fields], axis=0)
+        labels = " or ".join(quoted(one.label) for one in fields)
+        for row, cell in _rows_where(source, index, partial(_bears_on, fields[0])).items():
+            if blank[row]:
+                message = (
+                    f"{quoted(cell)} under {quoted(heading)} does not count. Put it under {labels}."
+                    " If it is something else, rename that column."
+                )
+                yield fields[0], row, message
+
+
+def _bears_on(column: Column, text: str) -> bool:
+    """Whether an entry says anything that the field could hold. A share is not enough for a yes."""
+    if column.kind.is_text:
+        return text not in NO_WORDS + BLANK_WORDS
+    return text in YES_WORDS if column.kind.form == "flag" else bool(_YES_OR_AMOUNT.fullmatch(text))
 
 
 def _blank(source: Source, readings: Mapping[Column, Reading], column: Column) -> Array:

@@ -165,6 +165,9 @@ def _hint(typed: str, listing: Listing, values: Values) -> str:
     known = [name for name in values.column(listing.names).tolist() if name]
     if typed.lower() in map(str.lower, known):
         return ""
+    if listing.spellings is not None and "+" in typed:
+        # Suggesting "chain" for "chain +1" would lose the enchantment.
+        return " Type only the name here, and put what follows the + in its own column."
     if not 0 < len(known) <= _SHORT_LIST:
         return suggestion(typed, known)
     # With another first letter it is more likely another word, as "loose" is beside "close".

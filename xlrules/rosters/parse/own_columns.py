@@ -33,6 +33,10 @@ _REMARK = re.compile(
 )
 # A field's heading with one of these words more, as in "Leader tactics", probably still means that field.
 _WHOSE = {"leader", "troop", "soldier", "men", "current", "base"}
+# These head the count only if no other column does, as they may stand beside it.
+_HEAD_COUNT = re.compile("men|soldiers|head ?count|how many|models|amount|quantity")
+# A Strength above this is no ability score.
+_GREATEST_ABILITY = 50
 
 
 class NearMiss(str):
@@ -67,7 +71,7 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
                     f"{source.place(source.heading_row, index)}: {quoted(source.headings[index])} is read as"
                     f" {quoted(column.label)}.{how_to_override(result)}"
                 )
-    size = next((one for one in source.table.fields if one.kind.counts_heads), None)
+    size = next((one for one in source.table.fields if one.name in ("troops", "count")), None)
     if size is not None and size not in source.fields and (at := _head_count_column(source)) is not None:
         source.fields[size] = at
         notices.append(
@@ -157,14 +161,15 @@ def _among_results(source: Source, index: int, column: Column) -> bool:
 
 
 def _head_count_column(source: Source) -> int | None:
-    """A column headed only "No." or "#" holds head counts, unless it merely numbers the rows."""
+    """Finds head counts under a loose heading. One headed only "No." or "#" may merely number the rows."""
     for index in source.own:
-        sample = _sample(source, index)
-        if (
-            COUNTING.fullmatch(tidy(source.headings[index]).rstrip("."))
-            and sample
-            and all(map(str.isdigit, sample))
-        ):
+        heading, sample = tidy(source.headings[index]), _sample(source, index)
+        figures = [int(text) for one in sample if (text := one.replace(",", "")).isdecimal()]
+        if figures and _HEAD_COUNT.fullmatch(spelt_out(heading)):
+            return index
+        if spelt_out(heading) == "strength" and max(figures, default=0) > _GREATEST_ABILITY:
+            return index
+        if COUNTING.fullmatch(heading.rstrip(".")) and sample and all(map(str.isdigit, sample)):
             numbers = sorted(map(int, sample))
             if numbers[0] > 1 and (
                 len(numbers) == 1 or numbers[-1] - numbers[0] >= len(numbers) or len(set(numbers)) == 1

@@ -8,7 +8,7 @@ from xlrules.engine import Array, Column
 from xlrules.rosters.grid import Cell
 from xlrules.rosters.parse.values import Reading
 
-_PLAINLY_A_SHARE = re.compile("[%/¼-¾⅐-⅞]")
+_PLAINLY_A_SHARE = re.compile("[%/¼-¾⅐-⅞]|per ?cent|all", re.IGNORECASE)
 
 
 def settle_shares(

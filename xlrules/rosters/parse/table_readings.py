@@ -20,10 +20,10 @@ Fill = Mapping[Column, float | str]
 
 
 def read_table(
-    table: Table, sources: Sequence[Source], fill: Fill, stored_shares: bool
+    table: Table, sources: Sequence[Source], fill: Fill, stored_shares: bool, has_parts: bool
 ) -> tuple[dict[Column, Reading], list[str]]:
     """Each field that a source has or that `fill` gives, and the notices."""
-    parts = [(source, _read_source(source, stored_shares)) for source in sources]
+    parts = [(source, _read_source(source, stored_shares, has_parts)) for source in sources]
     notices = [text for source, own in parts for text in _notices(source, own)]
     readings = {}
     wanted = {column for _, own in parts for column in own} | fill.keys()
@@ -40,7 +40,7 @@ def read_table(
     return readings, notices
 
 
-def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
+def _read_source(source: Source, stored_shares: bool, has_parts: bool) -> dict[Column, Reading]:
     grid = source.grid
     columns = list(zip(*(grid.rows[row] for row in source.rows), strict=True))
     cells = {column: columns[index] if columns else () for column, index in source.fields.items()}
@@ -50,7 +50,7 @@ def _read_source(source: Source, stored_shares: bool) -> dict[Column, Reading]:
     def shown_as_percent(column: Column, row: int) -> bool:
         return source.rows[row] in percent_rows(source.fields[column])
 
-    mark_doubts(source, readings)
+    mark_doubts(source, readings, has_parts)
     if not source.is_wired:
         heads = next(
             (readings[one] for one in source.table.fields if one.kind.counts_heads and one in readings), None

@@ -34,7 +34,8 @@ def parse_tables(system: System, sources: Sequence[Source], options: Options) ->
         ]
     for table in system.roster_tables:
         mine = [source for source in sources if source.table is table]
-        readings, notices = read_table(table, mine, fill, options.stored_shares)
+        has_parts = table is system.roster and any(one.table is system.parts and one.rows for one in sources)
+        readings, notices = read_table(table, mine, fill, options.stored_shares, has_parts)
         size = sum(len(source.rows) for source in mine)
         parsed.checked[table] = check_readings(table, readings, size, np.ones(size, bool))
         parsed.readings |= readings

@@ -34,6 +34,8 @@ _SPELT_DATE = re.compile(
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9})[/⁄]([1-9]\d{0,8})", re.ASCII)
 _YES_WITH_REMARK = re.compile(r"yes ?\(([a-z -]+)\)")
+_WEAPON_THEN_DICE = re.compile(r"([a-z][a-z -]*):? (\d*d\d[^()]*)")
+_WHOLE_SHARES = {"none": "0%", "all": "100%"}
 _NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)
 _SMALLEST_PART = 8  # as in a challenge rating of 1/8
 
@@ -120,20 +122,33 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
             )
         if kind.read:
             return kind.read(text)
+        if column.listing and text.lower() in column.listing.absences:
+            return ""
         return text.removesuffix(".0") if column.listing and column.listing.spellings is not None else text
     if isinstance(cell, date | time | timedelta):
         return _date_as_fraction(cell, kind)
     if kind.form == "dice":
         text = re.sub(r",(?=\d)", ".", text) if decimal_comma else text
+        text = _dice_first(re.sub(r"(?i) dmg\.?$", "", text))
         return kind.read(text) if kind.read else str(parse_dice(text))
     if kind.form == "flag":
         word = text.lower().rstrip("\ufe0f").removesuffix(".0")
-        if (named := _YES_WITH_REMARK.fullmatch(word)) and Values({TYPED: named[1]}).of(_NAMES_A_WEAPON):
+        if (named := _YES_WITH_REMARK.fullmatch(word)) and _names_a_weapon(named[1]):
             return 1.0
         if word not in YES_WORDS + NO_WORDS:
             raise XlrulesError(f"{quoted(text)} is not yes or no. Type one of those.")
         return float(word in YES_WORDS)
     return _number(text, kind, decimal_comma)
+
+
+def _dice_first(text: str) -> str:
+    """Turns "Spear 1d8+2" into "1d8+2 (spear)"."""
+    named = _WEAPON_THEN_DICE.fullmatch(text.lower())
+    return f"{named[2]} ({named[1]})" if named and _names_a_weapon(named[1]) else text
+
+
+def _names_a_weapon(words: str) -> bool:
+    return bool(Values({TYPED: words}).of(_NAMES_A_WEAPON))
 
 
 def _date_spelt_in(cell: Cell) -> date | None:
@@ -160,7 +175,9 @@ def _date_as_fraction(cell: date | time | timedelta, kind: Kind) -> float:
 
 def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
     text = lowered(typed.translate(_FULL_WIDTH)).replace("’", "'").removeprefix("'")
-    text = "0%" if text == "none" and kind.form == "share" else re.sub(r"^\+ (?=\d)", "+", text)
+    text = re.sub(r"^\+ (?=\d)", "+", text)
+    if kind.form == "share":
+        text = _WHOLE_SHARES.get(text) or re.sub(r"per ?cent$", "%", text)
     if kind.whole and _THOUSANDS_OR_NOT.fullmatch(text):
         thousands = float(re.sub("[.,]", "", text))
         if thousands <= kind.highest:

@@ -72,8 +72,10 @@ def test_a_bonus_of_nothing_is_no_enchantment():
             )
         ),
         ("no armour and spears", NO_ARMOUR | SPEAR),
-        ("AC 5 without shields", {"ac": 5}),
-        ("AC 5 with spears", SPEAR | {"ac": 5}),
+        ("AC 5 without shields", {"ac": 5, "move": 9}),
+        ("AC 5 with spears", SPEAR | {"ac": 5, "move": 9}),
+        ("spears instead of longbows", SPEAR),
+        ("spears rather than shields", SPEAR),
         ("spears, not veterans, not of superior quality", SPEAR),
         ("non-armoured, spears", NO_ARMOUR | SPEAR),
         ("formerly in plate mail, now in leather", {"armour": "leather"}),

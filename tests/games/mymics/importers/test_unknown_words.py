@@ -52,6 +52,9 @@ def test_a_fraction_arms_that_many(words, archers):
         *((armed(words), 76) for words in ("poor quality spears", "crude spears", "spears of poor quality")),
         *((armed(words), 88) for words in ("superior spears", "spears (masterwork)", "spears, good weapons")),
         (WATCH + "Weapon Quality: superior", 88),
+        # Chain mail moves 9. Leather and a shield move 12, which adds 10%.
+        (WATCH.replace("chain mail", "AC 5"), 82),
+        (WATCH.replace("chain mail", "AC 6, shield"), 88),
         (WATCH.replace("36", "36 (50% replacements)"), 60),  # Training is halved, for a BFR of 50.
         (WATCH + "Replacements: 60%", 49),  # Training is quartered, for a BFR of 41.
     ],
@@ -86,6 +89,8 @@ def test_an_officers_kit_is_not_the_troops(sentence, column, heads):
         WATCH.replace("chain mail", "blue tabards over fine chain mail"),
         WATCH.replace("36", "36 (no replacements)"),
         WATCH + "Note: founded in AC 1000.",
+        WATCH + "No veterans.",
+        WATCH.replace("mail, spear", "mail w/ spear"),
         WATCH + "Motto: Sword and shield",
         WATCH + "Heroes: 1 F5 (Aleena), 1 F4 on a griffon",
     ],

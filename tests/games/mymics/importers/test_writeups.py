@@ -176,8 +176,6 @@ def test_a_label_says_how_many_banners(label, banners):
         ("(F2) armed with swords and light crossbows", {"weapon": "longsword", "missile": "light crossbow"}),
         ("(2 HD) in Plate Armor with sarissas", {"armour": "plate", "weapon": "pike"}),
         ("(2nd-level fighters), chainmail, no shields", {"armour": "chain"}),
-        ("(F2, AC 4)", {"ac": 4}),
-        ("(F2); AC: 4", {"ac": 4}),
         ("(F2), +1 maces", {"weapon": "mace", "enchanted_weapons": "yes"}),
         ("(F2), magical banded mail", {"armour": "banded", "enchanted_armour": "yes"}),
         ("(F2) on heavy warhorses with barding", {"mount": "barded heavy warhorse"}),
@@ -483,3 +481,13 @@ def test_a_banner_that_is_gone_is_not_said_to_stop_the_rating(fate):
     _, parts, notices = read(MARSH.replace("4th Wing:", f"5th Wing: {fate}.\n4th Wing:"))
     assert len(parts) == len(read(MARSH)[1])
     assert "not rated" not in " ".join(notices)
+
+
+@pytest.mark.parametrize(
+    ("prose", "ac", "move"), [("(F2, AC 4)", 4, 9), ("(F2); AC: 7", 7, 12), ("(F2), AC 2", 2, 6)]
+)
+def test_a_bare_ac_moves_as_its_armour_would(prose, ac, move):
+    assert banner(f"Each has 90 regulars {prose}.") == (
+        [{"role": "troops", "count": 90, "level": 2, "ac": ac, "move": move}],
+        f"line 2: no armour is named for AC {ac}, so a move of {move} is assumed.",
+    )

@@ -35,9 +35,9 @@ _AVERAGE, _DOTS, _POOL, _YARDS = (
     whole(0, 40),
     whole(0, 10_000, notation=Notation(units=("yards", "yds", "yd"), vocabulary=Vocabulary("yards yds"))),
 )
-# Exalted writes lethal damage and soak as in 6L.
+# Exalted writes lethal damage and soak as in 6L, and both soaks as in 6L/8B.
 _DAMAGE, _SOAK = (
-    Kind(highest=60, notation=Notation(units=("lethal", "l"), vocabulary=vocabulary))
+    Kind(highest=60, notation=Notation(units=("lethal", "l"), vocabulary=vocabulary, slash_follows="l"))
     for vocabulary in (WEAPON.plus("lethal l"), notations.ARMOUR.plus("lethal l #b #bashing buff jacket"))
 )
 _BONUS, _COUNT = signed(-100, 100), whole(0, 100)
@@ -77,7 +77,10 @@ drill = _tier(
     "drill",
     "How well drilled it is, from 1 to 5.",
     1,
-    {tier: "•" * dots for dots, tier in enumerate(["Militia", "Mediocre", "Good", "Elite", "Superior"], 1)},
+    {
+        tier: f"{'•' * dots}; {'●' * dots}; {'●' * dots:○<5}"
+        for dots, tier in enumerate(["Militia", "Mediocre", "Good", "Elite", "Superior"], 1)
+    },
 )
 
 table.section = "Might"
@@ -122,7 +125,7 @@ ranged = table.number(
 )
 damage = table.number("damage", _DAMAGE, "Their hand-to-hand damage.")
 ranged_damage = table.number("ranged_damage", _DAMAGE, "Their ranged damage.")
-soak = table.number("soak", _SOAK, "Their lethal soak.", aliases=["lethal soak"])
+soak = table.number("soak", _SOAK, "Their lethal soak.", aliases=["lethal soak", "soak (l)"])
 shield = table.number("shield", whole(0, 10), "What their shields add to the difficulty to hit them.")
 troop_valour = table.number("troop_valour", _AVERAGE, "Their Valour.", other_heading=OtherHeading("valour"))
 troop_range = table.number("range", _YARDS, "How far they shoot, in yards.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from xlrules.errors import XlrulesError, quoted
-from xlrules.games.mymics.importers.equipment import Equipment, gives_kit
+from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, move_by_ac
 from xlrules.games.mymics.importers.kit_words import is_mount
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
@@ -173,6 +173,7 @@ def read_banner(label: str, banners: int, passage: Passage) -> list[Contingent]:
     _doubt_lists_of_troops(groups, troops)
 
     def contingent(group: _Group, role: str, name: str, count: int, kit: dict[str, Cell]) -> Contingent:
+        kit = kit | move_by_ac(kit, group.prose)
         return Contingent(group.prose.start_line, name, role, count * banners, group.rank, kit, label)
 
     contingents = []

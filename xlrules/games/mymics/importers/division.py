@@ -149,7 +149,10 @@ class Division:
 
     def _leave_out(self, passage: Passage, weight: Weight, label: str = "") -> None:
         """Words that are not read stop the rating if they are about anything that it depends on."""
-        if bears_on_rating(passage.words.lower()) and not is_remark(passage.words):
+        text = passage.words.lower()
+        if text == "no veterans" and not self.cells.get("veterans"):
+            self.cells["veterans"] = 0
+        elif bears_on_rating(text) and not is_remark(passage.words):
             self.noted.doubt(passage)
         else:
             passage.skip(weight, label)

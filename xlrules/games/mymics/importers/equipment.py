@@ -221,7 +221,8 @@ class Equipment:
         """Takes the kit from a phrase, and says whether every word of it was understood."""
         if read is None or (read.plain and _MAGIC.search(read.rest)):
             return False
-        if not all(self._read_had(phrase, part) for part in _apart(without_description(read.rest))):
+        had = without_description(re.sub(r"\bw/ ?", "with ", read.rest))
+        if not all(self._read_had(phrase, part) for part in _apart(had)):
             return False
         self._note_lacks(phrase, read)
         return True
@@ -359,6 +360,17 @@ class Equipment:
             return False
         self.cells |= {"enchanted_weapons": "yes"} if _MAGIC.search(text) else {}
         return True
+
+
+def move_by_ac(cells: dict[str, Cell], passage: Passage) -> dict[str, Cell]:
+    """Foot with an AC but no armour named move as the listed armour of that AC would let them."""
+    ac = cells.get("ac")
+    if not isinstance(ac, int) or any(cells.get(column) for column in ("armour", "mount", "move")):
+        return {}
+    unshielded = ac + bool(cells.get("shield"))
+    worn = min(kit.armour.table.rows, key=lambda row: abs(float(row["ac"]) - unshielded))
+    passage.note(f"no armour is named for AC {ac}, so a move of {worn['move']} is assumed.")
+    return {"move": worn["move"]}
 
 
 def gives_kit(passage: Passage) -> bool:

@@ -49,6 +49,7 @@ _PAST = r"formerly|previously|originally|once|used to(?: be)?"
 _NEGATOR = (
     rf"no longer|none(?: of them)?|no|not|cannot|\w+n['’]t|never|neither|nor|without|w/o|sans|minus|{_PAST}"
     r"|lack(?:s|ed|ing)?|lost|missing|abandoned|unable to|(?:stripped|deprived|devoid|incapable|out) of"
+    r"|instead of|rather than"
 )
 _SCOPE = re.compile(rf"\b(?:{_NEGATOR})\b(?!-)")
 _PREFIX = r"(?:non|un|dis|de|ex|anti)[-‐‑–]?\s?"
@@ -63,7 +64,7 @@ _PLAIN = re.compile(
 )
 # These take something away from what is said, but not plainly all of it, or from all of the troops.
 _QUALIFIER = re.compile(
-    r"\b(?:except(?:ing)?|excluding|unless|save for|(?:apart|aside) from|(?:other|rather) than|instead of"
+    r"\b(?:except(?:ing)?|excluding|unless|save for|(?:apart|aside) from|other than"
     r"|(?:all|none|nothing) but|not (?:all|every|always|many))\b"
 )
 # These cast doubt on what is said, without plainly denying it.

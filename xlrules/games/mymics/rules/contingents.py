@@ -42,10 +42,31 @@ level = table.number(
 table.section = "Kit"
 armour = choose(table, "armour", kit.armour, "Blank means none. Add others on Kit.", "none")
 shield = table.flag("shield", "Yes if they carry shields.")
-weapon = choose(table, "weapon", kit.weapons, "Their main hand weapon. Add others on Kit.")
-second_weapon = choose(table, "second_weapon", kit.weapons, "Another hand weapon, if any.")
-missile = choose(table, "missile", kit.missiles, "What they shoot or throw, if anything.", aliases=["ranged"])
-mount = choose(table, "mount", kit.mounts, "What they ride, if anything.")
+weapon = choose(
+    table,
+    "weapon",
+    kit.weapons,
+    "Their main hand weapon. Add others on Kit.",
+    aliases=["melee weapon", "hand weapon", "main weapon", "primary weapon"],
+)
+second_weapon = choose(
+    table,
+    "second_weapon",
+    kit.weapons,
+    "Another hand weapon, if any.",
+    aliases=["secondary weapon", "sidearm"],
+)
+missile = choose(
+    table,
+    "missile",
+    kit.missiles,
+    "What they shoot or throw, if anything.",
+    aliases=["ranged"],
+    hinted_by="(?:long|cross|short)? ?bows?",
+)
+mount = choose(
+    table, "mount", kit.mounts, "What they ride, if anything.", hinted_by="mounted|horses?|cavalry"
+)
 artillery = table.number("artillery", WHOLE, "Ballistae, breath weapons and magical engines; not catapults.")
 typed_ac = table.number(
     "ac", AC, "Leave blank to use their armour and shield. Descending.", BLANK, aliases=["ac (descending)"]

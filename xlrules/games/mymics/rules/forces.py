@@ -25,12 +25,22 @@ from xlrules.engine.tables import OtherHeading
 from xlrules.engine.totals import Totals
 from xlrules.games.mymics.rules import contingents as parts
 from xlrules.games.mymics.rules import false_troops
-from xlrules.games.war_machine.rules.fields import AC
+from xlrules.games.war_machine.rules.fields import (
+    AC,
+    ARCHERS,
+    CLERICS,
+    DUTY,
+    MAGES,
+    RIDERS,
+    SERGEANTS,
+    TRAINING,
+)
 from xlrules.model import notations
 from xlrules.model.system import commander_and_side
 
 table, listing = parts.forces, parts.force_names
 _SKILL, _MONTHS = decimal(0, 100), replace(decimal(0, 12), notation=notations.MONTHS)
+_CASTERS, _PIKES = f"{MAGES}|casters", "pike(?:s|men)|spear(?:s|men)|halberdiers"
 totals = Totals(parts.force)
 listed_troops = table.step("listed_troops", totals.of("troops", parts.troops), WHOLE)
 listed_officers = table.step("listed_officers", totals.of("officers", parts.officers), WHOLE)
@@ -69,7 +79,7 @@ officers = _filled("officers", WHOLE, "How many officers. Blank or 0 means enoug
 
 table.section = "Leader"
 leader_level = table.number("leader_level", notations.LEADER_LEVEL, "The leader's level.", required=True)
-tactics = table.number("tactics", _SKILL, "The leader's Tactics skill.", aliases=["tac"])
+tactics = table.number("tactics", _SKILL, "The leader's Tactics skill.", aliases=["tac", "military tactics"])
 leadership = table.number("leadership", _SKILL, "The leader's Leadership skill.", aliases=["ldr"])
 different_class = table.flag("different_class", "Yes if most troops are not of the leader's class or race.")
 
@@ -79,6 +89,7 @@ officer_level = _filled(
     notations.LEVEL,
     "The officers' average level.",
     _average("officer_level", parts.level, parts.officers, listed_officers),
+    hinted_by=SERGEANTS,
 )
 troop_level = _filled(
     "troop_level",
@@ -100,7 +111,7 @@ def _months(name: str, help: str, kind: Kind = _MONTHS, **more: Any) -> NumberCo
     return table.step(f"{name}_or_zero", typed.otherwise(0), kind)
 
 
-months_trained = _months("months_trained", "Months of training in the last year.")
+months_trained = _months("months_trained", "Months of training in the last year.", hinted_by=TRAINING)
 months_with_leader = _months(
     "months_with_leader",
     "Months of training with this leader.",
@@ -110,12 +121,14 @@ months_on_duty = _months(
     "months_on_duty",
     "Months on active duty in the last year.",
     aliases=["months duty", "months active", "months active duty", "months on active duty"],
+    hinted_by=DUTY,
 )
 months_prior = _months(
     "months_prior",
     "Months trained together in the four years before.",
     replace(_MONTHS, highest=48),
     aliases=["previous months", "prior training", "months prior training"],
+    hinted_by="years prior|prior years",
 )
 _months_given = any_of(typed.given for typed in _typed_months)
 printed_training = table.number(
@@ -123,17 +136,24 @@ printed_training = table.number(
     decimal(0, 1000),
     "A book's Training Factor. It stands in while all the months are blank, and replacements reduce it.",
     BLANK,
+    hinted_by=TRAINING,
 )
 uses_printed_training = ~_months_given & (printed_training.otherwise(0) > 0)
 replacements = table.number(
-    "replacements", SHARE, "The share that has not trained with the unit.", aliases=["new recruits"]
+    "replacements",
+    SHARE,
+    "The share that has not trained with the unit.",
+    aliases=["new recruits"],
+    hinted_by="(?:green|raw) (?:recruits|troops)",
 )
 
 table.section = "Equipment"
 weapon_quality = choose(
     table,
     "weapon_quality",
-    fixed_listing("qualities", {"poor": "", "average": "normal", "superior": "good; excellent; exceptional"}),
+    fixed_listing(
+        "qualities", {"poor": "", "average": "normal; avg", "superior": "good; excellent; exceptional"}
+    ),
     "Blank means average. Superior weapons cost at least double.",
     "average",
 )
@@ -187,6 +207,7 @@ low_casters = _share(
     "with combat spells of up to 3rd level",
     parts.low_caster,
     aliases=["low level casters"],
+    hinted_by=_CASTERS,
 )
 high_casters = _share(
     "high_casters",
@@ -194,8 +215,9 @@ high_casters = _share(
     "with combat spells of 4th level and up",
     parts.high_caster,
     aliases=["high level casters"],
+    hinted_by=_CASTERS,
 )
-healers = _share("healers", "force", "with healing spells", parts.healer)
+healers = _share("healers", "force", "with healing spells", parts.healer, hinted_by=CLERICS)
 flying = _share("flying", "force", "that can fly", parts.flying, aliases=["fliers", "flyers"])
 
 table.section = "Troop types"
@@ -205,20 +227,25 @@ cavalry = _share(
     "on horses or pegasi, other than heavy cavalry",
     parts.cavalry,
     aliases=["light cavalry"],
+    hinted_by=RIDERS,
 )
 heavy_cavalry = _share(
     "heavy_cavalry",
     "troops",
     "on barded warhorses, with lance, shield and AC 4 or lower",
     parts.heavy_cavalry,
+    hinted_by=RIDERS,
 )
-large_mounts = _share("large_mounts", "troops", "on griffons, elephants and the like", parts.large_mount)
+large_mounts = _share(
+    "large_mounts", "troops", "on griffons, elephants and the like", parts.large_mount, hinted_by=RIDERS
+)
 short_missiles = _share(
     "short_missiles",
     "troops",
     "who shoot under 120 yards",
     parts.short_missile,
     aliases=["short range missiles"],
+    hinted_by=ARCHERS,
 )
 medium_missiles = _share(
     "medium_missiles",
@@ -226,6 +253,7 @@ medium_missiles = _share(
     "who shoot 120 to 180 yards, or further from the saddle",
     parts.medium_missile,
     aliases=["medium range missiles"],
+    hinted_by=ARCHERS,
 )
 long_missiles = _share(
     "long_missiles",
@@ -233,15 +261,21 @@ long_missiles = _share(
     "who shoot over 180 yards, on foot",
     parts.long_missile,
     aliases=["long range missiles"],
+    hinted_by=ARCHERS,
 )
 set_weapons = _share(
-    "set_weapons", "troops", "with spears or pikes, other than heavy infantry", parts.set_weapon
+    "set_weapons",
+    "troops",
+    "with spears or pikes, other than heavy infantry",
+    parts.set_weapon,
+    hinted_by=_PIKES,
 )
 heavy_infantry = _share(
     "heavy_infantry",
     "troops",
     "on foot with AC 4 or lower, and a shield or two-handed weapon",
     parts.heavy_infantry,
+    hinted_by=_PIKES,
 )
 artillery = _filled(
     "artillery",

@@ -4,6 +4,8 @@ The kinds of mount, missile and weapon follow "Mounted Combat Troops", "Missile 
 in the article. It has no table of AC or movement.
 """
 
+from dataclasses import replace
+
 from xlrules.engine import Listing, choose, fixed_listing
 from xlrules.engine.kinds import decimal
 from xlrules.games.war_machine.rules.fields import AC
@@ -14,8 +16,9 @@ MOVE = decimal(0, 1000)
 _SPARE_ROWS = 8
 
 
-def _kit(name: str, fields: str, *items: tuple[float | str, ...]) -> Listing:
-    return name_fields(editable_list(name, f"name {fields} spellings", *items, spare=_SPARE_ROWS))
+def _kit(name: str, fields: str, *items: tuple[float | str, ...], absences: tuple[str, ...] = ()) -> Listing:
+    listing = name_fields(editable_list(name, f"name {fields} spellings", *items, spare=_SPARE_ROWS))
+    return replace(listing, absences=absences)
 
 
 armour = _kit(
@@ -54,6 +57,7 @@ mounts = _kit(
     ("pegasus", 48, 1, 0, 0, "pegasi; pegasuses; winged horse; flying horse"),
     ("griffon", 30, 1, 1, 0, "griffin; gryphon"),
     ("elephant", 15, 0, 1, 0, "war elephant"),
+    absences=("no", "foot", "on foot", "afoot", "unmounted", "dismounted"),
 )
 mount_move = mounts.table.number("move", MOVE, "Its move with a rider.", required=True)
 mount_flies = mounts.table.flag("flies", "Its riders count as flying.")
@@ -70,6 +74,7 @@ missiles = _kit(
     ("light crossbow", "long", "crossbow"),
     ("heavy crossbow", "long", "arbalest"),
     ("longbow", "long", "composite longbow; war bow; great bow"),
+    absences=("no",),
 )
 missile_range = choose(
     missiles.table,

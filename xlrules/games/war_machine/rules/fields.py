@@ -4,6 +4,7 @@ Source: the War Machine, in TSR's D&D Companion Set and Rules Cyclopedia.
 """
 
 from dataclasses import replace
+from typing import Any
 
 from xlrules.engine import Choice, FlagColumn, NumberColumn, Table, choose, fixed_listing
 from xlrules.engine.kinds import SHARE, decimal, signed, whole
@@ -13,6 +14,14 @@ AC = replace(
     decimal(-20, 10, "AC here is descending, with 9 unarmoured: use 20 minus the 5E AC."),
     notation=notations.DESCENDING_AC,
 )
+# Headings that bear on fields of both games, as patterns for `hinted_by`.
+ARCHERS = "archers|shooters|slingers|(?:long|cross|short)? ?bow(?:s|men)|(?:long|short) range"
+RIDERS = "horses?|horsemen|riders|knights|lancers"
+MAGES = "mages|wizards|magic users"
+CLERICS = "clerics|priests"
+SERGEANTS = "(?:ncos?|sergeants?|sgts?|captains?) level"
+TRAINING = "trained|years trained"
+DUTY = "(?:active |on )?duty"
 _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
 # Its move is a turn's, which is three times that of a round in an encounter.
 _MOVE = replace(
@@ -37,16 +46,16 @@ _NUMBERS = {
     "spellcasters": (SHARE, "The share that can cast spells."),
     "move": (replace(decimal(0, 1000), notation=_MOVE), "The force's average move, in feet a turn."),
 }
-_QUALITIES = fixed_listing("war_machine_qualities", {"average": "normal", "good": "", "excellent": ""})
+_QUALITIES = fixed_listing("war_machine_qualities", {"average": "normal; avg", "good": "", "excellent": ""})
 _NOUNS = {"name_level": "at name level", "missiles": "with a missile weapon"}
 
 
-def number(table: Table, name: str, default: float = 0) -> NumberColumn:
-    return table.number(name, *_NUMBERS[name], default, noun=_NOUNS.get(name, ""))
+def number(table: Table, name: str, default: float = 0, **more: Any) -> NumberColumn:
+    return table.number(name, *_NUMBERS[name], default, noun=_NOUNS.get(name, ""), **more)
 
 
-def demihuman(table: Table) -> FlagColumn:
-    return table.flag("demihuman", "Yes if they are all elves or all dwarves.")
+def demihuman(table: Table, **more: Any) -> FlagColumn:
+    return table.flag("demihuman", "Yes if they are all elves or all dwarves.", **more)
 
 
 def weapon_quality(table: Table, name: str) -> Choice:

@@ -42,10 +42,13 @@ officers = table.number("officers", WHOLE, "How many officers. Blank or 0 means 
 
 table.section = "Leadership"
 leader_level = table.number("leader_level", notations.LEADER_LEVEL, "The leader's level.", required=True)
-leader_modifiers, name_level = map(_number, ("leader_modifiers", "name_level"))
+leader_modifiers = _number("leader_modifiers", aliases=["leader bonuses", "leader mods", "int+wis+cha"])
+name_level = _number("name_level")
 
 table.section = "Experience"
-officer_level = table.number("officer_level", notations.LEVEL, "The officers' average level.")
+officer_level = table.number(
+    "officer_level", notations.LEVEL, "The officers' average level.", hinted_by=fields.SERGEANTS
+)
 troop_level = table.number(
     "troop_level",
     notations.LEVEL,
@@ -53,14 +56,17 @@ troop_level = table.number(
     required=True,
     aliases=["troop hd"],
 )
-victories, routs = map(_number, ("victories", "routs"))
+victories = _number("victories", aliases=["wins", "battles won"])
+routs = _number("routs", aliases=["times routed"])
 
 table.section = "Training"
-weeks_trained, weeks_with_leader = map(_number, ("weeks_trained", "weeks_with_leader"))
+weeks_trained = _number("weeks_trained", hinted_by=f"{fields.TRAINING}|months trained|trained months")
+weeks_with_leader = _number("weeks_with_leader", hinted_by="months with leader")
 months_on_duty = table.number(
     "months_on_duty",
     replace(decimal(0, 120), notation=notations.MONTHS),
     "Months on active duty in the last year.",
+    hinted_by=fields.DUTY,
 )
 
 table.section = "Equipment"
@@ -76,10 +82,15 @@ ac = table.number(
 )
 
 table.section = "Troop types"
-demihuman = fields.demihuman(table)
-special_monsters, mounted, missiles = map(_number, ("special_monsters", "mounted", "missiles"))
+demihuman = fields.demihuman(table, hinted_by="(?:all )?(?:elves|dwarves)")
+special_monsters = _number("special_monsters")
+mounted = _number("mounted", hinted_by=f"{fields.RIDERS}|(?:light |heavy )?cavalry")
+missiles = _number("missiles", hinted_by=fields.ARCHERS)
 long_missiles = table.number(
-    "long_missiles", SHARE, "The share that can shoot 100 feet or more. They count under Missiles too."
+    "long_missiles",
+    SHARE,
+    "The share that can shoot 100 feet or more. They count under Missiles too.",
+    hinted_by=fields.ARCHERS,
 )
 missiles_in_use = table.step("missiles_in_use", largest(missiles, long_missiles), SHARE)
 table.caution(
@@ -87,9 +98,10 @@ table.caution(
     "Long missiles is above Missiles, which includes them, so the higher share is used for both.",
     missiles,
 )
-magical, spellcasters = map(_number, ("magical", "spellcasters"))
+magical = _number("magical")
+spellcasters = _number("spellcasters", aliases=["casters"], hinted_by=f"{fields.MAGES}|{fields.CLERICS}")
 flying = table.number("flying", SHARE, "The share that can fly.", aliases=["fliers", "flyers"])
-move = _number("move")
+move = _number("move", aliases=["mv", "movement"], hinted_by="speed")
 greatest_damage = table.number(
     "greatest_damage",
     whole(0, 1000),
