@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.support import grid, results
 from xlrules.errors import XlrulesError
 from xlrules.games import load_system
+from xlrules.games.battlesystem.rules.profiles import profile_of
 from xlrules.rosters.files.delimited import delimited_grid
 from xlrules.rosters.grid import Grid, Unreadable
 from xlrules.rosters.locate import rows as body
@@ -17,6 +18,7 @@ from xlrules.rosters.locate.headings import meaning
 from xlrules.rosters.options import Options
 from xlrules.rosters.output.listed import records
 from xlrules.rosters.rating import rate
+from xlrules.rosters.sides import unit_at
 
 MYMICS = load_system("mymics")
 LEGION = {"name": "Legion", "leader_level": 12, "tactics": 14, "troop_level": 2, "ac": 5}
@@ -215,6 +217,11 @@ def test_a_monster_list_without_attacks():
     roster = from_csv("name,cr,size,ac,hp,speed\nhill-giant,5,Huge,13,105,\naboleth,10,Large,17,135,swim")
     assert [(row["round_damage"], row["problem"]) for row in results(roster)] == [(36, None), (36, None)]
     assert "from the bestiary, on 2 rows" in roster.notices[0]
+
+
+def test_a_size_may_be_only_its_initial():
+    roster = from_csv("name,size,ac,hp,attack_bonus,damage\nBog,L,12,30,4,1d6")
+    assert (profile_of(unit_at(roster, 0)).size, results(roster)[0]["problem"]) == ("large", None)
 
 
 def test_monster_may_be_the_only_name():

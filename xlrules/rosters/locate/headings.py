@@ -54,7 +54,7 @@ _NO = re.compile(r"(?<![a-z])no(?![a-z]|\.|[\W_]*of(?![a-z]))", re.IGNORECASE)
 _LESS_THAN = re.compile(r"[<≤]=?\s*\d")
 # A heading that speaks of a head count, as "Number of veterans" and "# Mounted" do.
 COUNTING = re.compile(r"#|(?<![a-z])(?:number|num|no|nr)(?![a-z])", re.IGNORECASE)
-_CREATURE_SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+_CREATURE_SIZE = re.compile(r"tiny|small|medium|large|huge|gargantuan|[tsmlhg]$")
 
 
 def squashed(heading: str) -> str:
@@ -305,11 +305,11 @@ def wired_source(grid: Grid, table: Table) -> Source:
 
 
 def holds_creature_sizes(source: Source, index: int) -> bool:
-    """Whether a "Size" column holds words such as Medium, and so is not a head count."""
+    """Whether a "Size" column holds words such as Medium, or their initials, and so is not a head count."""
     if tidy(source.headings[index]).lower() != "size":
         return False
     below = source.grid.rows[source.heading_row + 1 : source.heading_row + 6]
-    return any(tidy(row[index]).lower().startswith(_CREATURE_SIZES) for row in below)
+    return any(_CREATURE_SIZE.match(tidy(row[index]).lower()) for row in below)
 
 
 def plausible_source(grid: Grid, tables: Sequence[Table]) -> Source | None:

@@ -221,7 +221,7 @@ def test_damage_that_needs_no_roll_is_quoted_when_it_is_left_out():
     assert "(2d4) force" in row(actions=[dart])["notices"]
 
 
-def test_a_listed_spell_with_damage_of_its_own_is_quoted():
+def test_a_listed_spell_with_damage_of_its_own_shares_the_slots():
     prose = (
         "Each creature in a 20-foot radius makes a DC 14 Dexterity saving throw, taking 6d6 poison damage."
     )
@@ -229,8 +229,8 @@ def test_a_listed_spell_with_damage_of_its_own_is_quoted():
         "Spellcasting", "It can cast these spells (spell save DC 14):\n3rd level (2 slots): venom ball"
     )
     cells = row(spells, actions=[Entry("Venom Ball (3rd-Level; V, S)", prose)])
-    assert cells["traits"] == "Venom Ball"
-    assert "6d6 poison" in cells["notices"]
+    assert cells["traits"] == "Venom Ball (sharing its slots)"
+    assert cells["area"].startswith("Venom Ball 6d6 poison, 20-foot sphere") and "2 uses" in cells["area"]
 
 
 def test_the_first_of_the_following_types_is_used():

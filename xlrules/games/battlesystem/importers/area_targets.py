@@ -46,8 +46,9 @@ _EDGE = re.compile(
 _ASIDE = re.compile(r"\bha(?:s|ve) (?:dis)?advantage on\b|\bto ignore the\b")
 # A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
 _GOES_ON = re.compile(rf", (?=(?!{TYPE}|taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
+_SEVERAL_AREAS = re.compile(r"\b(?:cones|lines|spheres|cubes|cylinders|(?<!hit )points)\b")
 _MORE_OR_LESS = re.compile(
-    r"\b(?:cones|lines|spheres|cubes|cylinders|points|each|every|per|twice|times|again|second|another|more|both"
+    rf"{_SEVERAL_AREAS.pattern}|\b(?:each|every|per|twice|times|again|second|another|more|both"
     r"|long as|unless|only|provided|after|must|can't|once|expends|costs?)\b"
 )
 _NARROWS = re.compile(
@@ -72,8 +73,9 @@ _PLACING = re.compile(
     rf"|(?:area )?of ground(?: (?:{_SEEN}|{_WITHIN}))+|in an area up to {_FAR} away from {_IT}"
     rf"|(?:centered|centred|originating|emanating) (?:on|upon|from) {_IT}|{_SEEN}|{_FAR} (?:high|tall)"
     rf"|(?:other than|except|around|in front of|(?:but )?not including) {_IT}(?= must| makes?| in| within|$)"
-    rf"|{_INSIDE} (?:the |that |this )?(?:(?:affected )?area(?: of effect)?|cone|line(?! of sight)|sphere|cube"
-    r"|cylinder|radius|its path|it(?= must| makes?| takes?))|(?:nearby|surrounding) creatures|as an action"
+    rf"|{_INSIDE} (?:the |that |this )?(?:(?:affected |(?<=the )[a-z']+s )?area(?: of effect)?|cone"
+    r"|line(?! of sight)|sphere|cube|cylinder|radius|its path|it(?= must| makes?| takes?))"
+    r"|(?:nearby|surrounding) creatures|as an action"
     r"|can use (?:an|its|his|her) action(?: on (?:its|his|her) turn)? to|^unless it is blinded"
     r"|(?<=it )can target(?= one| an? | up)|(?<=^the )creature targets(?= one| an? )"
     rf"|chooses(?: {TYPE})+ or {TYPE} damage and|when it lands|spreading around corners"
@@ -83,7 +85,7 @@ _PLACING = re.compile(
     r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or objects?|in a straight line"
     r"|(?:provided that|if) it isn't in sunlight"
     r"|while chanting|while(?= targeting)|while touching (?:natural |the )?ground"
-    r"|when (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?|(?<=point) for 1 minute"
+    r"|when (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?"
     r"|directly beneath it"
     r"|in (?:its|it|the) space (?:and|or)(?= within)"
     r"|and each object that isn't being worn or carried)\b"
@@ -185,7 +187,8 @@ def account_for_targets(
 ) -> list[str]:
     """Uses each sentence before the damage that says no more than the shape does, and doubts the others."""
     left_out = []
-    if shape == Shape(TARGETS, 1) and _OWN_SPACE.search(passage.text, 0, damage):
+    in_a_space = _OWN_SPACE.search(passage.text, 0, damage)
+    if shape == Shape(TARGETS, 1) and in_a_space and not _ONE.search(passage.text, 0, in_a_space.start()):
         left_out.append("more targets")
     for start, end in passage.sentences(damage):
         sentence = passage.text[start:end]
@@ -215,7 +218,8 @@ def account_for_targets(
             gives_only_count = end < damage and shape.form == TARGETS and not _NARROWS.search(sentence)
             if (gives_only_shape or gives_only_count) and _has_one_plain_shape(sentence, shape):
                 continue
-            if end == damage or "*" in words or shape_in(sentence) or saves_in(sentence):
+            gives_a_figure = shape_in(sentence) or saves_in(sentence) or _SEVERAL_AREAS.search(sentence)
+            if end == damage or "*" in words or gives_a_figure:
                 passage.doubt(start)
             continue
         passage.name_effects(start, end)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.area_targets import account_for_targets, shape_in
+from xlrules.games.battlesystem.importers.area_wording import in_usual_order
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
@@ -53,6 +54,8 @@ _ONLY_AT_TIMES = re.compile(
     r"|must be [a-z ]+ to use this|to use this,? (?:\w+ ){0,3}must|can't use [a-z ]+ unless)\b"
 )
 _LIST_OF_TYPES = re.compile(rf"\b{TYPE}(?=(?:, {TYPE})*,? or {TYPE})")
+# A type of damage after these words is that of a defence, such as a web's.
+_A_DEFENCE = re.compile("immun|resist|vulnerab")
 _SO_MANY_USES = re.compile(
     rf"can use this \w+ (?P<count>{'|'.join(CARDINALS)}) times"
     r"|(?:\(but )?can't (?:do (?:this|so)|use (?:it|this \w+)) again until \w+ finishes a (?:short or )?long rest\)?"
@@ -66,7 +69,6 @@ _NO_OBSTACLE = re.compile(
     r"|\bif (?:underground|indoors|outdoors)|\bwhile (?:chanting|targeting|touching (?:natural |the )?ground)"
     rf"|{_HOLDS_NOBODY.pattern}"
     # An area that lasts deals its first damage as it appears.
-    r"|(?:\bfor 1 minute|\buntil the (?:start|end) of [a-z' ]+ next turn)(?=\. [^.]* when (?:it|the [a-z]+) appears)"
     r"|\bwhen (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?"
 )
 _OFFERS_A_CHOICE = re.compile(
@@ -128,7 +130,7 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
     limit = limit_in(ONCE_A_TURN.sub("", entry.name))
     if limit.is_other or not limit.allows(form) or not re.search(r"\d", entry.text):
         return None
-    text, name = plain(entry.text), short_name(entry.name)
+    text, name = in_usual_order(plain(entry.text), owner), short_name(entry.name)
     if limit.forms and not form:
         remarks.left_out.append(f"{name} (only in one form)")
     groups = added_together(text, rolls_in(text))
@@ -155,7 +157,8 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
     if not shape:
         raise XlrulesError("Its area or targets were not understood.")
     # A breath whose type varies lists the types before or after its dice.
-    if listed := _LIST_OF_TYPES.search(text, 0, start) or re.search(rf"\b{TYPE}", text[end:]):
+    after = _A_DEFENCE.split(text[end:])[0]
+    if listed := _LIST_OF_TYPES.search(text, 0, start) or re.search(rf"\b{TYPE}", after):
         rolls = [roll if roll.type else replace(roll, type=listed[0], has_choice=True) for roll in rolls]
     damage = Damage(tuple(roll.part() for roll in rolls))
     stated = _SO_MANY_USES.search(text)

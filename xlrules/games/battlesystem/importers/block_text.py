@@ -43,7 +43,7 @@ _LABELS = (
 )
 # Other publishers' and DMs' own labels. Sentences use these words too, so they must open a line with no full stop.
 _RARER_LABELS = (
-    r"Movement|(?:Damage|Condition)\s(?:Res|Imm|Vuln)(?=\.)|XP|PB"
+    r"Movement|(?:Damage|Condition)\s(?:Res|Imm|Vuln)(?=\.)|XP|PB|(?:D[RIV]|CI)(?=:)"
     r"|(?:Saving\sThrow(?:\sProficiencies)?|Resist(?:s|ant)?|Immune|Vulnerable|Weak(?:ness(?:es)?)?)"
     r"(?:\sto(?=:))?(?!\sto\b|[^\n]*\.)"
 )

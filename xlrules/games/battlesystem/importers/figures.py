@@ -8,6 +8,7 @@ from xlrules.engine.dice import lowered
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
+from xlrules.games.battlesystem.importers.values import SIZE_OF_LETTER
 from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import Remarks, forms_in
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, parse_defences
@@ -30,7 +31,10 @@ _DEFENCE_SPELLINGS = {
     rf"\b{_RARE_METAL} or (?=silvered)|(?<=silvered) or {_RARE_METAL}": "",
     rf" (?:not made (?:with|w/)|that aren't(?: made (?:of|with))?) ?{_RARE_METAL}(?: weapons)?": "",
     r"^(piercing|slashing|bludgeoning) weapons that are nonmagical": r"\1 from nonmagical attacks",
-    r"\(granted by [^()]*\)": "",
+    r"\((?:granted by [^()]*|from stoneskin)\)": "",
+    r"\bnon magical\b": "nonmagical",
+    r" condition immunities ": "; ",
+    r"(?<=aren't adamantine) or silvered": "; except silvered weapons",
     r"\bnon-?magic(?:al)? ((?:bludgeoning|piercing|slashing|and|[, ])+) attacks": r"\1 from nonmagical attacks",
     r"\bnonmagical/non-?silver(?:ed)? weapons": "nonmagical attacks that aren't silvered",
     r"(?<=slashing) from (?:weapons|attacks)$": "",
@@ -47,7 +51,7 @@ _OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))|^\d+ \d+\b
 _OTHER_AC = re.compile(r"(?s)\d+\b(.*(?:(?<![-+\d])\d\d\b|\d (?:when|while|if|against|vs)\b).*)")
 # All that a speed may say without a notice. No rule uses a burrowing, climbing or swimming speed.
 _SPEED_WORDS = re.compile(
-    r"(?:walk|burrow|climb|swimm?|hover)(?:ing|s)?|speed|f(?:ee)?t|m(?:et(?:re|er)s)?\b|and|can|true|false|[\W\d]"
+    r"(?:walk|bur(?:row)?|climb|swimm?|hover)(?:ing|s)?|speed|f(?:ee)?t|m(?:et(?:re|er)s)?\b|and|can|true|false|[\W\d]"
 )
 # A word and then a number in the bracket, as in "(then 100 more)".
 _MORE_HIT_POINTS = re.compile(r"\d+ ?\([^()]*[a-z]{3}:? \d+\b")
@@ -108,23 +112,28 @@ def _quote_remarks(block: StatBlock, remarks: Remarks) -> None:
         remarks.unused("AC", " ".join(other[1].split()))
     if BEARS_ON_A_FIGHT.search(block.hp) or _MORE_HIT_POINTS.match(block.hp):
         remarks.partly_used("hit points", block.hp)
-    speed = _FLYING_SPEED.sub("", block.speed)
-    if BEARS_ON_A_FIGHT.search(speed) or ("form" not in speed and _SPEED_WORDS.sub("", speed.lower())):
+    speed = _FLYING_SPEED.sub("", block.speed).lower()
+    if BEARS_ON_A_FIGHT.search(speed):
         remarks.partly_used("speed", block.speed)
+    elif "form" not in speed and _SPEED_WORDS.sub("", speed):
+        # As with an AC, the figure before a bracket is the usual one. A limit on flight leaves that in doubt.
+        is_sure = not (_SPEED_WORDS.sub("", re.sub(r"\([^()]*\)", "", speed)) or flies_at_times(block.speed))
+        (remarks.unused if is_sure else remarks.partly_used)("speed", block.speed)
     if re.search(r"\w", block.size) and not size_in(block.size):
         remarks.notices.append(f"its size, {quoted(block.size)}, was not understood, and is left blank.")
 
 
 def size_in(text: str) -> str:
     """Level Up's largest monsters are titanic, which counts as the largest size that has a rule."""
-    size = re.search(rf"\b{SIZE}\b", text.lower().replace("titanic", "gargantuan"))
+    words = SIZE_OF_LETTER.get(text.strip().upper(), text).lower()
+    size = re.search(rf"\b{SIZE}\b", words.replace("titanic", "gargantuan"))
     return size[0] if size else ""
 
 
 def flies_at_times(speed: str) -> bool:
     """Whether its flying speed has a proviso, such as "(owl form only)"."""
-    flight = re.search(r"\bfly(?:ing)?:? ?\d+([^,;]*)", speed, re.I)
-    return bool(flight and re.search(r"\b(?:only|forms?|while|when|if|in|with)\b", flight[1]))
+    flight = re.search(r"\bfly(?:ing)?:? ?\d+((?:\([^()]*\)|[^,;])*)", speed, re.I)
+    return bool(flight and re.search(r"\b(?:only|forms?|while|when|if|in|with|requires|see)\b", flight[1]))
 
 
 def modifier(score: int) -> int:

@@ -189,7 +189,9 @@ def _speed(speed: Any) -> str:
     if not isinstance(speed, dict):
         return _line(speed)
     ways = {str(way).lower(): as_text(feet) for way, feet in speed.items() if feet and way != "unit"}
-    return ", ".join([ways.pop("walk", "0"), *(f"{way} {feet}" for way, feet in ways.items() if feet)])
+    notes = ways.pop("notes", "")
+    speeds = ", ".join([ways.pop("walk", "0"), *(f"{way} {feet}" for way, feet in ways.items() if feet)])
+    return f"{speeds} ({notes})" if notes else speeds
 
 
 def _saves(record: Record) -> dict[str, int]:

@@ -25,9 +25,9 @@ FIGHTING_LINES = (*DEFENCES, "defences", "saves", "fly")
 _ABILITY = "|".join([*ABILITY_NAMES.values(), *ABILITIES]).lower()
 # What each label means. A label is matched in lower case, with nothing but its letters.
 _MEANINGS = {
-    "resistances": r"(?:damage|dmg)?res(?:ist(?:s|ant|ances?)?)?(?:to)?",
-    "immunities": r"(?:(?:damage|dmg)(?:(?:and)?condition)?)?imm(?:une|unity|unities)?(?:to)?",
-    "vulnerabilities": r"(?:damage|dmg)?(?:vuln(?:erable|erability|erabilities)?|weak(?:ness(?:es)?)?)(?:to)?",
+    "resistances": r"(?:damage|dmg)?res(?:ist(?:s|ant|ances?)?)?(?:to)?|dr",
+    "immunities": r"(?:(?:damage|dmg)(?:(?:and)?condition)?)?imm(?:une|unity|unities)?(?:to)?|di",
+    "vulnerabilities": r"(?:damage|dmg)?(?:vuln(?:erable|erability|erabilities)?|weak(?:ness(?:es)?)?)(?:to)?|dv",
     "defences": r"defen[cs]es?|wri",
     "saves": r"sav(?:es?|(?:ing)?throws?)(?:proficiencies)?",
     "save": rf"(?:{_ABILITY})sav(?:e|ingthrow)",
@@ -37,7 +37,7 @@ _MEANINGS = {
     "size": r"(?:creature)?size",
     "cr": r"cr|challenge(?:rating)?",
     NO_FIGURE: r"notes?|skill\w*|senses|languages?\w*|gear|init(?:iative)?\w*|prof(?:iciency)?(?:bonus)?|pb|xp"
-    r"|experience\w*|cond(?:ition)?imm\w*|(?:creature|monster|sub)?(?:type|race|category|group)"
+    r"|experience\w*|cond(?:ition)?imm\w*|ci|(?:creature|monster|sub)?(?:type|race|category|group)"
     r"|align(?:ment)?|passive\w*|perception|(?:swim|climb|burrow)(?:speed)?|hover"
     r"|\w*(?:vision|sight|sense|telepathy)(?:range)?",
     LORE: r"(?:monster)?tags?|environment\w*|habitats?|treasure|source\w*|pages?(?:no)?|book|desc(?:ription)?"
@@ -54,6 +54,8 @@ BEARS_ON_A_FIGHT = re.compile(
     r"|hits?(?! (?:points?|dice))|rounds?|magic|hurts?|silvered|adamantine"
     r"|pack tactics|fortitude|reckless|relentless|martial advantage)\b"
 )
+# In a creature's type, such as "giant (fire giant)", a type of damage is only part of a name.
+_KIND_BY_DAMAGE = re.compile(rf"(?i)\b{TYPE} (?:giant|genasi)\b")
 _OPENING_WORDS = re.compile(rf"(?i)([a-z][a-z. ]{{1,30}}?)(?:: ?| (?=\d|(?:{_ABILITY}) [-+]))")
 _SIZE = re.compile("|".join(SIZE_OF_LETTER.values()), re.I)
 _ONE_SAVE = re.compile(rf"(?i)\b(?:{_ABILITY})\b[.: ]{{0,3}}\W? ?\d+")
@@ -136,7 +138,7 @@ def _changes(block: StatBlock, label: str, words: str, remarks: Remarks) -> dict
     if meaning == LORE:
         for sentence in defences_in(words):
             remarks.unused("description", sentence)
-    elif meaning not in (NO_FIGURE, "cr", "size") or BEARS_ON_A_FIGHT.search(words):
+    elif meaning not in (NO_FIGURE, "cr", "size") or BEARS_ON_A_FIGHT.search(_KIND_BY_DAMAGE.sub("", words)):
         quote(remarks, "stat block", f"{label}: {words}" if label else words)
     return {"cr": block.cr or words} if meaning == "cr" else {}
 

@@ -1,11 +1,12 @@
-"""An action in which a monster runs through its enemies is a line, as wide as the monster."""
+"""Areas that take their size from the monster: a run through its enemies is a line, and its own space a square."""
 
 import re
 from dataclasses import replace
 
 from xlrules.games.battlesystem.importers.figures import size_in, walking_speed
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
-from xlrules.games.battlesystem.importers.wording import plain
+from xlrules.games.battlesystem.importers.vocabulary import words_in
+from xlrules.games.battlesystem.importers.wording import plain, saves_in
 
 # The side of a creature's space in feet, from the SRD. Smaller creatures have 5.
 _WIDTHS = {"large": 10, "huge": 15, "gargantuan": 20}
@@ -14,42 +15,61 @@ _RUNS = (
     r"(?: in (?:a )?straight line)?(?: without provoking opportunity attacks)?"
 )
 _PASSES_THROUGH = (
-    r"(?:,? and|\. (?:during this move(?:ment)?, )?(?:it|the [a-z]+)) can "
-    r"(?:move through (?:the )?spaces? of (?P<whose>[a-z ]+)|enter creatures' spaces during this move)"
+    r"(?:,? and|\. (?:during this move(?:ment)?,? )?(?:it|the [a-z]+)) can (?:move through|pass through|enter)"
+    r" (?:(?:the )?spaces? of )?(?P<whose>[a-z' ]+)"
 )
+_ENTERS = r"(?:it|the [a-z ]+) (?:enters|moves through)"
 _THOSE_IN_ITS_WAY = (
-    r"(?:during this move(?:ment)?, )?(?:(?:the )?(?:first|1st) time|each time|when) (?:it|the [a-z ]+) enters"
-    r" (?:a )?creature's space(?: for the first time)?(?: during this move(?:ment)?)?,?(?: that| the)? creature"
-    r"|each of these creatures|each creature whose space (?:it|the [a-z]+) enters(?: during this [a-z]+)?"
+    rf"(?:during this move(?:ment)?, )?(?:(?:the )?(?:first|1st) time|each time|when(?:ever)?) {_ENTERS}"
+    r" (?:an?(?:other)? )?creature'?s space(?: for the first time)?(?: during this move(?:ment)?)?,?"
+    r"(?: that| the)? (?:creature|target)"
+    rf"|each of these creatures|(?:each|a) creature whose space {_ENTERS}(?: during this [a-z]+)?"
     r"|each creature in (?:its|the) path(?: where the [a-z]+ moves)?"
 )
 _PATH = re.compile(
     rf"{_RUNS}(?:{_PASSES_THROUGH})?\. (?:this move(?:ment)? doesn't provoke opportunity attacks\. )?"
-    rf"(?:{_THOSE_IN_ITS_WAY})(?= must| makes| takes|:)"
+    rf"(?:{_THOSE_IN_ITS_WAY})"
+    r"(?:(?= must| makes| takes|:)|(?P<leads_on> is (?:subjected to|targeted once by) the following effect\.))"
+)
+# After another clause, as in "when the wall appears", "its" need not be the monster's.
+_IN_A_SPACE = re.compile(
+    r"(?:^|(?<=\. )|(?<=\d, ))each creature in (?P<whose>its|[a-z' ]{1,40}s)(?: destination)? space"
 )
 
 
-def with_paths_as_lines(block: StatBlock) -> StatBlock:
-    actions = [_as_a_line(entry, block) if " up to " in entry.text else entry for entry in block.actions]
+def with_own_areas(block: StatBlock) -> StatBlock:
+    actions = [_as_a_square(_as_a_line(entry, block), block) for entry in block.actions]
     return block if actions == block.actions else replace(block, actions=actions)
 
 
+def _width(block: StatBlock) -> int:
+    return _WIDTHS.get(size_in(block.size), 5)
+
+
 def _as_a_line(entry: Entry, block: StatBlock) -> Entry:
-    text = plain(entry.text)
+    text = plain(entry.text) if " up to " in entry.text else ""
     path = _PATH.search(text)
     length = path and (path["feet"] or (path[0].startswith("mov") and walking_speed(block.speed)))
     if not (path and length):
         return entry
-    width = _WIDTHS.get(size_in(block.size), 5)
-    line = f"moves in a {length}-foot line that is {width} feet wide"
-    return Entry(
-        entry.name, f"{text[: path.start()]}{line}. {_those_caught(path['whose'] or '')}{text[path.end() :]}"
-    )
+    line = f"moves in a {length}-foot line that is {_width(block)} feet wide"
+    caught = _those_caught(path["whose"] or "") + (" must make a" if path["leads_on"] else "")
+    return Entry(entry.name, f"{text[: path.start()]}{line}. {caught}{text[path.end() :]}")
 
 
 def _those_caught(whose: str) -> str:
     """Keeps any limit on the size of those whose spaces it can enter."""
     if usual := re.search(r"(?:small|medium|large|huge) or smaller", whose):
         return f"each {usual[0]} creature in that line"
-    other = re.search(r"\w+ (?:or|and) smaller|up to \w+|smaller than \w+", whose)
+    other = re.search(r"\w+ (?:or|and) smaller|up to \w+|smaller than \w+|\bif\b.*", whose)
     return f"each creature in that line that is {other[0]}" if other else "each creature in that line"
+
+
+def _as_a_square(entry: Entry, block: StatBlock) -> Entry:
+    text = plain(entry.text) if " space" in entry.text else ""
+    space = _IN_A_SPACE.search(text)
+    is_its_own = space and words_in(space["whose"], block.name) in ("it", "its")
+    if not (space and is_its_own and size_in(block.size) and saves_in(text)):
+        return entry
+    square = f"each creature in a {_width(block)}-foot square"
+    return Entry(entry.name, text[: space.start()] + square + text[space.end() :])

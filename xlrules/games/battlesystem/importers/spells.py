@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from xlrules.engine.dice import Dice
 from xlrules.errors import XlrulesError
+from xlrules.games.battlesystem.importers.figures import challenge, modifier, proficiency
 from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.spell_names import names_in
 from xlrules.games.battlesystem.importers.stat_block import SPELLCASTING, Entry, StatBlock
@@ -21,9 +22,10 @@ from xlrules.games.battlesystem.importers.wording import (
     short_name,
 )
 from xlrules.games.battlesystem.rules import spells as spell_list
-from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS, castings
-from xlrules.games.battlesystem.rules.notation import KnownSpell, Spellcasting
+from xlrules.games.battlesystem.rules.casting import CANTRIP_LEVELS, DC_OVER_BONUS, castings
+from xlrules.games.battlesystem.rules.notation import Area, KnownSpell, Spellcasting
 from xlrules.games.battlesystem.rules.notation.lists import parted
+from xlrules.games.battlesystem.rules.notation.saves import ABILITY
 from xlrules.games.battlesystem.rules.notation.traits import OWN_TERMS
 from xlrules.rosters.files.prose import CARDINALS
 
@@ -83,6 +85,12 @@ _FOOTNOTE = re.compile(
     r"\n\s*[*†]+ ?(?=(?:[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+(?:,| [^:\n]*$))[^*\n]*$)", re.M
 )
 _HIGHEST_LEVEL = 9
+_UNKNOWN_CASTER = StatBlock("", "")
+# A sentence may call its monster by words that are not in its name.
+_SUBJECT = re.compile(
+    r"(?:^|\. )(?:(?:the|an?) )?([a-z'-]+(?: [a-z'-]+){0,2}?)"
+    r"(?:'?s?(?: innate)? spellcasting| (?:can|is|has|knows|casts)\b)"
+)
 # Words that hold a damage spell's name may be another spell's, such as "venomous fireball", if no more than this.
 _MOST_WORDS_IN_A_NAME = 3
 _RULES = spell_list.usual_spells()
@@ -96,14 +104,6 @@ _DAMAGE_SPELL = re.compile(rf"(?<!delayed blast )\b(?:{'|'.join(_DAMAGE_SPELLS)}
 def is_spellcasting(entry: Entry) -> bool:
     name = entry.name.lower()
     return "spellcasting" in name or bool(_OTHER_NAMES.match(name))
-
-
-def name_own_damage(action: Entry, remarks: Remarks) -> None:
-    """The action spells out a listed spell. A fight takes that from the list of damage spells, which may lack it."""
-    name, text = short_name(action.name), plain(action.text)
-    if name.lower() not in _RULES and rolls_in(text):
-        remarks.left_out.append(name)
-        remarks.unused(name, text)
 
 
 def lists_spells(text: str) -> bool:
@@ -138,10 +138,8 @@ def with_lists_joined(traits: list[Entry]) -> list[Entry]:
     return joined
 
 
-def read_spells(
-    entry: Entry, remarks: Remarks, actions: Sequence[Entry] = (), owner: str = ""
-) -> Spellcasting | None:
-    """None if it lists no spells, or can be used only at times. `actions` may spell out some of them."""
+def read_spells(entry: Entry, remarks: Remarks, caster: StatBlock = _UNKNOWN_CASTER) -> Spellcasting | None:
+    """None if it lists no spells, or can be used only at times."""
     # A footnote or another trait starts on a line of its own, with no full stop after the last spell.
     text = re.sub(
         r"\n\W*(?=(?:The|It|These|This|An?) |[A-Z][\w ]*\. |Rituals:|Recharge|\d+ [a-z ]+:|[A-Z]\w+ spell of)",
@@ -174,7 +172,7 @@ def read_spells(
         if "," not in listed and (
             not has_commas or len(listed.partition("(")[0].split()) > _MOST_WORDS_IN_A_NAME
         ):
-            listed = _with_commas(listed, actions)
+            listed = _with_commas(listed, caster.actions)
         bracket = heading["bracket"] or ""
         if not _SLOTS.fullmatch(bracket) or (bracket[:1].isdigit() and int(heading["level"]) in slots):
             unread.append(heading[0])
@@ -204,15 +202,54 @@ def read_spells(
         own.notices.append(
             f"its cantrips are printed at another strength than level {spells.level}, which is used."
         )
+    if spells.dc is spells.bonus is None and _never_cast(spells) and (dc := _usual_dc(text, caster)):
+        spells = replace(spells, dc=dc)
+        own.notices.append(f"its Spellcasting prints no save DC. Its scores and CR give {dc}.")
     if idle := _never_cast(spells):
         own.notices.append(
             f"its Spellcasting lacks the save DC or the slots that it needs to cast {first_few(idle)}."
         )
-    _quote_other_terms(". ".join(unread), spells, owner, own)
+    _quote_other_terms(". ".join(unread), spells, caster.name, own)
     remarks.add(own)
-    differing = {short_name(action.name).lower() for action in actions if _differs(action, spells)}
-    counted = tuple(one for one in spells.known if one.name not in differing)
-    return replace(spells, known=counted) if counted else None
+    return spells
+
+
+def without_own_versions(
+    spells: Spellcasting, actions: Sequence[Entry], areas: Sequence[Area]
+) -> Spellcasting:
+    """Drops each spell that is counted as an area, or that an action spells out with other figures."""
+    own = {area.name.lower() for area in areas}
+    own |= {short_name(action.name).lower() for action in actions if _differs(action, spells)}
+    return replace(spells, known=tuple(one for one in spells.known if one.name not in own))
+
+
+def listed_in(action: Entry, lists: Sequence[Spellcasting]) -> tuple[KnownSpell, Spellcasting] | None:
+    """The spell that the action spells out, and its list."""
+    name = short_name(action.name).lower()
+    return next(((known, one) for one in lists for known in one.known if known.name == name), None)
+
+
+def as_cast(action: Entry, known: KnownSpell, spells: Spellcasting) -> Entry | None:
+    """The action with its spell's uses. None if it deals no damage, or no other than the listed spell does."""
+    rule, limit = _RULES.get(known.name), limit_in(action.name)
+    if not rolls_in(plain(action.text)) or (rule and not _differs(action, spells)):
+        return None
+    if limit.uses or limit.recharge or limit.is_cantrip or (rule and not rule.level and not known.uses):
+        return action
+    stated = _CAST_AT.search(action.name.lower())
+    level = int(stated[1] or stated[2]) if stated else rule and rule.level
+    uses = known.uses or (level and sum(spells.slots[level - 1 :]))
+    bracket = "At Will" if known.at_will else f"{uses}/Day" if uses else "Requires a Slot"
+    return Entry(f"{short_name(action.name)} ({bracket})", action.text)
+
+
+def _usual_dc(text: str, caster: StatBlock) -> int | None:
+    """By the SRD, this is 8 plus its proficiency bonus and its spellcasting ability's modifier."""
+    ability = re.search(rf"(?:ability is|using) ({ABILITY})\b", text)
+    score = caster.scores.get(ability[1][:3]) if ability else None
+    if score is None or challenge(caster.cr) is None or re.search(r"\bdc\b", text):
+        return None
+    return DC_OVER_BONUS + proficiency(caster.cr) + modifier(score)
 
 
 def _never_cast(spells: Spellcasting) -> list[str]:
@@ -225,8 +262,11 @@ def _never_cast(spells: Spellcasting) -> list[str]:
 
 
 def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Remarks) -> None:
-    # The trait may call its monster by a word that is not in its name.
-    names = " ".join([owner, *re.findall(r"^(?:the|an?) ([a-z'-]+(?: [a-z'-]+(?= casts))?)", text)])
+    subjects = [
+        *re.findall(r"^(?:the|an?) ([a-z'-]+)", text),
+        *filter(is_description, _SUBJECT.findall(text)),
+    ]
+    names = " ".join([owner, *subjects])
     used = {spells.dc, spells.bonus, spells.level, len(spells.slots), *spells.slots}
     for sentence in text.split(". "):
         unknown = set(_USUAL_PHRASES.sub("", words_in(sentence, names)).split()) - _USUAL_WORDS

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
@@ -12,15 +13,17 @@ from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT
 from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.misfiled import with_misfiled_entries
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
-from xlrules.games.battlesystem.importers.paths import with_paths_as_lines
+from xlrules.games.battlesystem.importers.paths import with_own_areas
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.spells import (
+    as_cast,
     is_spellcasting,
+    listed_in,
     lists_spells,
-    name_own_damage,
     name_unused_spells,
     read_spells,
     with_lists_joined,
+    without_own_versions,
 )
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.traits import (
@@ -84,12 +87,13 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     """The cells under COLUMNS, and notices of anything that was assumed or not understood."""
     block = with_misfiled_entries(block)
     block = replace(block, traits=with_lists_joined(block.traits))
-    block = with_paths_as_lines(with_stray_actions(with_named_defences(block)))
+    block = with_own_areas(with_stray_actions(with_named_defences(block)))
     fighting = read_actions(block)
     remarks = fighting.remarks
     _quote_unread(block, remarks)
-    spells = _spells(block, fighting, remarks)
-    areas = _areas(fighting, spells, block.name)
+    listed = _spells(block, fighting, remarks)
+    areas = _areas(fighting, listed, block.name)
+    spells = [kept for one in listed if (kept := without_own_versions(one, block.actions, areas)).known]
     legendary = read_legendary(block.legendary_actions, fighting, block.name)
     # An area or a spell is counted in place of the routine, though a Multiattack may allow both.
     counted = {area.name for area in areas} | ({SPELLCASTING} if spells else set())
@@ -144,7 +148,7 @@ def _attack_cells(fighting: Fighting, weapons: Weapons) -> dict[str, Cell]:
 def _spells(block: StatBlock, fighting: Fighting, remarks: Remarks) -> list[Spellcasting]:
     lists = []
     for entry in [*block.spellcasting, *filter(is_spellcasting, block.traits + fighting.other_actions)]:
-        if spells := read_spells(entry, remarks, block.actions, block.name):
+        if spells := read_spells(entry, remarks, block):
             lists.append(spells)
         else:
             remarks.left_out.append(short_name(entry.name) or SPELLCASTING)
@@ -153,13 +157,14 @@ def _spells(block: StatBlock, fighting: Fighting, remarks: Remarks) -> list[Spel
 
 def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> list[Area]:
     """Reads the actions that make no attack roll, and names each that is neither an area nor a listed spell."""
-    known = {spell.name for one in spells for spell in one.known}
-    areas = []
-    for action in fighting.other_actions:
-        if short_name(action.name).lower() in known:
-            name_own_damage(action, fighting.remarks)
-        elif not is_spellcasting(action):
-            areas += read_options(action, fighting.form, fighting.remarks, owner)
+    areas, remarks = [], fighting.remarks
+    for action in filterfalse(is_spellcasting, fighting.other_actions):
+        listed = listed_in(action, spells)
+        if cast := as_cast(action, *listed) if listed else action:
+            read = read_options(cast, fighting.form, remarks, owner)
+            if listed and listed[1].slots and not listed[0].uses:
+                remarks.left_out += [f"{area.name} (sharing its slots)" for area in read if area.uses]
+            areas += read
     return areas
 
 

@@ -90,7 +90,7 @@ _WORDINGS = {
     name: (re.compile(phrases), word_set(f"{_ANY_TRAIT} {words}"), re.compile(needed))
     for name, (phrases, words, needed) in {
         ruled.PACK_TACTICS: (
-            rf"{_NEAR}|adjacent to|(?:at least )?(?:one|1)(?: or more)?",
+            rf"{_NEAR}|adjacent to|(?:at least )?(?:one|1)(?: or more)?|the (?!target|creature)[a-z]+'s(?= allies)",
             f"{_AN_ALLY} gains targeting creatures conscious advantage attack attacks attacking attacker roll"
             " rolls against vs if that when capable",
             "advantage",

@@ -32,9 +32,10 @@ _MARK = "¦"
 
 
 def _size(text: str) -> str:
-    """A stat block goes on with the creature's type, as in "Medium humanoid"."""
-    size = text.lower().split()[0]
-    if size not in SIZES:
+    """A stat block goes on with the creature's type, as in "Medium humanoid". A table may give only "M"."""
+    word = text.lower().split()[0]
+    size = next((size for size in SIZES if word in (size, size[0])), None)
+    if not size:
         raise XlrulesError(f"{quoted(text)} is not a size. Type one of {', '.join(SIZES)}.")
     return size
 

@@ -170,12 +170,15 @@ def _change(monster: Record, field: str, mode: str, change: Record) -> None:
 
 def _with_variables(text: str, monster: Record) -> str:
     text = re.sub(r"<\$(?:title_)?(?:short_)?name\$>", lambda _: as_text(monster.get("name")), text)
-    return re.sub(r"<\$(\w*)(?:\$>)?", lambda variable: _figure(variable[1], monster), text)
+    return re.sub(r"<\$([\w.+]*)(?:\$>)?", lambda variable: _figure(variable[1], monster), text)
 
 
 def _figure(variable: str, monster: Record) -> str:
     """Works out a variable such as "spell_dc__cha". An unknown one raises LookupError or ValueError."""
     kind, ability = variable.split("__")
+    if kind == "damage_avg":  # Such as "damage_avg__2.5+str".
+        mean, ability = ability.split("+")
+        return str(int(float(mean) + modifier(int(monster[ability]))))
     bonus = modifier(int(monster[ability]))
     trained = bonus + proficiency(as_text(at(monster, "cr.cr") or monster["cr"]))
     return {"spell_dc": f"{8 + trained}", "to_hit": f"{trained:+}", "damage_mod": f"{bonus:+}"}[kind]

@@ -1,0 +1,67 @@
+"""Rewords the rarer kinds of area, so that the targets and their first damage come before everything else."""
+
+import re
+
+from xlrules.games.battlesystem.importers.area_targets import shape_in
+from xlrules.games.battlesystem.importers.vocabulary import words_in
+from xlrules.games.battlesystem.importers.wording import rolls_in, saves_in, sentence_start
+
+_THE_AREA = r"(?:it|(?:the|this|that) (?:[a-z']+ )?[a-z]+)"
+_ENTERS = rf"(?:enters|moves into) {_THE_AREA}(?: for the first time(?: on a turn)?)?"
+_STARTS_THERE = rf"starts its turn (?:there|in(?:side)? {_THE_AREA})"
+_STAYS = rf"(?:{_ENTERS} or {_STARTS_THERE}|{_STARTS_THERE}(?: or {_ENTERS})?)"
+# Those who are in such an area when it appears cannot leave it before their turns start.
+_THOSE_WHO_STAY = re.compile(
+    rf"\bwhen(?:ever)? a creature(?: other than the [a-z ]+?)? {_STAYS}, (?:it|th(?:e|at) creature)(?= must| takes)"
+    rf"|\b(?:each|any|a) creature that {_STAYS}(?= must| makes| takes|\. failure)"
+)
+_APPEARS = re.compile(r"\bwhen (?:it|the [a-z]+) appears\b")
+_LASTS = r"(?:lasts|remains|lingers|persists)\b"
+_HOW_LONG = re.compile(
+    rf"(?:,? (?:which|that|and|but) {_LASTS}| for \d+ minutes?\b| until the (?:start|end) of\b)(?:(?!\d+-foot).)*$"
+)
+_ONLY_DESCRIBES = re.compile(rf"\b(?:{_LASTS}|obscured|difficult terrain)")
+_BEFORE_THE_TARGETS = re.compile(r",? and (?=each creature in that area)")
+_DIAMETER = re.compile(r"\b(\d{0,3}[02468])-foot[- ]diameter(?= sphere)")
+# These lead to damage that needs no save or attack roll.
+_DEALS = re.compile(
+    r", dealing (?=\d)|\. the [a-z ]+ (?:deals (?=\d[^.]* to the target)|hits its target automatically[^.]* for )"
+)
+_UNERRINGLY = re.compile(r" to the target(?:, striking unerringly)?")
+_NEEDS_A_HIT = re.compile(r"\b(?:on a|if \w+|when \w+) hits?\b|\battacks?\b(?! roll required)")
+
+
+def in_usual_order(text: str, owner: str) -> str:
+    """`text` is plain text. What is moved to its end is quoted from there, as any later effect is."""
+    if not (rolls := rolls_in(text)):
+        return text
+    if stays := _THOSE_WHO_STAY.search(text, 0, rolls[0].start):
+        text = f"{text[: stays.start()]}each creature in that area{text[stays.end() :]}"
+        text = _BEFORE_THE_TARGETS.sub(". ", text)
+    text = _DIAMETER.sub(lambda across: f"{int(across[1]) // 2}-foot-radius", text)
+    if saves := saves_in(text):
+        start = sentence_start(text, saves[0].start())
+        first, later = _parted(text[:start], owner, lasts=bool(stays or _APPEARS.search(text)))
+        later += ["later damage to a creature that enters the area or stays in it"] if stays else []
+        return ". ".join([*first, text[start:].rstrip("."), *later]) + "." if later else text
+    if _DEALS.search(text) and not _NEEDS_A_HIT.search(text):
+        return _UNERRINGLY.sub("", _DEALS.sub(". the target takes ", text, count=1))
+    return text
+
+
+def _parted(lead: str, owner: str, lasts: bool) -> tuple[list[str], list[str]]:
+    """Parts the sentences before the save from their asides: harm to the monster, and how long an area lasts."""
+    first, later = [], []
+    for sentence in filter(None, lead.split(". ")):
+        has_shape = shape_in(sentence)
+        # A measure that is not a known shape may be the area's true size.
+        may_last = lasts and (has_shape or " feet" not in sentence)
+        hurts_itself = rolls_in(sentence) and words_in(sentence, owner).startswith("it takes")
+        if hurts_itself or (may_last and not has_shape and _ONLY_DESCRIBES.search(sentence)):
+            later.append(sentence)
+        elif may_last and (how_long := _HOW_LONG.search(sentence)):
+            first.append(sentence[: how_long.start()])
+            later.append(how_long[0].strip(", "))
+        else:
+            first.append(sentence)
+    return first, later
