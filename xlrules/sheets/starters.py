@@ -11,7 +11,7 @@ from xlrules.rosters.output.text import csv_text
 from xlrules.rosters.rating import rate
 from xlrules.sheets.army import army_workbook
 from xlrules.sheets.roster_plan import roster_plan
-from xlrules.xlsx.repacking import repacked
+from xlrules.xlsx.zipping import repacked
 
 # A blank workbook is a download, so it is kept within this size.
 _MOST_BYTES = 800_000

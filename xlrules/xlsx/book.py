@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from xlrules.xlsx.cell_styles import CellStyle, ConditionalStyle, style_sheet
 from xlrules.xlsx.cells import element, escape, quoted_sheet
-from xlrules.xlsx.package import FAST, SMALL
 from xlrules.xlsx.parts import (
     MAIN,
     OFFICE,
@@ -24,6 +23,7 @@ from xlrules.xlsx.parts import (
     write_package,
 )
 from xlrules.xlsx.sheet_writer import SheetWriter
+from xlrules.xlsx.zipping import FAST, SMALL
 
 if TYPE_CHECKING:
     from xlrules.xlsx.features import Features

@@ -23,9 +23,10 @@ from xlrules.xlsx.cells import (
 )
 from xlrules.xlsx.columns import GENERAL, ListColumn
 from xlrules.xlsx.drawings import floating_areas
-from xlrules.xlsx.package import Package, serialise, write_parts
+from xlrules.xlsx.package import Package, serialise
 from xlrules.xlsx.sheet import Row, SheetXml, with_rows
 from xlrules.xlsx.styles import Styles
+from xlrules.xlsx.zipping import write_parts
 
 
 @dataclass

@@ -1,18 +1,14 @@
 """Finding the parts of an .xlsx or .xlsm file, which is a zip of XML."""
 
 import posixpath
-from collections.abc import Iterable
 from functools import cached_property
-from io import BufferedWriter
-from typing import Any, BinaryIO
+from typing import Any
 from urllib.parse import unquote
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 from lxml import etree
 
 Element = Any  # lxml has no type hints
-# Levels of compression. SMALL pays for itself on columns of formulas.
-FAST, SMALL = 1, 5
 
 
 def parse(xml: bytes) -> Element:
@@ -29,14 +25,6 @@ def new_element(beside: Element, tag: str, /, **attributes: object) -> Element:
     return beside.makeelement(
         etree.QName(beside, tag), {key: str(value) for key, value in attributes.items()}
     )
-
-
-def write_parts(file: BinaryIO, parts: Iterable[tuple[str, Iterable[bytes]]], level: int = FAST) -> None:
-    """Zips parts, each given in pieces."""
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=level) as archive:
-        for name, pieces in parts:
-            with BufferedWriter(archive.open(name, "w"), 1 << 20) as part:
-                part.writelines(pieces)
 
 
 def links_part(part: str) -> str:

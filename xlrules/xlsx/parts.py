@@ -7,7 +7,8 @@ from itertools import chain
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from xlrules.xlsx.package import links_part, write_parts
+from xlrules.xlsx.package import links_part
+from xlrules.xlsx.zipping import write_parts
 
 OPEN_XML = "http://schemas.openxmlformats.org"
 OFFICE = "http://schemas.microsoft.com/office"

@@ -10,7 +10,6 @@ from zipfile import ZipFile
 
 from xlrules.xlsx.looks import Looks
 from xlrules.xlsx.package import (
-    SMALL,
     Element,
     Package,
     linked_part,
@@ -18,11 +17,11 @@ from xlrules.xlsx.package import (
     new_element,
     parse,
     serialise,
-    write_parts,
 )
 from xlrules.xlsx.parts import OPEN_XML, RELATIONS
 from xlrules.xlsx.references import Reference, parse_reference
 from xlrules.xlsx.stored_sheet import StoredSheet
+from xlrules.xlsx.zipping import SMALL, write_parts
 
 LINK_ID = f"{{{RELATIONS}}}id"
 _TYPES = "[Content_Types].xml"

@@ -11,10 +11,10 @@ from xlrules.udfs import FUNCTIONS
 from xlrules.upgrade.contents import add_tab, element_list
 from xlrules.xlsx.cells import column_letter, escape
 from xlrules.xlsx.growth import calculate_on_load
-from xlrules.xlsx.package import FAST, Element, new_element
+from xlrules.xlsx.package import Element, new_element
 from xlrules.xlsx.parts import MAIN, OFFICE_TYPES
-from xlrules.xlsx.repacking import with_parts_packed_tightest
 from xlrules.xlsx.stored_book import StoredBook
+from xlrules.xlsx.zipping import FAST, with_parts_packed_tightest
 
 _HELPER = re.compile(rf"{HELPER_PREFIX}(?:\w+_)?\d+", re.IGNORECASE)
 _ONLY_A_CALL = re.compile(rf"_xlfn\.LAMBDA\((?:_xl(?:pm|op)\.\w+, ?)*({_HELPER.pattern})\(", re.IGNORECASE)
