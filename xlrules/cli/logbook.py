@@ -116,7 +116,7 @@ class Logbook:
             return Added(new.save(), added.notices)
 
     def _with_fresh_results(self, added: Added) -> Added:
-        update = updated_workbook(self._read_with(added.data), self.path, added.data)
+        update = updated_workbook(self._read_with(added.data), self.path)
         update.write(file := BytesIO())
         return Added(file.getvalue(), [*added.notices, *update.notices])
 

@@ -61,6 +61,8 @@ class Grid:
     skips_totals: bool = False
     # For an .xlsx or .xlsm, the sheet as it was read, to write results into.
     xml: "SheetXml | None" = None
+    # For a workbook, the whole file as it was read.
+    workbook: bytes = field(default=b"", repr=False)
     hidden: bool = False
     # For a CSV, what it takes to write it back.
     csv: CsvFile | None = None

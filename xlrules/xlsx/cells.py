@@ -156,11 +156,16 @@ def cells_xml(number: int, endings: Sequence[str]) -> str:
 
 
 def run_template(first_column: int, styles: Sequence[int]) -> str:
-    """A format string for cells side by side. It takes their row's number, then each one's ending without a style."""
+    """Cells side by side, for `run_xml` to fill in."""
     return "".join(
-        f'<c r="{column_letter(first_column + place)}{{0}}"{_style(style)}{{{place + 1}}}'
-        for place, style in enumerate(styles)
+        f'<c r="{column_letter(column)}#"{_style(style)}%s'
+        for column, style in enumerate(styles, first_column)
     )
+
+
+def run_xml(template: str, number: int, endings: tuple[str, ...]) -> str:
+    """The cells of a template on one row, numbered as Excel does. The endings have no styles."""
+    return template.replace("#", str(number)) % endings
 
 
 @cache

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import isclose
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 from xlrules.errors import XlrulesError
@@ -16,10 +17,10 @@ from xlrules.xlsx.cells import (
     MAX_COLUMNS,
     Area,
     cell_ending,
-    column_endings,
     column_letter,
     parse_area,
     run_template,
+    run_xml,
 )
 from xlrules.xlsx.columns import GENERAL, ListColumn
 from xlrules.xlsx.drawings import floating_areas
@@ -56,6 +57,7 @@ class Editor:
         self._package, self._styles = package, Styles(package)
         self._parts: dict[str, Iterable[bytes]] = {}
         self._style_like = cache(self._styles.like)
+        self._ending = lru_cache(maxsize=65_536, typed=True)(cell_ending)  # columns repeat their values
         # The new columns that a chart or picture hides, by the name of their sheet.
         self.covered: dict[str, Area] = {}
 
@@ -156,14 +158,13 @@ class Editor:
         self, rows: Iterator[Row], update: ListUpdate, stale: list[_Refresh]
     ) -> Iterator[Row]:
         model = _model_column(update)
-        ending = lru_cache(maxsize=65_536, typed=True)(cell_ending)  # columns repeat their values
         for row in rows:
             if due := [one for one in stale if row.index in one.values]:
                 cells, number = {}, row.index + 1
                 for one in due:
                     style = row.style(one.index) or self._style_like(row.style(model) or 0, one.number_format)
                     start = f'<c r="{column_letter(one.index)}{number}"'
-                    cells[one.index] = start + ending(one.values[row.index], style)
+                    cells[one.index] = start + self._ending(one.values[row.index], style)
                 row.put(cells)
             yield row
 
@@ -171,10 +172,8 @@ class Editor:
         self, rows: Iterator[Row], update: ListUpdate, new: list[ListColumn], first: int
     ) -> Iterator[Row]:
         model, last = _model_column(update), first + len(new) - 1
-        endings = dict(
-            zip(update.rows, zip(*(column_endings(one.values) for one in new), strict=True), strict=True)
-        )
-        endings[update.area.first_row] = tuple(cell_ending(one.heading) for one in new)
+        top, places = update.area.first_row, {row: place for place, row in enumerate(update.rows)}
+        columns, headings = [one.values for one in new], [one.heading for one in new]
 
         @cache
         def template(look: int, is_heading: bool) -> str:
@@ -182,9 +181,10 @@ class Editor:
             return run_template(first, styles)
 
         for row in rows:
-            if row.index in endings:
-                run = template(row.style(model) or 0, row.index == update.area.first_row)
-                row.put_run(first, last, run.format(str(row.index + 1), *endings[row.index]))
+            if (is_heading := row.index == top) or row.index in places:
+                values = headings if is_heading else map(itemgetter(places[row.index]), columns)
+                run = template(row.style(model) or 0, is_heading)
+                row.put_run(first, last, run_xml(run, row.index + 1, tuple(map(self._ending, values))))
             yield row
 
 

@@ -22,9 +22,12 @@ _BATCH_BYTES = 1_000_000
 _VERSION, _DATE = 20, 0x21
 # This flag says that a part's name is in UTF-8.
 _UNICODE_NAME = 0x800
+_PART_MARK, _ENTRY = b"PK\3\4", struct.Struct("<5H3L2H")
 
 
 class _Packed(NamedTuple):
+    """A stretch of a part. The checksum and size are those of the whole part so far."""
+
     content: bytes | bytearray
     checksum: int
     unpacked_size: int
@@ -56,21 +59,21 @@ def _repacked(data: bytes, level: int, tightest: Collection[str] = ()) -> bytes:
     return file.getvalue()
 
 
-def _packed(whole: bytes | bytearray, level: int) -> _Packed:
-    return _Packed(deflate.deflate_compress(whole, level), deflate.crc32(whole), len(whole))
+def _packed(whole: bytes | bytearray, level: int) -> list[_Packed]:
+    return [_Packed(deflate.deflate_compress(whole, level), deflate.crc32(whole), len(whole))]
 
 
-def _packed_in_pieces(pieces: Iterator[bytes], level: int) -> _Packed:
+def _packed_in_pieces(pieces: Iterator[bytes], level: int) -> Iterator[_Packed]:
     batch = _joined(pieces, _MOST_BYTES_AT_ONCE)
     if len(batch) < _MOST_BYTES_AT_ONCE:
-        return _packed(batch, level)
-    packer, content, checksum, size = zlib.compressobj(level, wbits=-zlib.MAX_WBITS), bytearray(), 0, 0
+        yield from _packed(batch, level)
+        return
+    packer, checksum, size = zlib.compressobj(level, wbits=-zlib.MAX_WBITS), 0, 0
     while batch:
-        content += packer.compress(batch)
         checksum, size = deflate.crc32(batch, checksum), size + len(batch)
+        yield _Packed(packer.compress(batch), checksum, size)
         batch = _joined(pieces, _BATCH_BYTES)
-    content += packer.flush()
-    return _Packed(content, checksum, size)
+    yield _Packed(packer.flush(), checksum, size)
 
 
 def _joined(pieces: Iterator[bytes], enough: int) -> bytearray:
@@ -83,15 +86,21 @@ def _joined(pieces: Iterator[bytes], enough: int) -> bytearray:
     return joined
 
 
-def _write_zip(file: BinaryIO, parts: Iterable[tuple[str, _Packed]]) -> None:
-    directory, written = [], 0
-    for part, (content, checksum, size) in parts:
+def _write_zip(file: BinaryIO, parts: Iterable[tuple[str, Iterable[_Packed]]]) -> None:
+    directory, start = [], 0
+    for part, stretches in parts:
         name, flags = part.encode(), 0 if part.isascii() else _UNICODE_NAME
-        entry = struct.pack(
-            "<5H3L2H", _VERSION, flags, ZIP_DEFLATED, 0, _DATE, checksum, len(content), size, len(name), 0
-        )
-        place = struct.pack("<3H2L", 0, 0, 0, 0, written)
+        # A part's header gives its sizes, so it is filled in afterwards.
+        file.seek(start + len(_PART_MARK) + _ENTRY.size + len(name))
+        packed_size = 0
+        for last in stretches:
+            packed_size += file.write(last.content)
+        sizes = packed_size, last.unpacked_size
+        entry = _ENTRY.pack(_VERSION, flags, ZIP_DEFLATED, 0, _DATE, last.checksum, *sizes, len(name), 0)
+        place = struct.pack("<3H2L", 0, 0, 0, 0, start)
         directory.append(b"PK\1\2" + struct.pack("<H", _VERSION) + entry + place + name)
-        written += file.write(b"PK\3\4" + entry + name) + file.write(content)
+        file.seek(start)
+        start += file.write(_PART_MARK + entry + name) + packed_size
+    file.seek(start)
     count, listed = len(directory), file.write(b"".join(directory))
-    file.write(b"PK\5\6" + struct.pack("<4H2LH", 0, 0, count, count, listed, written, 0))
+    file.write(b"PK\5\6" + struct.pack("<4H2LH", 0, 0, count, count, listed, start, 0))

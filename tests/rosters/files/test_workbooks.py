@@ -35,8 +35,16 @@ def altered(suffix, part, old, new):
     return file.getvalue()
 
 
+@pytest.fixture(params=["short", "huge"])
+def each_size(request, monkeypatch):
+    """Has any workbook read as a short one is, and then as a huge one is."""
+    if request.param == "huge":
+        monkeypatch.setattr("xlrules.rosters.files.workbooks._LONG_BYTES", 0)
+        monkeypatch.setattr("xlrules.rosters.files.workbooks._HUGE_BYTES", 0)
+
+
 @pytest.mark.parametrize("suffix", SAVED)
-def test_every_format_reads_the_same(suffix):
+def test_every_format_reads_the_same(suffix, each_size):
     (grid,) = read_grids(SAVED[suffix])  # its Workings sheet is not loaded
     assert grid.rows == [
         ["force", "share", "sum"],
@@ -47,7 +55,15 @@ def test_every_format_reads_the_same(suffix):
     assert (grid.sheet, grid.generated, grid.named("shares")) == ("DM's army", True, [[0.25], [25]])
 
 
-def test_a_formula_with_no_stored_value_is_not_a_blank():
+def test_a_cell_that_calamine_cannot_read_is_told_as_damage(each_size):
+    with ZipFile(BytesIO(made({"A1": 7}))) as source, ZipFile(file := BytesIO(), "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b't="n"', b't="nonsense"'))
+    with pytest.raises(XlrulesError, match="is damaged"):
+        workbook_grids(file.getvalue(), "army.xlsx")
+
+
+def test_a_formula_with_no_stored_value_is_not_a_blank(each_size):
     (grid,) = workbook_grids(made({"B2": "ac", "C3": "=1+1"}), "army.xlsx")
     assert grid.rows == [["", "", ""], ["", "ac", ""], ["", "", UNCALCULATED]]
 

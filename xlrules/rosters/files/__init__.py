@@ -36,7 +36,7 @@ def read_grids(
     if suffix in WORKBOOK_SUFFIXES:
         from xlrules.rosters.files.workbooks import workbook_grids
 
-        grids = workbook_grids(data, file)
+        grids = workbook_grids(data, file, meanwhile=load_importers)
         if any(grid.generated for grid in grids):
             return grids  # without loading the other games
     elif suffix in (".json", *TABLE_SUFFIXES, *TEXT_SUFFIXES, *_claimed_suffixes(load_importers())):

@@ -1,9 +1,11 @@
 """Workbooks: .xlsx, .xlsm, .xls and .ods."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import date, datetime
+from functools import partial
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
@@ -18,13 +20,17 @@ from xlrules.xlsx.cells import Area, parse_area, parse_columns
 
 UNCALCULATED = Unreadable("a formula with no stored value")
 _POOLED = {str, float, date, datetime}
+# A smaller file is read before a thread would have paid for itself.
+_LONG_BYTES = 200_000
+_HUGE_BYTES = 10_000_000
 
 
-def workbook_grids(data: bytes, file: str) -> list[Grid]:
+def workbook_grids(data: bytes, file: str, meanwhile: Callable[[], object] = list) -> list[Grid]:
+    """`meanwhile` is work that a plain roster will need anyway. It is done while a long sheet is being read."""
     if data[:2] != b"PK" and "EncryptedPackage".encode("utf-16-le") in data:
         raise XlrulesError(f"{file} is protected by a password. Save a copy without one.")
     with damage_explained(file):
-        return _grids(data, file)
+        return _grids(data, file, meanwhile)
 
 
 @contextmanager
@@ -41,23 +47,55 @@ def damage_explained(file: str) -> Iterator[None]:
         ) from error
 
 
-def _grids(data: bytes, file: str) -> list[Grid]:
+def _grids(data: bytes, file: str, meanwhile: Callable[[], object]) -> list[Grid]:
     sheets, names = zipped_details(ZipFile(BytesIO(data)), file) if data[:2] == b"PK" else xls_details(data)
-    with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
+    with _opened(data) as book:
         hidden = {one.name for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible}
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
+        if len(data) > _LONG_BYTES and not is_generated(names):
+            load = partial(_on_another_core, load, meanwhile)
         return [
             Grid(
                 file,
                 sheet,
-                _rows(book.get_sheet_by_name(sheet, load_merged_cells=False), details, file),
+                _rows(load(sheet), details, file),
                 percent_rows=details.percent_rows,
                 names=_named_areas(names, sheet),
                 generated=is_generated(names),
                 xml=details.xml,
+                workbook=data,
                 hidden=sheet in hidden,
             )
             for sheet, details in sheets.items()
         ]
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+    """calamine keeps its own copy of any bytes that it is given, so it reads a huge workbook from the disk.
+
+    That is a copy too, since the DM's file may have changed since it was checked.
+    """
+    with ExitStack() as stack:
+        source: BytesIO | Path = BytesIO(data)
+        if len(data) > _HUGE_BYTES:
+            from tempfile import TemporaryDirectory
+
+            source = Path(stack.enter_context(TemporaryDirectory()), "workbook")
+            source.write_bytes(data)
+        yield stack.enter_context(CalamineWorkbook.from_object(source))
+
+
+def _on_another_core(
+    load: Callable[[str], CalamineSheet], meanwhile: Callable[[], object], sheet: str
+) -> CalamineSheet:
+    """Python is free to go on while calamine parses."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        loading = thread.submit(load, sheet)
+        meanwhile()
+        return loading.result()
 
 
 def _rows(sheet: CalamineSheet, details: SheetDetails, file: str) -> list[list[Cell]]:

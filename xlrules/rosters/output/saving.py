@@ -8,11 +8,11 @@ from typing import Any, BinaryIO
 
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files import WORKBOOK_SUFFIXES
-from xlrules.rosters.grid import Cell, Grid
+from xlrules.rosters.grid import Cell
 from xlrules.rosters.locate.result_columns import marked_as_ours
 from xlrules.rosters.output.listed import entries, records, results
 from xlrules.rosters.output.text import json_pieces, records_csv
-from xlrules.rosters.output.updates import sheet_column, updated_csv, updated_workbook
+from xlrules.rosters.output.updates import grid_of, sheet_column, updated_csv, updated_workbook
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.atomic import atomic_write
 from xlrules.xlsx.columns import ListColumn
@@ -40,7 +40,7 @@ def all_records(
 
 def check_in_place(roster: Roster) -> None:
     for path in files_of(roster):
-        if not (_grid(roster, path).csv or _grid(roster, path).xml):
+        if not (grid_of(roster, path).csv or grid_of(roster, path).xml):
             raise XlrulesError(
                 f"Cannot change {path} in place. Use -o FILE.xlsx, or save it as .xlsx or .csv first."
             )
@@ -48,7 +48,7 @@ def check_in_place(roster: Roster) -> None:
 
 def save_in_place(roster: Roster, path: Path, read_at: tuple[int, int]) -> list[str]:
     """Keeps the old file as a backup. `read_at` is its `version` when it was read. Returns what to tell the DM."""
-    is_csv = _grid(roster, path).csv
+    is_csv = grid_of(roster, path).csv
     update = updated_csv(roster, path, in_place=True) if is_csv else updated_workbook(roster, path)
     if not update.changed:
         return [*update.notices, f"{path} is unchanged."]
@@ -98,7 +98,7 @@ def save_as(rosters: Sequence[Roster], output: Path, overwrite: bool) -> list[st
     with atomic_write(output, overwrite) as file:
         if suffix == ".json":
             file.writelines(map(str.encode, json_pieces(all_records(rosters))))
-        elif suffix == ".csv" and not others and _grid(rosters[0], only).csv:
+        elif suffix == ".csv" and not others and grid_of(rosters[0], only).csv:
             update = updated_csv(rosters[0], only, in_place=False)
             update.write(file)
             notices = update.notices
@@ -108,7 +108,7 @@ def save_as(rosters: Sequence[Roster], output: Path, overwrite: bool) -> list[st
                 if "problem" in row:
                     row["problem"] = marked_as_ours(row["problem"])
             file.write(records_csv(rows).encode("utf-8-sig"))
-        elif not others and _grid(rosters[0], only).xml and only.suffix.lower() == suffix:
+        elif not others and grid_of(rosters[0], only).xml and only.suffix.lower() == suffix:
             update = updated_workbook(rosters[0], only)
             update.write(file)
             notices = update.notices
@@ -135,10 +135,6 @@ def save_as(rosters: Sequence[Roster], output: Path, overwrite: bool) -> list[st
             f"{output} has no room for the {' or the '.join(left_out)}. Keep those, or save as .xlsx."
         ]
     return [*notices, f"Saved {output}."]
-
-
-def _grid(roster: Roster, path: Path) -> Grid:
-    return next(source.grid for source in roster.sources if source.grid.file == str(path))
 
 
 def _lists(roster: Roster, named_by_file: bool) -> list[tuple[str, list[ListColumn]]]:

@@ -13,7 +13,7 @@ from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.files import file_contents
 from xlrules.rosters.files.delimited import records_as_saved
 from xlrules.rosters.files.text import BYTE_ORDER_MARK
-from xlrules.rosters.grid import CsvFile
+from xlrules.rosters.grid import CsvFile, Grid
 from xlrules.rosters.locate.defined_names import RESULT_MARK
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.rows import overlong_rows
@@ -38,12 +38,16 @@ def sheet_column(listed: Listed, index: int | None = None) -> ListColumn:
     return ListColumn(listed.heading, listed.values, number_format, index)
 
 
-def updated_workbook(roster: Roster, path: Path, contents: bytes | None = None) -> Update:
+def grid_of(roster: Roster, path: Path) -> Grid:
+    return next(source.grid for source in roster.sources if source.grid.file == str(path))
+
+
+def updated_workbook(roster: Roster, path: Path) -> Update:
     from xlrules.rosters.files.workbooks import damage_explained
     from xlrules.xlsx.edit import Editor, ListUpdate
     from xlrules.xlsx.package import Package
 
-    data, notices = contents or file_contents(path), []
+    data, notices = grid_of(roster, path).workbook, []
     explained = damage_explained(str(path))
     editor = Editor(Package(ZipFile(BytesIO(data))))
     for source, listed, notes in _results_by_source(roster, path):
