@@ -254,6 +254,16 @@ def test_the_tracker_asks_for_each_roll_in_turn():
     ]
 
 
+@pytest.mark.parametrize("rolls", [{}, {"attack_successes": 3, "defence_successes": 2}])
+def test_a_leader_with_no_pools_is_asked_for_them_and_does_not_miss(rolls):
+    untyped = dict.fromkeys(POOLS)
+    (problem,) = tracker({"attacker": "B", "target": "A"} | rolls, second=untyped)["tracker.problem"]
+    assert "Melee pool or Ranged pool on Units" in problem
+    page = match_up(rolls, first=untyped, second=untyped)
+    assert (strike(page, "attack"), page["match_up_outcome.result"][0]) == (["needs a pool on Units"], None)
+    assert page["match_up_outcome.problem"][0] == (problem if rolls else None)
+
+
 def test_the_tracker_carries_health_magnitude_and_order():
     page = tracker(
         flat(4),

@@ -273,7 +273,7 @@ def fight(a: Side, b: Side, sampling: Sampling) -> Outcome:
     everyone = [*a.units, *b.units]
     combatants = _Combatants(everyone, [side.tactic for side in (a, b) for _ in side.units])
     for unit, full in zip(everyone, combatants.full, strict=True):
-        if not unit[units.melee_pool] + unit[units.ranged_pool]:
+        if not unit[units.has_pool]:
             raise XlrulesError(f"{quoted(unit.name)} needs its leader's Melee pool or Ranged pool, for odds.")
         if full > _MOST_STATES:
             raise TooLarge(

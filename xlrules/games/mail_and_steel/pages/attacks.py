@@ -9,6 +9,7 @@ from xlrules.games.mail_and_steel.rules.standing import Standing
 
 KINDS = {"melee": "hand to hand; attack", "ranged": "shoot; missile; shooting"}
 CANNOT = "Its troops lack that kind of attack: see Units."
+NO_POOL = "Type its Melee pool or Ranged pool on Units, under The leader in a fight."
 
 
 def roll_field(table: Table, name: str, **more: str) -> NumberColumn:
@@ -42,7 +43,8 @@ class Exchange:
     def __init__(self, table: Table, attack: AttackPools, attack_roll: Number, defence_roll: Number) -> None:
         self.rolled = table.flag_step(
             "attack_rolled",
-            (attack_roll.given | attack.dice.equals(0))
+            attack.has_pool
+            & (attack_roll.given | attack.dice.equals(0))
             & (defence_roll.given | attack.defence_dice.equals(0)),
         )
         excess = attack.excess(attack_roll.otherwise(0), defence_roll.otherwise(0))

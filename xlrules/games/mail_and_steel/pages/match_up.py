@@ -78,8 +78,9 @@ aftermath = Aftermath(strikes, _target, _levels, _rout_roll)
 
 _NO = "cannot"
 _own_unit = _attacker.unit
+_attack_pool = words(attack.has_pool, pool(attack.dice, attack.added), "needs a pool on Units")
 _figures = [
-    strikes.text_step("attack", words(attack.possible, pool(attack.dice, attack.added), _NO)),
+    strikes.text_step("attack", words(attack.possible, _attack_pool, _NO)),
     attack.difficulty,
     strikes.text_step(
         "damage", words(attack.possible, join(attack.damage, ", at least ", pool(attack.least_dice)), _NO)
@@ -117,6 +118,7 @@ _now = [
 outcome = pair.worked_out("outcome")
 _side = outcome.row
 outcome.check(~attack.possible.at(_side) & _attack_roll.blank_or_at(_side).given, attacks.CANNOT)
+outcome.check(~attack.has_pool.at(_side) & _attack_roll.blank_or_at(_side).given, attacks.NO_POOL)
 _damage_dice = exchange.damage_dice.otherwise(0)
 for _roll, _impossible in {
     "attack": attacks.impossible(_attack_roll, attack.dice),

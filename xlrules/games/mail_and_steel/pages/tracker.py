@@ -131,6 +131,7 @@ _was_out = replace(_target, magnitude=_target.magnitude + _just_lost).beaten
 _was_down = replace(_character, wounds=_character.wounds - _just_wounded).is_down
 table.check(log.target.given & _was_out, "The target is already out of the fight.", log.target.typed)
 table.check(_is_attack & ~attack.possible, attacks.CANNOT, action.typed)
+table.check(_is_attack & ~attack.has_pool, attacks.NO_POOL, log.attacker.typed)
 table.check(amount.given & ~_area & ~_flat, "Amount is only for area damage and flat damage.", amount)
 table.check(
     new_order.given & ~action.is_("new order"), "Pick the action “new order” to change it.", new_order.typed

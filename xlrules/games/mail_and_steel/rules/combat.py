@@ -70,6 +70,7 @@ class AttackPools:
         hidden = when(
             situation.aim > AT_UNIT, units.hiding_penalty(units.drill.at(theirs), target.magnitude, times)
         )
+        self.has_pool = table.flag_step("has_pool", units.has_pool.at(mine))
         pool = by_kind(units.ranged_pool.at(mine), units.melee_pool.at(mine))
         self.dice = table.step("attack_dice", largest(0, pool - attacker.penalty - hidden), WHOLE)
         added = by_kind(

@@ -158,6 +158,7 @@ leader_soak = table.number("leader_soak", whole(0, 60), "The leader's lethal soa
 _health = table.number("health_levels", whole(0, 30), "Counting Incapacitated. Blank means the usual 7.")
 
 health_levels = table.step("health_levels_in_use", when(_health > 0, _health, lists.usual_health), _COUNT)
+has_pool = table.flag_step("has_pool", melee_pool + ranged_pool > 0)
 
 
 def is_solo(heads: Number) -> Condition:
