@@ -15,6 +15,7 @@ from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.reading import example_roster, example_war
 from xlrules.sheets.army import army_workbook
 from xlrules.sheets.cards import cards_workbook
+from xlrules.sheets.starters import blank_file
 
 ROWS_LEFT_OUT = "Some rows will not print. Use Print Selection, or run: xlrules build FILE --in-place"
 
@@ -77,6 +78,15 @@ def test_cards_and_tracker_rows_past_the_last_page_are_announced(tmp_path):
     book.save(path)
     text = squeezed("".join(texts_of(path)))
     assert text.count(squeezed("Some cards will not print")) == text.count(squeezed(ROWS_LEFT_OUT)) == 1
+
+
+def test_a_blank_workbook_prints_the_cards_that_are_typed_into_it(tmp_path):
+    (path := tmp_path / "blank.xlsx").write_bytes(blank_file(load_system("battlesystem"), ".xlsx"))
+    names = ["Orc", "Ogre", "Gnoll", "Goblin", "Kobold", "Bugbear", "Zombie", "Wolf"]
+    rows = [("Units", row, "Name", name) for row, name in enumerate(names, 1)]
+    pages = texts_of(edited(path, tmp_path / "typed.xlsx", rows))
+    cards = squeezed("".join(page for page in pages if "HighestAC" in squeezed(page)))
+    assert all(name in cards for name in names) and "willnotprint" not in cards
 
 
 def test_a_long_roster_prints_every_row_and_no_empty_page(tmp_path):

@@ -146,8 +146,9 @@ class CardsSheet:
             row = end + 1
             breaks.append(row)
         filled = int(values.column(self._slots.view.table.ready).sum()) if workings else len(self._faces)
-        # A blank workbook will be filled in, and may never be rebuilt, so all its cards print.
-        below_last_page = breaks[ceil(filled / _A_PAGE) - 1 if filled else -1]
+        # A blank workbook has only its sample row. It may never be rebuilt once filled in, so all its cards print.
+        is_blank = not filled or len(self._roster.names) == 1
+        below_last_page = breaks[-1 if is_blank else ceil(filled / _A_PAGE) - 1]
         whole, caption = Area(top, 0, row - 1, _COLUMNS - 1), Area(top, 1, top, 1)
         print_down_to(sheet, whole, below_last_page - 1, caption, "cards")
         self._set_up_printing(sheet.openpyxl, breaks[:-1])
