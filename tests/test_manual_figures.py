@@ -221,7 +221,7 @@ def mymics():
     yield f"{r.trained_points} a month trained (at most {r.trained_cap})"
     yield f"{r.with_leader_points} a month with the leader ({r.with_leader_cap})"
     yield f"{r.on_duty_points} a month on duty ({r.on_duty_cap})"
-    yield listed((r.history_rate * times for times in (1, 2, 3)), form="fraction") + " if the four"
+    yield listed((r.history_rate * times for times in (1, 2, 3)), form="fraction") + " if Months prior"
     yield f"1 up to {r.few_replacements:%} replacements"
     yield f"{r.some_replacements_cohesion:fraction} up to {r.some_replacements:%}"
     yield f"{r.many_replacements_cohesion:fraction} below {r.many_replacements:%}"

@@ -70,7 +70,9 @@ def MYMICS_TRAINING(takes: Inputs) -> Number:
     takes.field("trained", "Months of training in the last year.", column="months_trained")
     takes.field("with_leader", "Months of training with this leader.", column="months_with_leader")
     takes.field("on_duty", "Months on active duty in the last year.", column="months_on_duty")
-    takes.field("prior", "Months trained together in the four years before.", column="months_prior")
+    takes.field(
+        "prior", "Months trained together in the last four years, the latest included.", column="months_prior"
+    )
     takes.field("replacements", "The share that has not trained with the unit.", optional=True)
     return rating.training_factor
 

@@ -125,7 +125,7 @@ months_on_duty = _months(
 )
 months_prior = _months(
     "months_prior",
-    "Months trained together in the four years before.",
+    "Months trained together in the last four years, the latest included.",
     replace(_MONTHS, highest=48),
     aliases=["previous months", "prior training", "months prior training"],
     hinted_by="years prior|prior years",

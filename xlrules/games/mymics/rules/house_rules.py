@@ -60,7 +60,7 @@ with_leader_cap = table.number("with_leader_cap", _POINTS, "The most for months 
 on_duty_points = table.number("on_duty_points", _POINTS, "For each month on duty.", 1)
 on_duty_cap = table.number("on_duty_cap", _POINTS, "The most for months on duty.", 12)
 history_rate = table.number(
-    "history_rate", SHARE, "The share of training that counts, for each time over in earlier years.", 0.25
+    "history_rate", SHARE, "The share of training that counts, for each time over in four years.", 0.25
 )
 few_replacements = table.number("few_replacements", SHARE, "Up to this share, training counts in full.", 0.25)
 some_replacements = table.number("some_replacements", SHARE, "Up to this share, it counts in part.", 0.5)

@@ -76,7 +76,7 @@ history = table.step(
     "history",
     when(_prior > 3 * _trained, 1, least(1, rules.history_rate * _times_over)),
     SHARE,
-    f"{_prior} months in earlier years against {_trained} now: in full above three times as many",
+    f"{_prior} months in four years, {_trained} in the last: in full above 3 to 1",
 )
 _printed = _points(
     "printed",
