@@ -81,6 +81,19 @@ def test_a_bad_row_writes_nothing(arguments, said, tmp_path):
     assert ((tmp_path / "log.csv").read_text(), len(list(tmp_path.iterdir()))) == (LOG, 2)
 
 
+def test_a_month_that_is_nearer_next_year_needs_its_year(tmp_path):
+    logged("units.csv", "log.csv", "Foot", "--month", 12, "--dead", 1)
+    result = run("log", "units.csv", "log.csv", "Orcs", "--month", 1, "--dead", 1)
+    assert (result.exit_code, "1014-1 or 1015-1? Give --year" in result.stderr) == (2, True)
+    assert "in 1014-6." in logged("units.csv", "log.csv", "Orcs", "--month", 6, "--dead", 1).stdout
+    assert strengths("units.csv", "log.csv") == [179, 299]
+
+
+def test_pay_that_was_never_given_is_unknown(tmp_path):
+    (tmp_path / "units.csv").write_text("Name,Monster,Count,Pay each\nFoot,guard,200,\nOrcs,orc,300,2\n")
+    assert "unknown" in logged("units.csv", "log.csv", "Foot", "--dead", 1).stdout
+
+
 def test_it_asks_for_a_log_and_for_the_first_date(tmp_path):
     assert "has no log" in run("log", "units.csv", "Foot", "--dead", 1).stderr
     (tmp_path / "log.csv").write_text("year,month,force\n")

@@ -67,6 +67,7 @@ def test_no_command_replaces_a_file_that_it_reads(command, flags):
         ("battle|“guards”|“orcs”", "straight quotes"),
         ("battle|200 guards|vs|12 orcs", "straight quotes"),
         ("battle|200 guards vs 12 orcs", "straight quotes"),
+        ("battle|Horde|Horde|--roster|log.csv|forces.csv", "as in --roster forces.csv"),
         ("battle|200 gaurds|orc", 'Did you mean "Guard"?'),
         ("table|orc|12 giants", '"Frost Giant", "Hill Giant", "Stone Giant" or "Storm Giant"?'),
         ("battle|1st Division|Horde|--roster|forces.csv", 'Did you mean "1st Division “Duke’s Own”"?'),

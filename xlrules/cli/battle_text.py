@@ -57,7 +57,7 @@ def _print_sides(report: Report) -> None:
     ):
         left = span_text(*likely_range(survivors)) if side.count else ""
         rows.append([f"{name}: {side}", chance_text(wins), f"{losses:.1%}", left])
-    rows.append(["A draw", chance_text(outcome.draw), "", ""])
+    rows.append(["Draw", chance_text(outcome.draw), "", ""])
     chances = [outcome.a_wins, outcome.b_wins, outcome.draw]
     colours = {row: "green" for row, chance in enumerate(chances) if chance > 0.5}
     print_table(["Side", "Wins", "Average losses", "Survivors, 9 times in 10"], rows, colours=colours)

@@ -19,6 +19,7 @@ from xlrules.rosters.parse.dates import Date, written_date
 from xlrules.rosters.rating import Roster
 
 _METAVARS = {"number": "N", "share": "SHARE"}
+_HALF_A_YEAR = 6
 
 
 def _option(name: str) -> str:
@@ -94,6 +95,13 @@ def _row(roster: Roster, force: str, given: Mapping[str, str], today: Date | Non
                 "When did it happen? The log has no date yet, so give one, as in --year 1014 --month 3."
             )
         row = {log.year: str(today[0]), log.month: str(today[1])} | row
+        month = tidy(row[log.month])
+        # Month 1, typed in month 12, is likelier to be next month than eleven months ago.
+        if month.isdecimal() and 0 < int(month) < today[1] - _HALF_A_YEAR:
+            this_year, next_year = (written_date((year, int(month))) for year in (today[0], today[0] + 1))
+            raise XlrulesError(
+                f"Today is {written_date(today)}. Do you mean {this_year} or {next_year}? Give --year too."
+            )
     return row | {log.force.typed: force}
 
 
@@ -111,7 +119,7 @@ def _print_changes(before: Roster, after: Roster, force: int) -> None:
     shown = [one for one in system.campaign.results if any(value is not None for value in after.results(one))]
     shown.append(system.headline)
     figures = [
-        [[column.kind.show(value) or "none" for value in roster.results(column)] for column in shown]
+        [[column.kind.show(value) or "unknown" for value in roster.results(column)] for column in shown]
         for roster in (before, after)
     ]
     lines = []

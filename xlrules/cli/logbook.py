@@ -52,7 +52,7 @@ class Logbook:
         if not (grid.generated or source.table is roster.system.log):
             raise XlrulesError(
                 f"{grid.file} has no log. Start one under the headings Year, Month and Force, as a sheet named"
-                ' Log or as a CSV to name after the roster. Or use a workbook from "xlrules build".'
+                ' Log or as a second file, such as log.csv. Or use a workbook from "xlrules build".'
             )
         if not (grid.csv or grid.xml):
             raise XlrulesError(f"Cannot add a row to {grid.file}. Save it as .xlsx or .csv first.")

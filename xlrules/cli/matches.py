@@ -18,7 +18,7 @@ roster_option = click.option(
     type=FILE,
     callback=without_strays,
     metavar="FILE",
-    help="Your own units, to use by name.",
+    help="Your own units, to use by name. Repeat it for a second file, such as a log.",
 )
 
 
@@ -26,6 +26,9 @@ def sides_argument(metavar: str, required: bool = True) -> Callable[[Command], C
     """Takes any number of words, so as to explain the slips that leave other than two."""
 
     def two(context: click.Context, _: click.Parameter, typed: Sequence[str]) -> Sequence[str]:
+        files = [path for path in map(Path, typed) if path.suffix[1:].isalpha() and path.is_file()]
+        if files and len(typed) > 2:
+            raise XlrulesError(f"Each file needs a --roster of its own, as in --roster {files[0]}")
         if typed and (len(typed) != 2 or all(side.startswith(("“", "‘")) for side in typed)):
             raise XlrulesError(
                 "Give two sides, each in straight quotes, with nothing between them:"

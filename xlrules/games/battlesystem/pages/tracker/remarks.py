@@ -61,7 +61,9 @@ def _by_a_unit() -> Text:
         join("Roll 3d6. The target number is ", blows.unit.ac - made.attacks[0].bonus, "."),
     )
     prompt = words(
-        is_massed, join(dice, " ", made.attacks[0].name, ", by ", blows.attacking, "."), "Type the Amount."
+        is_massed,
+        join(dice, " ", blows.attacking, " attack with ", made.attacks[0].name, "."),
+        "Type the Amount.",
     )
     return join(
         words(is_massed & (made.choice > 0), join("It uses its ", made.attacks[0].name, ". ")),
