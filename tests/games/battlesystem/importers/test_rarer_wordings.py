@@ -208,3 +208,17 @@ def test_initials_label_defences(imported, name, contents):
         "poison",
         "fire",
     ]
+
+
+def test_a_casters_level_may_have_a_hyphen_too_many():
+    prose = "It is a 7th-level-spellcaster (spell save DC 13).\nCantrips (at will): sacred flame"
+    assert row(traits=[Entry("Spellcasting", prose)])["spells"] == "DC 13, caster level 7: sacred flame"
+
+
+@pytest.mark.parametrize(
+    "figures, words",
+    [({"wisdom": None}, "no score for its Wisdom"), ({"wisdom": 20, "wisdom_save": 0}, "Wis save of +0")],
+)
+def test_a_save_that_a_file_has_lost_is_in_doubt(imported, figures, words):
+    _, (notice,) = imported([{"name": "Bog", "armor_class": 12, "hit_points": 9, "actions": [], **figures}])
+    assert words in notice

@@ -198,6 +198,8 @@ def _save(block: StatBlock, ability: str, remarks: Remarks) -> int | None:
             f"its {ability.title()} save of +1 has lost a digit. Its scores give {whole:+}."
         )
         return whole
+    if printed == 0 < modifier(score):  # A file may have 0 where it has lost the figure.
+        remarks.notices.append(f"its {ability.title()} save of +0 is less than its score of {score} gives.")
     return modifier(score) if printed is None else printed
 
 

@@ -157,6 +157,7 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
         for kind in ("bonus_action", "reaction", "legendary_action")
     )
     scores = as_record(record.get("ability_scores")) or record
+    lost = [name for name in ABILITY_NAMES.values() if scores.get(name.lower(), 0) is None]
     block = StatBlock(
         origin,
         name=_line(record.get("name")),
@@ -177,6 +178,7 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
         reactions=reactions,
         legendary_actions=[Entry("", as_text(record.get("legendary_desc"))), *legendary] if legendary else [],
         spell_names=_line(_field(record, "spells")).split(","),
+        notices=[f"the file has no score for its {', '.join(lost)}. Check its saves."] if lost else [],
     )
     read = {key for key in record if _SRD_FIELD.fullmatch(key)}
     if isinstance(record.get("saving_throws"), dict):

@@ -193,7 +193,7 @@ def read_spells(entry: Entry, remarks: Remarks, caster: StatBlock = _UNKNOWN_CAS
         tuple(dict.fromkeys(known)),
         dc=_figure(r"\bdc ?(\d\d?)\b", text),
         bonus=_figure(r"(?:attack bonus |(?=\+ ?\d+ (?:to hit|to spell|with spell)))\+ ?(\d\d?)", text),
-        level=_figure(rf"\b(\d\d?){_NTH}[- ]level ?(?:[a-z]+ )?(?:{_CASTERS})", text)
+        level=_figure(rf"\b(\d\d?){_NTH}[- ]level[- ]?(?:[a-z]+ )?(?:{_CASTERS})", text)
         or max(cantrip_levels, default=0)
         or None,
         slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
