@@ -150,7 +150,7 @@ def test_damage_on_any_other_condition_is_named_and_quoted(hit):
         (", or 5 (1d10) cold damage if used with two hands to make a melee attack.", []),
         (f", and the target must succeed on a {SAVE} or be knocked prone.", ["Prong (prone)"]),
         (" and the target is blinded (DC 11 Con negates).", ["Prong (blinded)"]),
-        (" in melee or 2 (1d4) cold damage at range.", ["Prong (1d4 at range)"]),
+        (" in melee or 2 (1d4) cold damage at range.", ["Prong (conditional 1d4 cold)"]),
         (", and the target's armour rusts.", ["Prong (other effect)"]),
         (" or fire damage (its choice).", ["Prong (choice of damage type)"]),
     ],

@@ -1,7 +1,7 @@
 """An action that makes an attack roll, in the 2014 and 2024 wordings."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from xlrules.engine.dice import MINUS_SIGNS
@@ -27,7 +27,7 @@ _KIND = (
     r"\s+(?:(?P<means>[a-z]+)\s+)?attack"
     rf"(?:\s+roll)?(?:\s?:|[.,]?(?=\s?[-+{MINUS_SIGNS}]\d))"
 )
-_BONUS = rf"[-+{MINUS_SIGNS}]\s?\d{{1,3}}\b"
+_BONUS = rf"(?:\+(?=-))?[-+{MINUS_SIGNS}]\s?\d{{1,3}}\b"
 ATTACK = re.compile(
     rf"(?=[-+mrwa{MINUS_SIGNS}])(?:{_KIND}(?:\s*{_BONUS})?"
     rf"|(?:\b(?:weapon\s+)?attack:\s*)?{_BONUS}\s+to\s+hit\b(?!\s+with\s+spell))",
@@ -47,6 +47,12 @@ _HELPLESS_TARGET = re.compile(
     r"|frightened|swallowed|attached|stuck|adhered|sleeping|surprised|was hit|hit by|has hit"
     r"|directly (?:underneath|beneath|below)|against which)\b"
 )
+_ONLY_AT_TIMES = re.compile(
+    r"(?:^|\. )[a-z' ]+ can (?:use|make) this (?:action|attack) only (?:if|when|while)\b"
+)
+# A weapon's throw may be printed as a second attack, or only have a second bonus.
+_OR_RANGED = re.compile(r"(?<=\.) or (?=ranged \w+ attack:)")
+_BONUS_FROM_AFAR = re.compile(rf"\bor ({_BONUS}) to hit,? range")
 _PROVISO = re.compile(r"\b(?:if|while|when)\b")
 # Nearly every attack has this, and it is quicker to match than to check word by word.
 _COMMONEST_AIM = re.compile(r" to hit, (?:reach|range) [\d/]+ ft, one (?:target|creature)\. ")
@@ -93,19 +99,21 @@ class AttackAction:
     limit: Limit
     # Whether its target must first be grappled, prone or the like.
     needs_opening: bool
+    # One throw of a melee weapon, if its bonus or damage differs from a blow's.
+    from_afar: Attack | None = None
 
     @property
     def ranged(self) -> bool:
         return self.range != MELEE
 
     @cached_property
-    def usual_damage(self) -> int:
-        """The mean damage of a hit, rounded down, against a target that makes half of its saves."""
+    def usual_damage(self) -> float:
+        """The mean damage of a hit against a target that makes half of its saves."""
         damage = self.hit.damage
         if not isinstance(damage, Damage):
             return 0
         saved = (part.dice.mean * (0.5 if part.save.negates else 0.75) for part in damage.parts if part.save)
-        return int(damage.dice.mean + sum(saved))
+        return damage.dice.mean + sum(saved)
 
     @cached_property
     def harms(self) -> bool:
@@ -134,17 +142,39 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     text = plain(entry.text)
     if text.count("attack:") > 1:
         text = _SAID_TWICE.sub(r"\1", text)
+    first, *second = _OR_RANGED.split(text, maxsplit=1)
+    if second:
+        blow, shot = _read(entry.name, first, owner), _read(entry.name, second[0], owner)
+        if blow and shot and not blow.ranged and shot.made(1):
+            blow.hit.left_out += shot.hit.left_out
+            blow.hit.remarks.add(shot.hit.remarks)
+            return _with_throw(replace(blow, range=shot.range), shot.bonus, shot.hit.damage)
+    return _read(entry.name, text, owner)
+
+
+def _with_throw(attack: AttackAction, bonus: int | str, damage: Damage | str) -> AttackAction:
+    if (bonus, damage) == (attack.bonus, attack.hit.damage):
+        return attack
+    return replace(attack, from_afar=replace(attack, bonus=bonus, hit=Hit(damage)).made(1))
+
+
+def _read(heading: str, text: str, owner: str) -> AttackAction | None:
     opening = ATTACK.search(text)
     if not opening:
         return None
-    name = short_name(entry.name) or "Attack"
+    name = short_name(heading) or "Attack"
     bonus, rest = _bonus(opening[0], text[opening.end() :])
     aim, hit_text = _aim_and_hit(rest)
-    hit = read_hit(name, _TYPE_IN_BRACKET.sub(r") \1", hit_text), owner)
+    kind = _kind_by_reach(opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE), aim)
+    is_spell = opening["means"] in ("spell", "magical")
+    reach = _range(name, kind, aim, is_spell)
+    hit_text = _TYPE_IN_BRACKET.sub(r") \1", hit_text).replace("plus hit:", "plus")
+    hit = read_hit(name, hit_text, owner, can_be_thrown=MELEE in kind and reach != MELEE)
     targets = "" if _COMMONEST_AIM.fullmatch(aim) else re.sub(r"\([^()]*\)|\b(?:not|isn't)\b.*", "", aim)
     # A whole sentence before the roll may set it up, as a summons does.
-    lead, limit = text[: opening.start()], limit_in(entry.name)
+    lead, limit = text[: opening.start()], limit_in(heading)
     needs_opening = bool(_HELPLESS_TARGET.search(lead + targets) or _PROVISO.search(lead))
+    needs_opening |= " only " in hit_text and bool(_ONLY_AT_TIMES.search(hit_text))
     for words in filter(None, [limit.unread, "" if not lead or is_description(words_in(lead)) else lead]):
         is_label = words == limit.unread and _is_label(words)
         (hit.remarks.unused if is_label else hit.remarks.partly_used)(name, words)
@@ -155,11 +185,11 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
         _account_for_aim(name, aim, owner, hit)
     if ("pb" in rest or "proficiency" in rest) and _ADDS_PROFICIENCY.search(rest):
         hit.remarks.notices.append(f"its {name} adds a proficiency bonus, which is not counted.")
-    kind = opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE)
-    kind = _kind_by_reach(kind, aim)
-    is_spell = opening["means"] in ("spell", "magical")
-    reach = _range(name, kind, aim, is_spell)
-    return AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening)
+    attack = AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening)
+    second_bonus = _BONUS_FROM_AFAR.search(aim)
+    return _with_throw(
+        attack, _bonus(second_bonus[1], "")[0] if second_bonus else bonus, hit.from_afar or hit.damage
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -195,7 +225,7 @@ def _is_label(words: str) -> bool:
 def _bonus(opening: str, rest: str) -> tuple[int | str, str]:
     """The bonus to hit, and the text that follows it."""
     if signed := re.search(_BONUS, opening):
-        return int(signed[0].replace(" ", "")), rest
+        return int(signed[0].replace(" ", "").removeprefix("+")), rest
     typed = re.split(r" to hit|[,.]", rest)[0].strip()
     bonus = int(typed) if re.fullmatch(r"\d{1,3}", typed) else typed or "missing"
     return bonus, rest.partition(typed)[2] if typed else rest
@@ -211,7 +241,7 @@ def _aim_and_hit(text: str) -> tuple[str, str]:
     if marked := re.search(r"\bh?it ?:|(?<!to )\bhit\b\.?(?= \d)", text[: first_roll + 2]):
         return text[: marked.start()], text[marked.end() :]
     # A remark on the roll, such as "(with advantage if the target is prone)", is part of the aim.
-    remark = re.match(r"(?: to hit)? \([^()]*\)", text[:first_roll])
+    remark = re.match(r"[^.()]* \((?!escape|dc)[^()]*\)", text[:first_roll])
     unmarked = _UNMARKED_HIT.search(text, remark.end() if remark else 0)
     start = min(first_roll, unmarked.start() if unmarked else len(text))
     return text[:start], text[start:]

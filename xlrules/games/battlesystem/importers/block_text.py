@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from xlrules.engine.dice import MINUS_SIGNS
 from xlrules.games.battlesystem.importers.attacks import ATTACK
-from xlrules.games.battlesystem.importers.entries import split_entries
+from xlrules.games.battlesystem.importers.entries import is_multiattack, split_entries
 from xlrules.games.battlesystem.importers.labelled import (
     BEARS_ON_A_FIGHT,
     DEFENCES,
@@ -15,7 +15,6 @@ from xlrules.games.battlesystem.importers.labelled import (
     opens_a_defence,
     with_labelled,
 )
-from xlrules.games.battlesystem.importers.routine import is_multiattack
 from xlrules.games.battlesystem.importers.score_table import (
     is_of_the_table,
     notices_of_scores,

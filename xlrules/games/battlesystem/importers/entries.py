@@ -20,6 +20,8 @@ _HEADING = re.compile(
     r"(?:\.(?=\s*[A-Z+]|\s+\w)|:(?=\s)|(?:(?<=Day\))|(?<=Rest\))|(?<=[-–]6\))|(?<=ge 6\)))(?=\s[A-Z]))"
 )
 _MULTIATTACK = re.compile(r"\b((?:Multi-?\s?attack|MULTIATTACK)(?:\s\([^()]{0,80}\))?)(?:[.:]|\s(?=[A-Z]))")
+# Some books swap two of its letters, as in "Mulitattack". A sidekick has Extra Attack in its place.
+_NAME_OF_MULTIATTACK = re.compile(r"(?i)\W*(?:mu[lti]{2,4}-? ?at+ac?k|extra attack$)")
 # These labels stand inside an entry.
 _LABEL = re.compile(
     r"(?:hit|miss|hit or miss|trigger|response|at will|cantrips?|constant|dc|.*\b(?:failures?|success|saving throw)"
@@ -40,6 +42,10 @@ _OPENS_A_LIST = re.compile(
 )
 _OPENS_BREATHS = re.compile(r"[^.:]*one of the following breath[a-z ]*[.:](?:\n|$)")
 _OFFERS_OPTIONS = re.compile(r"\b(?:following|below|random)\b")
+
+
+def is_multiattack(entry: Entry) -> bool:
+    return bool(_NAME_OF_MULTIATTACK.match(entry.name))
 
 
 def split_entries(prose: str) -> list[Entry]:

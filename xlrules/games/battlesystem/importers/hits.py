@@ -20,7 +20,7 @@ from xlrules.games.battlesystem.importers.wording import (
     sentence_end,
     sentence_start,
 )
-from xlrules.games.battlesystem.rules.notation import Damage, DamagePart, parse_damage
+from xlrules.games.battlesystem.rules.notation import Damage, DamagePart, Save, parse_damage
 
 _ONLY_ROLLS = re.compile(r"(?:(?: plus)? \d+ \([\dd +-]+\) [a-z]+(?: damage)?)+\.?")
 _TAKES = (
@@ -53,16 +53,24 @@ _HURT_SWARM = re.compile(
 _HALVED_FOR_A_SWARM = re.compile(rf"\b(?:or half that|the attack deals half damage){_HURT_SWARM.pattern}")
 # This alternative is another way to hold the weapon, so the first damage stands for it.
 _ANOTHER_GRIP = re.compile(
-    r",? (?:(?:if|when|while) )?(?:(?:used|wielded|held|wielding|using) )?(?:(?:with|in) )?"
-    r"(?:two|both|one|2)[- ]hand(?:s|ed)?(?: to make a melee attack| in melee)?"
+    r",? (?:(?:if|when|while) )?(?:(?:used|wielded|held|wielding|using|[a-z]+ uses the weapon) )?"
+    r"(?:(?:with|in) )?(?:two|both|one|2)[- ](?:hand|claw)(?:s|ed)?(?:(?: and used)? to make a melee attack| in melee)?"
 )
-_FROM_AFAR = re.compile(
-    r",? (?:at range|(?:if|when) thrown|(?:if used )?(?:as|with|to make) a ranged attack)"
+_USED_FOR = r"(?:(?:if|when) (?:[a-z']+ ){0,6}?)?(?:as|with|to make|is|it's) a"
+_FROM_AFAR = re.compile(rf",? (?:at range|(?:if|when) thrown|{_USED_FOR} ranged attack)")
+_IN_MELEE = re.compile(rf",? (?:in melee|{_USED_FOR} melee attack)")
+# A monster starts a fight on the ground, with its own kit and at its own size.
+_AS_IT_STARTS = re.compile(
+    r",? (?:(?:if|when|while) (?:(?!target|creature)[a-z'-]+ ){0,3}?"
+    r"(?:is on the ground|is wearing its [a-z]+|(?:not|isn't) (?:enlarged|rag[a-z]*ing))|in hybrid form)"
+    r"(?=[.,]|$| or \d)"
 )
+_IN_ANOTHER_FORM = re.compile(r" in [a-z]+ form(?=,? or \d[^.]* in hybrid form)")
 # As in "1d8 slashing, or 2d8 if it is large, plus 1d6 fire". The remark is on the first roll only.
 _PLUS_AFTER_A_REMARK = re.compile(r"[ ,-]*(?:or |\()(?:(?!\band\b|\bdc\b).)*(?:\bplus|\+) ?")
 _IS_MAGICAL = re.compile(
-    r"(?<=\. )(?:this is a magic(?:al)? (?:weapon )?attack|th(?:is|e) (?P<what>[a-z]+) is (?:considered )?magical)"
+    r"(?<=\. )(?:this is a magic(?:al)? (?:weapon )?attack|(?:this|the|its|[a-z]+'s) (?P<what>[a-z ]+?)s? (?:is|are)"
+    r" (?:considered )?magical)"
     r"(?=\.|$| and | while in [a-z' ]+ hands)"
 )
 _SPARED = r"(?:an? )?(?:undead|construct|elf|plant|ooze|fiend)"
@@ -83,6 +91,8 @@ class Hit:
     damage: Damage | str = ""
     # What a swarm deals in place of the first roll, at half its hit points.
     lesser: Dice | None = None
+    # What it deals in place of `damage` when it is thrown, if that differs.
+    from_afar: Damage | None = None
     # Short names for what is not counted, such as "prone".
     left_out: list[str] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)
@@ -92,34 +102,38 @@ class Hit:
         return isinstance(self.damage, Damage) and self.damage.is_magical
 
 
-def read_hit(name: str, text: str, owner: str) -> Hit:
+def read_hit(name: str, text: str, owner: str, can_be_thrown: bool) -> Hit:
     """`text` is the plain text that follows "Hit:"."""
     if _ONLY_ROLLS.fullmatch(text) and (damage := _plain_damage(text)):
         return Hit(damage)
-    return _read(name, text, owner)
+    return _read(_Reader(name, text, owner, can_be_thrown))
 
 
 @lru_cache(maxsize=4096)
 def _plain_damage(text: str) -> Damage | str | None:
     """Many monsters share a hit that is only damage, so it is read once. None if it needs any remark."""
-    hit = _read("", text, "")
+    hit = _read(_Reader("", text, "", can_be_thrown=False))
     return None if hit.left_out or hit.remarks.notices else hit.damage
 
 
-def _read(name: str, text: str, owner: str) -> Hit:
-    reader = _Reader(name, text, owner)
+def _read(reader: "_Reader") -> Hit:
     try:
         return reader.read()
     except XlrulesError:
-        return Hit(" + ".join(roll.dice for roll in reader.counted) or text[: sentence_end(text, 0)].strip())
+        opening = reader.text[: sentence_end(reader.text, 0)].strip()
+        return Hit(" + ".join(roll.dice for roll in reader.counted) or opening)
 
 
 class _Reader:
-    def __init__(self, name: str, text: str, owner: str) -> None:
-        self.name, self.text = name, text
+    def __init__(self, name: str, text: str, owner: str, can_be_thrown: bool) -> None:
+        self.name, self.text, self.can_be_thrown = name, text, can_be_thrown
         self.hit = Hit()
         self.parts: list[DamagePart] = []
         self.counted: list[Roll] = []
+        # For a weapon that can be thrown: its first part from afar, and the parts that only one way of use has.
+        self.first_from_afar: DamagePart | None = None
+        self.only_in_melee: list[DamagePart] = []
+        self.only_from_afar: list[DamagePart] = []
         self.is_magical = False
         self.passage = Passage(text, owner)
 
@@ -135,12 +149,18 @@ class _Reader:
             previous = group[-1].end
         self._read_halving()
         stated = _IS_MAGICAL.search(self.text)
-        if stated and stated["what"] in (None, "attack", "weapon", *self.name.lower().split()):
+        if stated and (stated["what"] or "attack") in f"attack weapon damage {self.name.lower()}":
             self.is_magical = True
             self.passage.use(*stated.span())
         self.hit.left_out += self.passage.left_out(self.name, self.hit.remarks)
-        self.hit.damage = parse_damage(str(Damage(tuple(self.parts), self.is_magical)))
+        self.hit.damage = self._damage(self.parts + self.only_in_melee)
+        first = [self.first_from_afar] if self.first_from_afar else self.parts[:1]
+        thrown = self._damage(first + self.parts[1:] + self.only_from_afar)
+        self.hit.from_afar = thrown if thrown != self.hit.damage else None
         return self.hit
+
+    def _damage(self, parts: list[DamagePart]) -> Damage:
+        return parse_damage(str(Damage(tuple(parts), self.is_magical)))
 
     def _use_proviso(self) -> None:
         """Damage that only spares undead or the like counts against any creature, as an area's does."""
@@ -199,7 +219,8 @@ class _Reader:
             self._leave_out(group)
         else:
             self._count(group)
-            self._use(_ANOTHER_GRIP, last.end, stop)
+            for terms in (_ANOTHER_GRIP, _AS_IT_STARTS, _IN_ANOTHER_FORM):
+                self._use(terms, last.end, len(self.text))
             if not self.passage.sets_no_terms(last.end, stop):
                 self.passage.doubt(last.start)
 
@@ -207,21 +228,33 @@ class _Reader:
         end = group[-1].end
         if self._use(_ADVANTAGE, end, stop):
             self._count(group, with_advantage=True)
-        elif self.passage.sets_no_terms(end, stop):
+        elif self._use(_AS_IT_STARTS, end, stop) or self.passage.sets_no_terms(end, stop):
             self._count(group)
+        elif self.can_be_thrown and self._use(_FROM_AFAR, end, stop):
+            self.only_from_afar += self._parts(group)
+        elif self.can_be_thrown and self._use(_IN_MELEE, end, stop):
+            self.only_in_melee += self._parts(group)
         else:
             self._leave_out(group)
 
     def _read_alternative(self, group: list[Roll], stop: int) -> None:
         end = group[-1].end
+        group = [replace(group[0], type=group[0].type or self.parts[0].type), *group[1:]]
         first, offered = self.parts[0].dice, parse_dice(group[0].dice)
         if offered.mean < first.mean and self._use(_HURT_SWARM, end, stop):
             self.hit.lesser = offered
         elif (extra := self._extra_part(group[:1])) and self._use(_ADVANTAGE, end, stop):
             self.parts.append(extra)
-        elif self._use(_FROM_AFAR, end, stop):
-            self.hit.left_out += [f"{offered} at range"] if offered != first else []
-        elif not self._use(_ANOTHER_GRIP, end, stop):
+        elif self._use(_ANOTHER_GRIP, end, stop):
+            pass
+        elif self.can_be_thrown and self._use(_FROM_AFAR, end, stop):
+            self.first_from_afar = group[0].part()
+        elif self.can_be_thrown and self._use(_IN_MELEE, end, stop):
+            self.first_from_afar, self.parts[0] = self.parts[0], group[0].part()
+        elif len(group) == len(self.parts) and self._use(_AS_IT_STARTS, end, stop):
+            self._leave_out(self.counted)
+            self.parts = self._parts(group)
+        else:
             self._leave_out(group)
             return
         if [roll.part() for roll in group[1:]] in ([], self.parts[1:]):
@@ -277,14 +310,20 @@ class _Reader:
     def _count(self, group: list[Roll], saved: FoundSave | None = None, with_advantage: bool = False) -> None:
         if saved:
             self.passage.use_save(saved)
+        self.parts += self._parts(group, saved.save if saved else None, with_advantage)
+
+    def _parts(
+        self, group: list[Roll], save: Save | None = None, with_advantage: bool = False
+    ) -> list[DamagePart]:
+        """Uses the words of these rolls."""
         for roll in group:
             self.counted.append(roll)
             self.passage.use(roll.start, roll.end)
-            self.parts.append(roll.part(saved.save if saved else None, with_advantage))
             self.hit.remarks.notices += roll.doubts(self.name)
             self.is_magical |= " magical " in self.text[roll.start : roll.end]
             if roll.has_choice:
                 self.hit.left_out.append("choice of damage type")
+        return [roll.part(save, with_advantage) for roll in group]
 
     def _leave_out(self, group: list[Roll]) -> None:
         rolls = " plus ".join(f"{roll.dice.replace(' ', '')} {roll.type}".strip() for roll in group)

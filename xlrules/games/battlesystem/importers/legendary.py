@@ -45,11 +45,27 @@ _MOVING = re.compile(
     rf"|(?:before or )?after the attack(?: hits or misses)?, {_SUBJECT} can {_MOVE}\.?"
     r"|this move\w* doesn't provoke opportunity attacks\.?"
 )
-# These only add to an attack, so the attack counts and they are quoted.
-_RIDER = re.compile(
-    r",? with advantage(?: on the attack roll)?(?=\.|$)"
-    r"|(?<=\. )(?:on a hit|if (?:th(?:e|is) attack|it) hits|if the target (?:is|has) [a-z ]+|this attack has a r)"
-    r"(?!.*\b(?:instead|only|again|makes? [\w -]+ attack)\b).*$| that has a reach of \d+ feet"
+# What it does before its attack, if that asks nothing of anyone else.
+_LEAD = re.compile(
+    rf"^(?P<subject>{_SUBJECT}) (?P<rider>(?:moves|teleports|burrows|changes|uses)\b"
+    r"(?:(?!\b(?:if|when|while|attack|must|each)\b)[^.])*?)"
+    r"(?:,? (?:and then|and|then)|\.(?: (?:before|after) the move,)?)(?: it| he| she)?(?: then)?"
+    r"(?= (?:can make|makes) )"
+)
+# What follows the name of its attack, in that sentence or later ones.
+_TRAIL = re.compile(
+    r"(?<=attack)(?:,? with advantage| (?:that has|with) a (?:reach|range) of| that deals an extra"
+    r"| against one creature within \d+ feet of (?:it|him|her)(?=\.)| at any point).*"
+    r"|(?<=[a-z]),? (?:and then|and|then) (?=its mount|uses |moves |(?:may|can) (?:fly|move)).*|\. .+"
+)
+# With these words, what follows an attack may limit it, change it or repeat it.
+_CHANGES_THE_ATTACK = re.compile(
+    r"\b(?:only|unless|again|once|instead(?!\.?$)|(?:all|no|half) damage|(?<!n't have )disadvantage on th\w+ attack"
+    r"|(?<!reaction to )makes? [\w' -]+ attacks?)\b|(?:not|n't) (?:take|deal)"
+)
+# Another creature acts, or the roll is not an attack roll.
+_NOT_ITS_ATTACK = re.compile(
+    r"^(?:an?|one|each) (?:[a-z]+ ){1,4}(?:can make|makes|attacks with)\b|\b(?:check|sav(?:e|ing throw))\b"
 )
 _ONCE = re.compile(
     r"(?: and |(?:^|(?<=\. ))[a-z' -]*)can't take this action again until (?:the start of )?\w+ next turn\.?"
@@ -112,10 +128,10 @@ def _quote_other_terms(introduction: str, budget: str, owner: str, remarks: Rema
 def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     text = plain(entry.text)
     bare = _ONCE.sub("", _MOVING.sub(" ", text)).replace("  ", " ").replace(" .", ".").strip()
-    riders, bare = tuple(_RIDER.findall(bare)), _RIDER.sub("", bare).strip()
+    bare, riders = _without_riders(bare)
     if own := read_attack(entry, owner):
         routines, riders = [Counter([own])], ()
-    elif re.search(r"\b(?:check|sav(?:e|ing throw))\b", bare):
+    elif _NOT_ITS_ATTACK.search(bare):
         return None
     else:
         others = [short_name(one.name) for one in fighting.other_actions[:MOST_ATTACKS]]
@@ -128,7 +144,7 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
             else [found.tally for one in reader.routines if (found := one.in_form(fighting.form))]
         )
     usable = [one for one in routines if all(attack.always_ready and attack.made(1) for attack in one)]
-    attacks = max(usable, key=strength, default=Counter[AttackAction]())
+    attacks = max(usable, key=_worth, default=Counter[AttackAction]())
     limit = limit_in(entry.name)
     is_ready = limit.every_round and limit.allows(fighting.form) and not limit.unread
     if not (is_ready and any(attack.harms for attack in attacks)):
@@ -136,6 +152,25 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     cost = _COST.search(entry.name)
     is_once = bool(_ONCE.search(text))
     return _Option(short_name(entry.name), attacks, int(cost[1]) if cost else 1, is_once, riders)
+
+
+def _without_riders(text: str) -> tuple[str, tuple[str, ...]]:
+    """Parts an attack from the words that only add to it, so that it counts and they are quoted."""
+    riders = []
+    if lead := _LEAD.match(text):
+        text = lead["subject"] + text[lead.end() :]
+        riders.append(lead["rider"])
+    trail = _TRAIL.search(text)
+    if trail and not _CHANGES_THE_ATTACK.search(trail[0]):
+        text = text[: trail.start()]
+        riders.append(trail[0])
+    return text, tuple(riders)
+
+
+def _worth(attacks: Counter[AttackAction]) -> tuple[float, bool]:
+    """Of two that deal the same damage, the melee attacks are taken."""
+    _, is_melee, damage = strength(attacks)
+    return damage, is_melee
 
 
 def _attacks(options: list[_Option]) -> Counter[AttackAction]:

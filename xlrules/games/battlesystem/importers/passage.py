@@ -27,6 +27,7 @@ _SENTENCE = re.compile(r"(?:[^.]|\.(?! |$))+")
 _NEXT_CLAUSE = re.compile(
     r"\b(?:and|or|plus|then|as the(?! \w+ spell))\b|, (?:is|be|becomes?|drops?|falls?|it|the)\b|;|\.(?: |$)|$"
 )
+_MORE_TERMS = re.compile(r"(?<!, )(?:and|or) [^.,;]*")
 _CHANGES_DAMAGE = re.compile(
     r"\b(?:\d\w*|succe\w+|half|next|later|times?|each|twice|double\w*|divided|split|total|only|except|to|over|for|minus)\b"
 )
@@ -99,7 +100,11 @@ class Passage:
         return is_certain(clause) or not (SOMETIMES.search(clause) or _CHANGES_DAMAGE.search(clause))
 
     def _clause(self, start: int, stop: int) -> str:
-        return self.words(start, next(_NEXT_CLAUSE.finditer(self.text, start, stop)).start())
+        end = next(_NEXT_CLAUSE.finditer(self.text, start, stop)).start()
+        # In "if the target is a creature and it is raining", the terms go on past the "and".
+        if more := _MORE_TERMS.match(self.text, end, stop) if " if " in self.rest[start:end] else None:
+            end = more.end()
+        return self.words(start, end)
 
     def sentences(self, end: int) -> Iterator[tuple[int, int]]:
         for found in _SENTENCE.finditer(self.text, 0, end):

@@ -7,8 +7,14 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from xlrules.errors import quoted
+from xlrules.games.battlesystem.importers.attack_options import with_options_apart
 from xlrules.games.battlesystem.importers.attacks import ATTACK, AttackAction, read_attack
-from xlrules.games.battlesystem.importers.entries import with_limit_in_name, with_options_joined
+from xlrules.games.battlesystem.importers.damage_types import with_types_stated
+from xlrules.games.battlesystem.importers.entries import (
+    is_multiattack,
+    with_limit_in_name,
+    with_options_joined,
+)
 from xlrules.games.battlesystem.importers.multiattack.reader import Multiattack
 from xlrules.games.battlesystem.importers.multiattack.routines import Routine, Step
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
@@ -21,15 +27,13 @@ from xlrules.games.battlesystem.importers.wording import (
     with_remarks,
 )
 from xlrules.games.battlesystem.rules.notation import Attack
-from xlrules.games.battlesystem.rules.notation.attacks import MELEE
+from xlrules.games.battlesystem.rules.notation.attacks import MELEE, RANGED
 from xlrules.games.battlesystem.rules.routines import SUFFIXES
 
 # No published monster has half as many. The limit keeps the work in step with the input.
 MOST_ATTACKS = 30
 # Of forms that fight equally well, this one is used. The bestiary's "werewolf" is in it too.
 USUAL_FORM = "hybrid"
-# Some books swap two of its letters, as in "Mulitattack". A sidekick has Extra Attack in its place.
-_MULTIATTACK = re.compile(r"(?i)\W*(?:mu[lti]{2,4}-? ?at+ac?k|extra attack$)")
 _IN_PART = "Multiattack (in part)"
 # The attack that follows these words is another creature's, or needs another's help.
 _GRANTS_THE_NEXT = re.compile(r"\bthe following (?:additional )?(?:attack|action)\b[^.:]{0,100}:\s*$")
@@ -42,7 +46,7 @@ class Fighting:
     # The form of a shapechanger that fights best, or "".
     form: str = ""
     routine: Counter[AttackAction] = field(default_factory=Counter)
-    # The routine's attacks that it makes more often in melee than from afar. `instead` has their throws.
+    # The attacks that it makes more often or harder in melee than from afar. `instead` has their throws.
     kept_in_hand: set[AttackAction] = field(default_factory=set)
     instead: list[Attack] = field(default_factory=list)
     # The attacks of every form, and the actions that make no attack roll.
@@ -53,7 +57,7 @@ class Fighting:
     remarks: Remarks = field(default_factory=Remarks)
 
 
-def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, int]:
+def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, float]:
     """Routines are ranked by this: harmful ones first, then those for melee, then by their damage."""
     harmful = [attack for attack in counts if attack.harms]
     damage = sum(count * attack.usual_damage for attack, count in counts.items())
@@ -63,10 +67,6 @@ def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, int]:
 def name_from_afar(attack: AttackAction) -> str:
     """What `instead` calls an attack that the routine keeps in hand, such as "Thrown Spear"."""
     return f"{attack.range.title()} {attack.name}"
-
-
-def is_multiattack(entry: Entry) -> bool:
-    return bool(_MULTIATTACK.match(entry.name))
 
 
 def with_stray_actions(block: StatBlock) -> StatBlock:
@@ -97,10 +97,12 @@ def read_actions(block: StatBlock) -> Fighting:
     attacks: list[AttackAction] = []
     multiattacks: list[Entry] = []
     entries = with_options_joined(list(map(with_limit_in_name, dict.fromkeys(block.actions))))
-    for before, entry in pairwise([Entry("", ""), *entries]):
+    for before, entry in pairwise([Entry("", ""), *with_options_apart(entries)]):
         if is_multiattack(entry):
             multiattacks.append(entry)
-        elif not _grants_the_next(before) and (attack := read_attack(entry, block.name)):
+        elif not _grants_the_next(before) and (
+            attack := read_attack(with_types_stated(entry, block), block.name)
+        ):
             attacks.append(attack)
         else:
             fighting.other_actions.append(entry)
@@ -207,7 +209,7 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
     remarks = fighting.remarks
     for attack in attacks:
         in_routine = attack in fighting.routine
-        made = attack.made(_most_uses(attack, routines))
+        made = attack.made(_most_uses(attack, routines, MELEE))
         if not in_routine and not (
             made and attack.harms and attack.always_ready and attack.limit.allows(fighting.form)
         ):
@@ -222,21 +224,23 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
         if not attack.always_ready:
             remarks.left_out += with_remarks(attack.name, ["the limit on its use"])
             remarks.notices.append(f"its {attack.name} cannot always be used, but is always counted.")
-        elif made and fighting.routine[attack] > made.count:
+        elif made and (attack.from_afar or fighting.routine[attack] > made.count):
             fighting.kept_in_hand.add(attack)
-            fighting.instead.append(replace(made, name=name_from_afar(attack)))
+            blows = replace(made, count=_most_uses(attack, routines, RANGED), range=MELEE)
+            throws = replace(attack.from_afar or made, name=name_from_afar(attack), count=made.count)
+            fighting.instead += [throws] if in_routine else [blows, throws]
         elif made and fighting.routine != {attack: made.count}:
             fighting.instead.append(made)
 
 
-def _most_uses(attack: AttackAction, routines: list[Routine]) -> int:
-    """How often it can be made in a turn. One that can be made from afar is counted as it would be there."""
+def _most_uses(attack: AttackAction, routines: list[Routine], other_than: str) -> int:
+    """How often it can be made in a turn. Of one that is both melee and ranged, one kind of use is not counted."""
     is_either = attack.melee and attack.ranged
     uses = (
         sum(
             step.count
             for step in one.steps
-            if attack in step.choices and not (is_either and step.kind == MELEE)
+            if attack in step.choices and not (is_either and step.kind == other_than)
         )
         for one in routines
     )

@@ -234,6 +234,7 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
     for found in _ROLL.finditer(text):
         before = text[rolls[-1].end if rolls else 0 : found.start()].strip(" ,")
         is_expected = before in ("plus", "+", "or") if rolls else first_needs_no_type and not before
+        is_expected |= bool(rolls and found["average"]) and before.endswith(", or")
         if before.endswith("dealing") and text.startswith(" to ", found.end()):
             continue  # This is what it takes to cut a net or a web.
         if found["type"] or found["untyped"] or (is_expected and not found["flat"]):
