@@ -15,8 +15,8 @@ def roster():
         [
             {"name": "12 Angry Men", "count": 13, **OWN},
             {"name": "Smith, Jones and Sons", "count": 7, **OWN, "other_attacks": "2 x Sling +1 +6 1d4+3"},
-            {"name": "Rangers", "count": 60, "monster": "Scout"},
-            {"name": "Wolf", "count": 2, "ac": 19},
+            {"name": "Rangers", "count": 60, "monster": "Scout", "side": "Town"},
+            {"name": "Wolf", "count": 2, "ac": 19, "side": "town"},
             {"name": "Lost", "count": "many"},
             {"name": "Twin", **OWN},
             {"name": "twin", **OWN},
@@ -109,6 +109,7 @@ def test_figures_follow_the_count(roster):
     [
         ("3 hil giant", 'Did you mean "Hill Giant"'),
         ("2 orcs, 1,200 rangrs", '"rangrs" is not on the roster or in the bestiary. Did you mean "Rangers"'),
+        ("Town", 'is a side. List those who fight, as in "Rangers, Wolf"'),
         ("", "names no unit"),
         ("200", "names no unit"),
         *(

@@ -105,7 +105,17 @@ def _unit(text: str, roster: Roster) -> Unit:
     raise not_found(name, roster)
 
 
+def _units_on_side(name: str, roster: Roster) -> list[str]:
+    column = roster.system.roster.columns.get("side")
+    sides = roster.values.column(column) if column else []
+    return [unit for unit, side in zip(roster.names, sides, strict=False) if name_key(side) == name_key(name)]
+
+
 def not_found(name: str, roster: Roster) -> _Unknown:
+    if name and (units := _units_on_side(name, roster)):
+        return _Unknown(
+            f"{quoted(name)} is a side. List those who fight, as in {quoted(', '.join(units[:2]), 80)}."
+        )
     bestiary = roster.system.bestiary
     if not bestiary and (usual := load_system(BESTIARY_KEY).bestiary) and usual.find(name, bestiary_only()):
         return _Unknown(
