@@ -27,7 +27,9 @@ def cells() -> Iterator[Line]:
     for count in (20, 200, 2000):
         ours = job("cell_function", "BS_KILL_CHANCE", f"{count} guards", "12 hill giants", "5")
         peer = ("icepool's total damage", job("icepool_damage", count)) if count <= 200 else ()
-        yield Line(f"`BS_KILL_CHANCE`, {count:,} attackers", ours, *peer)
+        yield Line(f"`BS_KILL_CHANCE`, monsters not seen before, {count:,} attackers", ours, *peer)
+        again = job("kill_chance_filled_down", count)
+        yield Line(f"`BS_KILL_CHANCE`, stat blocks already read, {count:,} attackers", again, *peer)
     for name in ("BS_HIT_TABLE", "BS_BATTLE"):
         yield Line(
             f"`{name}`, 200 guards against giants", job("cell_function", name, "200 guards", "12 hill giants")

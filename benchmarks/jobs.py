@@ -178,6 +178,14 @@ def cell_function(name: str, *arguments: str) -> Job:
     return lambda: _check_is_answer(function(*arguments))
 
 
+def kill_chance_filled_down(attackers: str) -> Job:
+    """The cell above has the same monsters and one attacker fewer. Their stat blocks are warm, but no odds are."""
+    from xlrules.udfs import BS_KILL_CHANCE
+
+    BS_KILL_CHANCE(f"{int(attackers) - 1} guards", "12 hill giants", 5)
+    return lambda: _check_is_answer(BS_KILL_CHANCE(f"{attackers} guards", "12 hill giants", 5))
+
+
 def _check_is_answer(result: object) -> None:
     """A cell function reports a fault as text, and that would be quick."""
     if isinstance(result, str):

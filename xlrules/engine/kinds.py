@@ -86,7 +86,7 @@ class Kind:
     def counts_heads(self) -> bool:
         return self.whole and self.highest == MOST_CREATURES
 
-    @property
+    @cached_property
     def expects(self) -> str:
         span = f"from {self.show(self.lowest).lstrip('+')} to {self.show(self.highest).lstrip('+')}"
         wanted = {

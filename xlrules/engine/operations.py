@@ -6,6 +6,8 @@ A single number comes as a numpy scalar. Python's operators are ten times as qui
 and are the same on arrays.
 """
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -85,6 +87,14 @@ def _at(column: Array, row: Array, none: float | str, missing: float | str) -> A
     return np.asarray(
         np.concatenate([ends[:1], column, ends[1:]]).take(_rows(row), mode="clip"), column.dtype
     )
+
+
+def _number_at(column: Array, row: Array) -> Array:
+    """A blank counts as 0. One row of a long table, such as a bestiary, is read without a look at the others."""
+    if row.ndim or not 1 <= row < len(column) + 1:
+        return _at(_numbers(column), row, 0, np.nan)
+    number = column[int(row) - 1]
+    return np.asarray(number if number == number else 0, float)
 
 
 def _cell_at(block: Array, row: Array, across: Array) -> Array:
@@ -308,10 +318,10 @@ TERM_WEIGHT = Operation(
     _each(_term_weight, float),
 )
 
-NUMBER_AT = Operation(
-    "IF({1}>0,N(INDEX({0},{1})),0)", lambda column, row: _at(_numbers(column), row, 0, np.nan)
+NUMBER_AT = Operation("IF({1}>0,N(INDEX({0},{1})),0)", _number_at)
+BLANK_OR_AT = Operation(
+    "INDEX({0},{1})", lambda column, row: _at(column.astype(float, copy=False), row, np.nan, np.nan)
 )
-BLANK_OR_AT = Operation("INDEX({0},{1})", lambda column, row: _at(column.astype(float), row, np.nan, np.nan))
 TEXT_AT = Operation(
     'IF({1}>0,INDEX({0},{1})&"","")', lambda column, row: _at(column.astype(object, copy=False), row, "", "")
 )

@@ -138,8 +138,11 @@ def _keys(heading: str) -> tuple[str, ...]:
 
 def meaning(table: Table, heading: Cell) -> tuple[int, Column] | None:
     """The column that a heading names, and how loosely: 0 is by its own name."""
-    if not isinstance(heading, str) or not 0 < len(heading) < 100:
-        return None
+    return _meaning(table, heading) if isinstance(heading, str) and 0 < len(heading) < 100 else None
+
+
+@lru_cache(maxsize=4096)
+def _meaning(table: Table, heading: str) -> tuple[int, Column] | None:
     for looseness, (known, key) in enumerate(zip(_vocabulary(table), _keys(heading), strict=False)):
         if key in known:
             # "No. of troops" is their number, but "No shield" is the opposite of "Shield".

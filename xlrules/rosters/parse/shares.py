@@ -1,5 +1,7 @@
 """Whether a roster's bare shares are fractions (0.25) or percentages (25)."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence

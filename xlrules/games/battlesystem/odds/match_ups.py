@@ -13,7 +13,7 @@ from xlrules.games.battlesystem.odds.blows import (
 from xlrules.games.battlesystem.odds.fighters import Fighter
 from xlrules.games.battlesystem.odds.stat_blocks import whole_profile
 from xlrules.games.battlesystem.rules import room, traits, units
-from xlrules.games.battlesystem.rules.matches import match
+from xlrules.games.battlesystem.rules.matches import armed_against
 from xlrules.games.battlesystem.rules.notation import Area, Attack
 from xlrules.games.battlesystem.rules.profiles import using
 from xlrules.model.unit import Unit
@@ -141,7 +141,7 @@ class MatchUp:
         if not self.attacker.uses_monster_traits:
             return self._best([routine])
         # The hit tables and the Tracker make this choice from mean damage, which is all that the blog's methods use.
-        armed = match(self.attacker.unit, self.target.unit).attacker
+        armed = armed_against(self.attacker.unit, self.target.unit)
         name = None if armed is self.attacker.unit else armed.text(units.attacks[0].name)
         instead = [one for one in others if one.attacks[0].name == name]
         if not self.attacker.rolls_every_attack:

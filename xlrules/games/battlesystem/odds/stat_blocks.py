@@ -1,16 +1,27 @@
 """A unit's profile, whether its cells hold the short forms or a stat block's whole sentences."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
-from xlrules.engine import Column
+from xlrules.engine import Column, Values
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.rules import house_rules, units
 from xlrules.games.battlesystem.rules.notation.lists import has_sentences
 from xlrules.games.battlesystem.rules.profiles import Profile, profile_of, unreadable
 from xlrules.model.unit import Unit
 
+# Each roster's profiles, by row. Cell functions ask for the same few monsters many times.
+_known: WeakKeyDictionary[Values, dict[int, Profile]] = WeakKeyDictionary()
+
 
 def whole_profile(unit: Unit) -> Profile:
+    profiles = _known.setdefault(unit.values, {})
+    if unit.row not in profiles:
+        profiles[unit.row] = _read(unit)
+    return profiles[unit.row]
+
+
+def _read(unit: Unit) -> Profile:
     in_prose = [one for one in (units.traits, units.area, units.spells) if has_sentences(unit.text(one))]
     if not (in_prose and unit.values[house_rules.monster_traits].item()):
         return profile_of(unit)

@@ -78,6 +78,11 @@ def _match_values(lines: Lines, weapons: str, attacks: Routine, others: str, ac:
     return _against(lines, weapons, {**figures, _others: others, _ac: ac})
 
 
+def armed_against(attacker: Unit, defender: Unit) -> Unit:
+    """The `attacker` of their match, without the figures, which take a while."""
+    return match(attacker, defender).attacker if any(_lines_of(defender)) else attacker
+
+
 def match(attacker: Unit, defender: Unit) -> Match:
     lines = _lines_of(defender)
     if not any(lines):  # Most defenders have no defences, and the roster has these figures already.
