@@ -51,7 +51,7 @@ _ONLY_AT_TIMES = re.compile(
     r"(?:^|\. )[a-z' ]+ can (?:use|make) this (?:action|attack) only (?:if|when|while)\b"
 )
 # A weapon's throw may be printed as a second attack, or only have a second bonus.
-_OR_RANGED = re.compile(r"(?<=\.) or (?=ranged \w+ attack:)")
+_OR_RANGED = re.compile(r" or (?<=\. or )(?=ranged \w+ attack:)")
 _BONUS_FROM_AFAR = re.compile(rf"\bor ({_BONUS}) to hit,? range")
 _PROVISO = re.compile(r"\b(?:if|while|when)\b")
 # Nearly every attack has this, and it is quicker to match than to check word by word.

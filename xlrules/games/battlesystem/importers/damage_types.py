@@ -6,7 +6,7 @@ from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.wording import TYPE, plain, short_name
 
 _TOLD_ELSEWHERE = re.compile(
-    r"(?<=\)) damage of the type(?P<source>(?: (?!(?:plus|and|or|on|if)\b)[\w'’-]+\b){1,12})(?![\w'’]|:)"
+    r"\) damage of the type(?P<source>(?: (?!(?:plus|and|or|on|if)\b)[\w'’-]+\b){1,12})(?![\w'’]|:)"
 )
 _TYPES = re.compile(rf"\b{TYPE}")
 
@@ -16,7 +16,7 @@ def with_types_stated(entry: Entry, block: StatBlock) -> Entry:
 
     def stated(told: re.Match[str]) -> str:
         types = dict.fromkeys(_TYPES.findall(_source(plain(told["source"]), block)))
-        return f" {' or '.join(types)} damage" if types else told[0]
+        return f") {' or '.join(types)} damage" if types else told[0]
 
     return Entry(entry.name, _TOLD_ELSEWHERE.sub(stated, entry.text))
 
