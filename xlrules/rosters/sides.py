@@ -107,7 +107,7 @@ def _unit(text: str, roster: Roster) -> Unit:
 
 def _units_on_side(name: str, roster: Roster) -> list[str]:
     column = roster.system.roster.columns.get("side")
-    sides = roster.values.column(column) if column else []
+    sides = [] if column is None else roster.values.column(column).tolist()
     return [unit for unit, side in zip(roster.names, sides, strict=False) if name_key(side) == name_key(name)]
 
 
