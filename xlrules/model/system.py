@@ -22,7 +22,6 @@ from xlrules.engine import (
     when,
 )
 from xlrules.model.campaign import Campaign
-from xlrules.model.outlook import Outlook
 from xlrules.model.pages import Page
 from xlrules.model.pay import Pay, flat_pay
 from xlrules.model.plan import Plan
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from xlrules.model.cards import Deck
     from xlrules.model.contests import Contest
     from xlrules.model.functions import GameFunctions
+    from xlrules.model.outlook import Outlook
     from xlrules.model.roll_tables import RollTables
     from xlrules.odds.attack_reports import Reporter
     from xlrules.odds.methods import Method
@@ -155,7 +155,9 @@ class System:
         return cast("Deck", self._part("card", "DECK")).with_date(self.campaign)
 
     @cached_property
-    def outlook(self) -> Outlook:
+    def outlook(self) -> "Outlook":
+        from xlrules.model.outlook import Outlook
+
         return cast(Outlook, self._part("outlook", "OUTLOOK", Outlook()))
 
     @cached_property
