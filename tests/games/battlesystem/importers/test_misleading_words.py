@@ -120,3 +120,19 @@ def test_an_area_that_is_left_out_is_quoted():
     cells = row(BITE, Entry("Squeeze", "Each creature grappled by it takes 7 (2d6) bludgeoning damage."))
     assert cells["area"] is None
     assert "2d6" in cells["notices"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "save"),
+    [
+        (", and its speed is reduced by half", "Con 13 negates"),
+        (", and its speed is also halved", "Con 13 negates"),
+        (", and it regains only half the usual hit points", "Con 13 negates"),
+        (", and it deals half damage with weapons", "Con 13 negates"),
+        (", and its speed is halved. On a success, it takes half as much damage", "Con 13"),
+    ],
+)
+def test_halving_something_else_does_not_halve_the_damage(rest, save):
+    prose = "Each creature in a 15-foot cone must make a DC 13 Constitution saving throw."
+    cells = row(BITE, Entry("Wither", f"{prose} On a failure, it takes 7 (2d6) necrotic damage{rest}."))
+    assert cells["area"] == f"Wither 2d6 necrotic, 15-foot cone, {save}"

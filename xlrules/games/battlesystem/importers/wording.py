@@ -51,8 +51,14 @@ _LATER_SAVE = re.compile(r" sav(?:e|ing throw) at (?:the )?(?:start|end|beginnin
 _ON_A_SUCCESS = re.compile(r"(?:if the sav(?:e|ing throw) (?:is successful|succeeds)|on a success)[^.]*")
 # Any talk of halving is about the damage, unless it is plainly about speed, healing or hit points.
 _HALF = re.compile(
-    r"(?<!equal to )(?<!up to )(?<!than )(?<!speed )(?<!speed is )(?<!speed is already )\b(?:half|halve[sd]?)\b"
-    rf"(?! (?:of )?(?:its|their|his|her|speed|cover)\b|-| the {ABILITY}\b)"
+    r"(?<!equal to )(?<!up to )(?<!than )\b(?:half|halve[sd]?)\b"
+    rf"(?! (?:of )?(?:its|their|his|her|speed|cover)\b|-| the (?:{ABILITY}|result)\b)"
+)
+# A failed save may also halve something else, such as the victim's speed, its healing or its own blows.
+_HALF_OF_ANOTHER = re.compile(
+    r"\b(?:speeds?|movement|maximum|regains?|healing|receives)"
+    r"(?: (?:is|are|also|already|only|reduced|cut|by|to|in))* (?:half|halved)\b"
+    r"|\bdeals? (?:only )?half (?:as much )?damage with\b|\b(?:melee|weapon) damage (?:is )?halved\b"
 )
 # Damage that these words govern is not dealt at once, or not every time.
 SOMETIMES = re.compile(
@@ -293,7 +299,7 @@ def saves_in(text: str) -> list[re.Match[str]]:
 
 
 def halves_damage(text: str) -> bool:
-    return bool(_HALF.search(text))
+    return bool(_HALF.search(_HALF_OF_ANOTHER.sub("", text)))
 
 
 def _save(found: re.Match[str], negates: bool) -> Save:
