@@ -60,3 +60,28 @@ def test_tiny_blows_on_huge_hit_points_take_as_many_rounds_as_their_mean_says(tm
     # Half of the 8,000 attacks hit, and the last round counts as a whole one.
     assert outcome.a_wins == 1
     assert outcome.rounds.mean == pytest.approx(8000 / 40 + 0.5, abs=0.2)
+
+
+def test_a_later_fight_of_one_question_starts_with_a_batch_that_fits():
+    def fight(trials, run):
+        tried.append(trials)
+        for _ in range(1000):
+            run.count(100, trials)
+        return trials
+
+    sampling, tried = Sampling(), []
+    first = in_batches(fight, sampling)
+    assert tried == first and len(first) == 2
+    assert len(in_batches(fight, sampling)) == 1
+    assert tried[2] >= sum(first)
+
+
+def test_a_search_stops_at_a_count_that_the_trials_cannot_tell_from_the_goal():
+    judged = set()
+
+    def judge(count):
+        judged.add(count)
+        return Verdict(count >= 9000, (count - 9000) / 10_000, 0.03)
+
+    assert 9000 <= fewest(judge, 15_000) < 9000 + 1.96 * 0.03 * 10_000
+    assert len(judged) <= 4

@@ -58,6 +58,12 @@ def test_a_plan_file_replaces_the_plan_in_the_rosters_workbook(folder, expected)
     assert ours["a_wins"] == pytest.approx(odds("knight", "ogre")["a_wins"])
 
 
+def test_a_roster_typed_without_its_option_gets_a_hint(folder):
+    done = run("battle", folder / "units.csv", "--plan", folder / "fight.csv")
+    assert done.exit_code == 2
+    assert "A plan's roster goes after --roster" in done.stderr
+
+
 def test_the_api_and_a_cell_give_them_too(folder, expected):
     assert xlrules.battle(plan=folder / "fight.csv", roster=folder / "units.csv").a_wins == expected["a_wins"]
     table = udfs.BS_BATTLE([*cells(PLAN), [None] * 6], None, cells(UNITS))

@@ -27,6 +27,8 @@ def sides_argument(metavar: str, required: bool = True) -> Callable[[Command], C
 
     def two(context: click.Context, _: click.Parameter, typed: Sequence[str]) -> Sequence[str]:
         files = [path for path in map(Path, typed) if path.suffix[1:].isalpha() and path.is_file()]
+        if files and context.params.get("plan"):
+            raise XlrulesError(f"A plan's roster goes after --roster, as in --roster {files[0]}")
         if files and len(typed) > 2:
             raise XlrulesError(f"Each file needs a --roster of its own, as in --roster {files[0]}")
         if typed and (len(typed) != 2 or all(side.startswith(("“", "‘")) for side in typed)):

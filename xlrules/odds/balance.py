@@ -87,14 +87,22 @@ def balance(
     # Several counts may have to be fought in full, so each has less time than a battle on its own.
     full, fought_in_full = replace(sampling, share_of_time=0.25), set[int]()
 
-    def judge(count: int) -> Verdict:
+    clear_verdicts = set[bool]()
+
+    @cache
+    def first_verdict(count: int) -> Verdict:
         """Fights with more trials only while the verdict is in doubt."""
-        for how in () if count in fought_in_full else tuple(quick_ways):
+        for how in tuple(quick_ways):
             if (quick := verdict(count, how)).is_clear:
+                clear_verdicts.add(quick.is_enough)
                 return quick
-            if how.trials > FEWEST_TRIALS >= fought(count, how).outcome.trials:
-                quick_ways.remove(how)  # This battle is so long that asking for more trials gave none.
+            # With counts on both sides of the goal, later ones are closer still, and would be in doubt too.
+            if len(clear_verdicts) == 2 or fought(count, how).outcome.trials < how.trials:
+                quick_ways.remove(how)
         return verdict(count, full)
+
+    def judge(count: int) -> Verdict:
+        return verdict(count, full) if count in fought_in_full else first_verdict(count)
 
     # The count that is found is fought in full, and the search goes on if that changes its verdict.
     while (found := fewest(judge, max(1, unit.count))) and found not in fought_in_full:

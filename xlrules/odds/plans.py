@@ -41,17 +41,23 @@ def with_guesses(outcome: Outcome, a: Side, b: Side, method: str | None, samplin
         variants += _other_frontages(a, b)
     # A battle that had time for only a few trials has time for still fewer here.
     trials = max(FEWEST_TRIALS, min(ROUGH_TRIALS, outcome.trials // 4)) if outcome.trials else ROUGH_TRIALS
-    guesses, untried = [], []
+    guesses, remarks, margins = [], [], []
     for condition, first, second in sorted(variants, key=lambda variant: variant[0]):
         try:
             other = fight(first, second, method, replace(sampling, trials=trials, rough=True))
         except XlrulesError:
-            untried.append(f"The odds if {condition} would take too long to work out, and may differ.")
+            remarks.append(f"The odds if {condition} would take too long to work out, and may differ.")
             continue
         moved = max(abs(other.a_wins - outcome.a_wins), abs(other.b_wins - outcome.b_wins))
         if moved > max(_MOVES_THE_VERDICT, _BEYOND_LUCK * math.hypot(outcome.margin, other.margin)):
             guesses.append(Guess(condition, other.a_wins, other.b_wins, other.draw))
-    return replace(outcome, guesses=guesses, assumptions=[*outcome.assumptions, *untried])
+            margins += [other.margin] if 0 < other.trials < ROUGH_TRIALS else []
+    if margins:
+        remarks.append(
+            "The other frontages and targets were simulated fewer times than usual:"
+            f" each of their chances is within ±{max(margins) * 100:.1f} points, at 95%."
+        )
+    return replace(outcome, guesses=guesses, assumptions=[*outcome.assumptions, *remarks])
 
 
 def all_warnings(outcome: Outcome, a: Side, b: Side) -> list[str]:

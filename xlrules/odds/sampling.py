@@ -37,6 +37,14 @@ class KeptTables:
         self._tables: dict[Hashable, Any] = {}
         self._room = _MOST_BYTES_KEPT
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._tables
+
+    def memo(self, key: Hashable) -> dict[Any, Any]:
+        """Gives a dictionary for small results, which is the same one whenever the key is."""
+        memo: dict[Any, Any] = self._tables.setdefault(key, {})
+        return memo
+
     def get(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """`key` must hold everything that the table depends on."""
         table: Made = self._tables.get(key) or make()
@@ -64,6 +72,11 @@ class Sampling:
     def __post_init__(self) -> None:
         if not (isinstance(self.seed, Integral) and self.seed >= 0):
             raise XlrulesError("A seed must be a whole number, 0 or more.")
+
+
+def where_true(flags: Array) -> Array:
+    """This is `np.flatnonzero` for one axis. That takes three times as long for a few trials."""
+    return flags.nonzero()[0]
 
 
 def last_passing(table: Array, start: Array, stride: int, count: int, test: np.ufunc, luck: Array) -> Array:

@@ -9,7 +9,7 @@ from xlrules.engine.kinds import MOST_CREATURES
 _CLEAR = 3.5
 # A lead within this many is too small to tell from none, at 95% confidence.
 _WITHIN_MARGIN = 1.96
-# Counts that the trials cannot tell apart are still narrowed down until they differ by no more than this share.
+# Where odds may level off, counts that the trials cannot tell apart are narrowed down to within this share.
 _NEAR = 0.01
 
 
@@ -38,9 +38,12 @@ def fewest(judge: Callable[[int], Verdict], guess: int) -> int | None:
         if high == MOST_CREATURES:
             return None
         low, high, stride = high, min(MOST_CREATURES, high + stride), stride * 2
+    # Odds may level off at the goal, and a count that just meets it may then be far more than the fewest.
+    may_level_off = not judge(max(high, guess)).is_clear
     while high - low > 1:
         above = judge(high)
-        if high - low <= _NEAR * high and above.lead < _WITHIN_MARGIN * above.error:
+        just_meets_it = abs(above.lead) < _WITHIN_MARGIN * above.error
+        if just_meets_it and (not may_level_off or high - low <= _NEAR * high):
             break
         share = _crossing(judge(low), above) if low else 0.5
         middle = min(high - 1, max(low + 1, low + round(share * (high - low))))

@@ -5,11 +5,14 @@ attacked, and otherwise 0.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from xlrules.engine import Array
 from xlrules.odds.sides import FOCUS, SPREAD, Side
+
+_triangle = cache(np.tri)
 
 
 def named_target(side: Side, unit: int, enemy: Side) -> int | None:
@@ -45,11 +48,24 @@ def shares(attackers: Array | int, weights: Array, dice: "np.random.Generator") 
 
     This is systematic sampling. A trial in which no unit has any weight gets no shares.
     """
-    running = weights.cumsum(axis=0, dtype=float)
-    marks = running * attackers / np.maximum(1, running[-1]) + dice.random(weights.shape[1], np.float32)
-    whole = marks.astype(np.int32)
-    whole[1:] -= whole[:-1].copy()
-    return np.asarray(whole)
+    marks = running_totals(weights)
+    in_all = np.maximum(1, marks[-1])
+    marks *= attackers
+    marks /= in_all
+    marks += dice.random(weights.shape[1], np.float32)
+    return shares_of_totals(marks.astype(np.int32))
+
+
+def running_totals(rows: Array) -> Array:
+    """Multiplying by a triangle of ones is several times as quick as numpy's own running total down the columns."""
+    return np.asarray(_triangle(len(rows)) @ rows.astype(float))
+
+
+def shares_of_totals(totals: Array) -> Array:
+    """Undoes `running_totals`."""
+    own = totals.copy()
+    own[1:] -= totals[:-1]
+    return own
 
 
 def sentences(side: Side, enemy: Side) -> Iterator[str]:

@@ -16,18 +16,27 @@ from xlrules.odds.sampling import FEWEST_TRIALS, TRIALS, Sampling
 
 # These are numpy's overhead for one call, and its time for each number in an array, as measured in 2026.
 _NANOSECONDS_A_CALL, _NANOSECONDS_A_CELL = 1200, 0.9
-# One binomial draw takes about as long as plain arithmetic on this many numbers.
-_CELLS_A_BINOMIAL = 80
-# This is the estimated nanoseconds of work on arrays that the usual number of trials may take.
-_BUDGET = 2e9
-# A batch of this many trials keeps its arrays in the processor's cache.
-_BATCH = 10_000
-# If that batch overruns, one of this many is tried. They put a chance within ±3 points.
+# One binomial draw, and one binary search, take about as long as plain arithmetic on this many numbers.
+_CELLS_A_BINOMIAL, _CELLS_A_SEARCH = 80, 35
+# This is the estimated nanoseconds that the usual number of trials may take.
+_BUDGET = 1.4e9
+# A larger batch than this gains nothing, as its arrays outgrow the processor's cache.
+_BATCH = 20_000
+# Up to this many trials are tried as one batch, before anything is known of the fight.
+_AT_ONE_GO = 10_000
+# A first batch of this many shows how many more there is time for. They put a chance within ±3 points.
 _FEW_TRIALS = 1000
 # Those trials are allowed at least this share of the budget, even in a search.
-_SHARE_FOR_FEW = 1 / 6
+_SHARE_FOR_FEW = 1 / 3
+# A batch that was sized by an earlier fight is given up if it takes this many times the budget.
+_OVERRUN = 2
 
 Batch = TypeVar("Batch")
+
+
+def nanoseconds(calls: float, cells: float) -> float:
+    """Estimates the time of that many calls to numpy, each on that many numbers."""
+    return calls * (_NANOSECONDS_A_CALL + cells * _NANOSECONDS_A_CELL)
 
 
 class OverBudget(Exception):
@@ -49,10 +58,10 @@ class Run:
     bulk: float = 0
     overhead: float = 0
 
-    def count(self, calls: int, cells: int) -> None:
-        """Counts that many calls to numpy, each on that many numbers."""
+    def count(self, calls: int, cells: int, searches: int = 0) -> None:
+        """Counts that many calls to numpy, each on that many numbers, and any binary searches for each number."""
         self.overhead += calls * _NANOSECONDS_A_CALL
-        self.bulk += calls * cells * _NANOSECONDS_A_CELL
+        self.bulk += (calls + searches * _CELLS_A_SEARCH) * cells * _NANOSECONDS_A_CELL
         if self.overhead > self.most_overhead:
             raise TooLong
         if self.bulk > self.most_bulk:
@@ -74,10 +83,17 @@ def in_batches(
     """
     dice, wanted = np.random.default_rng(sampling.seed), sampling.trials
     budget, largest = _BUDGET * sampling.share_of_time * wanted / TRIALS, min(wanted, most_at_once, _BATCH)
-    # Each size of first batch has its own allowance. Little is lost if the largest overruns its share.
+    few, earlier = min(largest, _FEW_TRIALS), sampling.tables.memo(_Pace)
+    # The fights of one question are much alike, so the last one shows how large a batch to start with.
+    if pace := earlier.get(_Pace):
+        opening = min(
+            largest, pace.trials_in(budget if wanted <= _AT_ONE_GO else budget - pace.overhead, few)
+        )
+    else:
+        opening = largest if wanted <= _AT_ONE_GO else few
     allowances = {
-        largest: budget * largest / wanted,
-        min(largest, _FEW_TRIALS): max(budget / 2, _BUDGET * _SHARE_FOR_FEW),
+        max(few, opening): budget * (_OVERRUN if pace else 1),
+        few: max(budget * 3 / 4, _BUDGET * _SHARE_FOR_FEW),
         min(largest, FEWEST_TRIALS): limit,
     }
     for size, allowance in allowances.items():
@@ -86,16 +102,24 @@ def in_batches(
             break
     else:
         raise TooLong
-    left = wanted - size
-    if size < largest or first.overhead * left / largest > budget:
-        left = min(left, _affordable(first, size, largest, budget))
-    while left:
-        batches.append(fight(min(left, largest), Run(dice)))
-        left -= min(left, largest)
+    pace = earlier[_Pace] = _Pace(first.bulk / size, first.overhead)
+    left, spare = wanted - size, budget - first.bulk - first.overhead
+    # A further batch costs the overhead again, so it must finish the trials or add half as many again.
+    while left and (more := min(left, largest, pace.trials_in(spare - pace.overhead, min(size, few, left)))):
+        if more < min(left, largest, (wanted - left) / 2):
+            break
+        batches.append(fight(more, Run(dice)))
+        left, spare = left - more, spare - pace.overhead - more * pace.a_trial
     return batches
 
 
-def _affordable(first: Run, size: int, largest: int, budget: float) -> int:
-    """Gives how many more trials fit the budget, to judge by the first batch. Any more cost its overhead again."""
-    spare = budget - first.bulk - 2 * first.overhead
-    return int(max(0, spare) / (first.bulk / size + first.overhead / largest)) // size * size
+@dataclass(frozen=True)
+class _Pace:
+    """The estimated nanoseconds that a batch took: for each trial, and whatever its size."""
+
+    a_trial: float
+    overhead: float
+
+    def trials_in(self, time: float, step: int) -> int:
+        """Gives how many trials fit in that time, overhead aside, as a multiple of `step`."""
+        return int(max(0, time) / max(self.a_trial, 1)) // step * step

@@ -194,6 +194,8 @@ def test_a_trait_agrees_with_rolling_every_die_and_its_absence_does_not(kits, a,
 )
 def test_attacks_agree_whether_rolled_or_drawn_from_tables(monkeypatch, a, b, foresight):
     monkeypatch.setattr(rolled_attacks, "_FORESIGHT", foresight)
+    monkeypatch.setattr(rolled_attacks, "_ATTACKS_A_DRAW", 2)
+    monkeypatch.setattr(rolled_attacks, "_MOST_BLOWS", 20_000)
     assert errors_apart(by_xlrules(a, b), by_the_loop(a, b)) < 4
 
 

@@ -78,7 +78,9 @@ def test_the_simulator_agrees_with_the_exact_odds_of_unit_rolls(method, count):
     assert exact.exact
     roster = rated("battlesystem", [DUMMY | a | {"name": "Left"}, DUMMY | b | {"name": "Right"}])
     first, second = fighters(*(Side(read_side(name, roster)) for name in ("Left", "Right")), method)
-    endings = trials.simulate(match_ups(first, second), match_ups(second, first), Sampling()).endings
+    sampling = Sampling()
+    sides = match_ups(first, second, sampling.tables), match_ups(second, first, sampling.tables)
+    endings = trials.simulate(*sides, sampling).endings
     sampled = endings.outcome(first[0].side, second[0].side)
     assert 0.1 < exact.a_wins < 0.9
     for name in ("a_wins", "draw", "a_losses", "b_losses"):

@@ -25,7 +25,7 @@ def fight(method: str, a: Side, b: Side, sampling: Sampling) -> Outcome:
         if method == "crt":
             rolls.require_hit_dice(unit)
     first, second = fighters(a, b, method)
-    sides = match_ups(first, second), match_ups(second, first)
+    sides = match_ups(first, second, sampling.tables), match_ups(second, first, sampling.tables)
     warnings = list(dict.fromkeys(sentence for side in sides for sentence in cannot_hurt(side)))
     try:
         outcome = _solved(method, *sides, sampling)

@@ -21,7 +21,7 @@ _target_number = Table("attack_rolls").given("target_number")
 _CHANCE_ON_A_D20 = strikes.chance_on_a_d20(_target_number)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Blows:
     """Ways that a blow can fall, or one for each trial. Its damage is what gets past the target's defences."""
 
@@ -55,10 +55,13 @@ def past_defences(multiplier: float, damage: Array) -> Array:
     return (damage * multiplier).astype(np.int64)
 
 
+@lru_cache(maxsize=256)
 def chances_of(dice: Dice) -> Array:
     """Gives the chance of each amount from 0 up. Damage is never below 0."""
     rolled = dice.distribution()
-    return np.bincount(rolled.outcomes.clip(0), rolled.chances)
+    chances = np.bincount(rolled.outcomes.clip(0), rolled.chances)
+    chances.flags.writeable = False
+    return chances
 
 
 def _summed(one: Array, other: Array) -> Array:
@@ -97,16 +100,23 @@ def _landed(
     for damage_type, rolled in by_type.items():
         taken = np.bincount(past_defences(multipliers[damage_type], np.arange(len(rolled))), rolled)
         is_radiant, stops = damage_type == "radiant", traits.stops_regeneration(target, damage_type)
+        some_taken = taken.copy()
+        some_taken[0] = 0
         before, totals = totals, defaultdict(lambda: np.zeros(1))
         for (radiant, stopped), so_far in before.items():
             totals[radiant, stopped] = _summed(totals[radiant, stopped], so_far * taken[0])
             some = radiant or is_radiant, stopped or stops
-            totals[some] = _summed(totals[some], np.convolve(so_far, np.append(0, taken[1:])))
+            totals[some] = _summed(totals[some], np.convolve(so_far, some_taken))
     for (radiant, stopped), chances in totals.items():
-        damage = np.arange(len(chances))
+        damage, flags = np.arange(len(chances)), _flags(len(chances))
         holds = traits.undead_fortitude(target, damage, critical, radiant)
         for endured, share in ((True, holds), (False, 1 - holds)):
-            yield np.broadcast_arrays(damage, True, endured, stopped, chances * share)
+            yield damage, flags[True], flags[endured], flags[stopped], chances * share
+
+
+def _flags(count: int) -> dict[bool, Array]:
+    unset = np.zeros(count, bool)
+    return {False: unset, True: ~unset}
 
 
 def _gathered(ways: Sequence[Sequence[Array]]) -> Blows:

@@ -1,6 +1,6 @@
 """A unit with just the parts of its stat block that count in the job at hand."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -54,7 +54,12 @@ class Fighter:
     def uses_monster_traits(self) -> bool:
         return bool(self.unit.values[house_rules.monster_traits].item())
 
-    @property
+    @cached_property
+    def terms_of_its_blows(self) -> Hashable:
+        """All that decides how one of its attacks falls, or one that is made on it. Its head count does not."""
+        return self.unit.values, self.unit.row, self.method, self.side.advantage, self.has_allies
+
+    @cached_property
     def has_allies(self) -> bool:
         return self.side.count >= traits.FEWEST_ALLIES
 

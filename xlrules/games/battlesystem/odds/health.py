@@ -1,6 +1,7 @@
 """One creature's state as one whole number, its health, and the step that a blow takes it through."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,15 +28,15 @@ class Health:
         has_fortitude = traits.trait(creature, UNDEAD_FORTITUDE) is not None
         return cls(creature.hp, has_fortitude, traits.relentless(creature), traits.regeneration(creature))
 
-    @property
+    @cached_property
     def scale(self) -> int:
         return 2 if self.relentless else 1
 
-    @property
+    @cached_property
     def full(self) -> int:
         return (self.hp + 1) * self.scale - 1
 
-    @property
+    @cached_property
     def resists_dropping(self) -> bool:
         return self.has_fortitude or self.relentless > 0
 

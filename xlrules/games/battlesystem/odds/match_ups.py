@@ -17,6 +17,7 @@ from xlrules.games.battlesystem.rules.matches import armed_against
 from xlrules.games.battlesystem.rules.notation import Area, Attack
 from xlrules.games.battlesystem.rules.profiles import using
 from xlrules.model.unit import Unit
+from xlrules.odds.sampling import KeptTables
 from xlrules.odds.sides import Side
 
 
@@ -62,7 +63,9 @@ class Swing:
 class MatchUp:
     attacker: Fighter
     target: Fighter
+    # What has been worked out of its swings and of its actions' worth. Other fights of the same pair may share these.
     _swings: dict[tuple[Area | Attack, bool, Circumstances], Swing] = field(default_factory=dict)
+    _worths: dict[Action, float] = field(default_factory=dict)
 
     @property
     def usual(self) -> Circumstances:
@@ -99,6 +102,11 @@ class MatchUp:
 
     def worth(self, action: Action) -> float:
         """Gives the hit points that an action is expected to take from unhurt creatures."""
+        if (worth := self._worths.get(action)) is None:
+            worth = self._worths[action] = self._worth(action)
+        return worth
+
+    def _worth(self, action: Action) -> float:
         if not self.attacker.rolls_every_attack:
             return sum(map(self._worth_by_its_mean, action.attacks))
         hp, total, no_hit_yet = self.target.profile.hp, 0.0, 1.0
@@ -216,8 +224,12 @@ class MatchUp:
 MatchUps = Sequence[Sequence[MatchUp]]
 
 
-def match_ups(own: Sequence[Fighter], enemy: Sequence[Fighter]) -> MatchUps:
-    return [[MatchUp(attacker, target) for target in enemy] for attacker in own]
+def match_ups(own: Sequence[Fighter], enemy: Sequence[Fighter], kept: KeptTables) -> MatchUps:
+    def match_up(attacker: Fighter, target: Fighter) -> MatchUp:
+        pair = attacker.terms_of_its_blows, target.terms_of_its_blows
+        return MatchUp(attacker, target, kept.memo(("swings", pair)), kept.memo(("worths", pair)))
+
+    return [[match_up(attacker, target) for target in enemy] for attacker in own]
 
 
 def crowded_targets(side: MatchUps) -> list[Fighter]:

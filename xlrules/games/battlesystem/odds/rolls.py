@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
-from xlrules.engine import Array, Number, Table, Values
+from xlrules.engine import Array, Column, Number, Table, Values
+from xlrules.engine.dependencies import columns_behind
 from xlrules.engine.dice import parse_dice
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.rules import fight, units
@@ -44,7 +46,7 @@ attack = fight.UnitAttack(_table, _attacker.profile, attackers, _routine, _targe
 _FIGURES = figures_for(attackers, _attacker.profile.ratio)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     """One method's step: the harm that a blow deals, and its target before and after."""
 
@@ -74,6 +76,14 @@ _after = replace(BY_CRT.before, hurt=wounds_after)
 HIT_POINTS_TAKEN = fight.hit_points_of_figures(BY_CRT.before, _after, hit_points_lost)
 LEAVES_A_WOUND = _after.has_wounded_figure
 BY_5E = _step("5e", fight.one_hit(BY_3D6.before, damage_rolled))
+
+
+@cache
+def fixed_steps(step: Step) -> list[Column]:
+    """Gives the steps behind a blow that depend on neither the number of attackers nor the target's hurt."""
+    behind = columns_behind([step.spare_attackers])
+    steps = (column for column in _table.columns.values() if column in behind and column.rule is not None)
+    return [column for column in steps if not columns_behind([column]) & {attackers, hurt}]
 
 
 def as_target(unit: Unit) -> Values:

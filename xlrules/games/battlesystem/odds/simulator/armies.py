@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -75,11 +76,16 @@ class Muster:
     # Whether it is in the rear, with some of its side's front still there. It is None for a unit in front.
     sheltered: Array | None
 
+    @cached_property
+    def is_on_the_field(self) -> bool:
+        """Whether it is there in any trial."""
+        return bool(np.count_nonzero(self.standing))
+
     def groups(self) -> Iterator[tuple[Circumstances, Array]]:
         """Gives the creatures that have yet to act, by their circumstances."""
         thinned = 0 if self.thinned is None else np.minimum(self.acting, self.thinned)
         for is_thinned, count in ((False, self.acting - thinned), (True, thinned)):
-            if not np.any(count):
+            if not np.count_nonzero(count):
                 continue
             if self.allies is None:
                 yield Circumstances(self.troop.fighter.has_allies, is_thinned), np.asarray(count)

@@ -23,15 +23,20 @@ class Caster:
 
     def best_power(self, target: Troop, strikes: Strikes, trials: Array) -> Array:
         """Gives its best ready power against this target in each trial, or -1 where none beats its attacks."""
-        self.run.count(10 + 12 * len(strikes.power_uses), len(trials))
-        standing, sheltered = target.creatures.standing.take(trials), self.muster.sheltered
-        best, most = np.full(len(trials), -1), np.zeros(len(trials))
+        best = np.full(len(trials), -1, np.int16)
+        if not strikes.power_uses:
+            return best
+        self.run.count(3 + 10 * len(strikes.power_uses), len(trials))
+        standing, most = target.creatures.standing.take(trials), np.zeros(())
         for use in strikes.power_uses:
-            worth, fewest = np.minimum(standing, use.catches) * use.worth_on_each, np.asarray(use.fewest)
-            if sheltered is not None:
-                fewest = np.where(sheltered.take(trials), use.fewest_from_the_rear, fewest)
-            better = self.ready[use.power][self.number].take(trials) & (standing >= fewest) & (worth > most)
-            best[better], most[better] = use.power, worth[better]
+            fewest = np.asarray(use.fewest)
+            if self.muster.sheltered is not None and use.fewest_from_the_rear != use.fewest:
+                fewest = np.where(self.muster.sheltered.take(trials), use.fewest_from_the_rear, fewest)
+            better = self.ready[use.power][self.number].take(trials) & (standing >= fewest)
+            if len(strikes.power_uses) > 1:
+                worth = np.minimum(standing, use.catches) * use.worth_on_each * better
+                better, most = worth > most, np.maximum(most, worth)
+            np.putmask(best, better, use.power)
         return best
 
     def use(self, powers: Array, target: Troop, strikes: Strikes, trials: Array) -> None:

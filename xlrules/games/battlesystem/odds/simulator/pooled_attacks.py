@@ -6,25 +6,22 @@ from xlrules.engine import Array
 from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.unit_rolls import UnitRoll
-from xlrules.model.unit import Unit
 from xlrules.odds.work import Run
 
 
 class PooledAttacks:
     """Its effort is counted in creatures. The hit points that it takes come from the most hurt first."""
 
-    effort = 1
+    effort, can_always_hurt = 1, False
 
-    def __init__(self, step: rolls.Step, attacker: Unit, defender: Unit) -> None:
-        self._roll, self._by_crt = UnitRoll(step, attacker, defender), step.before.by_crt
-        self._target = rolls.in_figures(defender)
+    def __init__(self, roll: UnitRoll) -> None:
+        self._roll, self._by_crt, self._target = roll, roll.step.before.by_crt, roll.target_in_figures
 
     def can_hurt(self, effort: Array) -> Array | bool:
-        return np.asarray(self._roll.idle_chance(effort) < 1)
+        return self._roll.can_hurt(effort)
 
     def land(self, target: Creatures, trials: Array, effort: Array, run: Run, wants_spare: bool) -> Array:
-        run.count(60, len(trials))
-        run.count(15, len(trials) * target.health.shape[1])
+        run.count(220 if self._by_crt else 80, len(trials))
         lost = target.hit_points_lost(trials)
         if not self._by_crt:
             after, spare = self._roll.land(effort, lost, run, None)

@@ -48,10 +48,11 @@ class Charges:
 class AreaAttack:
     """One use of an area: one damage roll, and a save for each creature caught, the most hurt first."""
 
-    effort = 1
+    effort, can_always_hurt = 1, True
 
     def __init__(self, area: Area, multipliers: Multipliers, target: Profile, catches: int) -> None:
-        self._target, self._catches, self._save = target, catches, area.save
+        self._target, self._catches = target, catches
+        self._saves = float(traits.save_chance(target, area.save.ability, area.save.dc)) if area.save else 0
         self._types = [part.type for part in area.damage.parts]
         self._cumulative, self._taken = [], []
         for part in area.damage.parts:
@@ -73,8 +74,7 @@ class AreaAttack:
         run.count(25, health.size)
         shape = len(trials), min(self._catches, health.shape[1])
         caught = np.arange(shape[1], dtype=np.int32) < target.standing.take(trials)[:, None]
-        saves = traits.save_chance(profile, self._save.ability, self._save.dc) if self._save else 0
-        saved = dice.random(shape, np.float32) < saves
+        saved = dice.random(shape, np.float32) < self._saves
         by_type: Sequence[Array] = [
             _by_save(taken.take(cumulative.searchsorted(dice.random(len(trials))), axis=1), saved) * caught
             for taken, cumulative in zip(self._taken, self._cumulative, strict=True)

@@ -1,7 +1,7 @@
 """5E attacks on a unit, each at its most hurt creature. A killing blow's excess is lost."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,183 +9,118 @@ from xlrules.engine import Array
 from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.match_ups import Swing
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
+from xlrules.games.battlesystem.odds.simulator.every_blow import Picker, roll
 from xlrules.games.battlesystem.odds.simulator.turn_tables import TurnTables
-from xlrules.odds.work import Run
+from xlrules.odds.sampling import KeptTables, where_true
+from xlrules.odds.work import Run, nanoseconds
 
-# One random number of 16 bits picks a blow, so a cumulative chance is off by at most one in 131,072.
-_WAYS = 2**16
 # A draw from a table takes about as long as rolling this many attacks.
-_ATTACKS_A_DRAW = 4
-# Rolling one attack in one trial takes about this many nanoseconds.
-_ATTACK_COST = 12
+_ATTACKS_A_DRAW = 8
+# Rolling one attack takes about this many calls to numpy, with its share of a kill.
+_CALLS_AN_ATTACK = 3
 # A table is expected to be used this many times as often as it has been wanted so far.
 _FORESIGHT = 4
-
-
-class _Picker:
-    """A swing as `_WAYS` equally likely blows, and then as many more for a creature that has not yet hit."""
-
-    def __init__(self, swing: Swing) -> None:
-        self._kinds = [swing.blows, *([swing.until_a_hit] if swing.until_a_hit else [])]
-        self.damage = self._each_way([one.damage for one in self._kinds])
-        self.changes_after_a_hit = swing.until_a_hit is not None
-
-    def _each_way(self, figures: Sequence[Array]) -> Array:
-        ways = [np.diff(np.rint(one.chances.cumsum() * _WAYS), prepend=0) for one in self._kinds]
-        return np.concatenate(figures).repeat(np.concatenate(ways).astype(int))
-
-    @cached_property
-    def hits(self) -> Array:
-        return self._each_way([one.hits for one in self._kinds])
-
-    @cached_property
-    def endured(self) -> Array:
-        return self._each_way([one.endured for one in self._kinds])
-
-    @cached_property
-    def stops_regeneration(self) -> Array:
-        return self._each_way([one.stops_regeneration for one in self._kinds])
+# About this many blows are rolled at once, so that they stay in the processor's cache.
+_MOST_BLOWS = 250_000
+# This many times the mean number of attacks nearly always kills all who are hurt.
+_AMPLE = 2
 
 
 class RolledAttacks:
     """One action of a unit against another. Its effort is counted in single attacks."""
 
-    def __init__(self, swings: Sequence[Swing], rules: Health, defenders: int) -> None:
-        self.effort, self._swings, self._rules = len(swings), swings, rules
-        self._tables = TurnTables(swings, rules, defenders)
-        self._harmless = all((one.until_a_hit or one.blows).harmless for one in swings)
+    def __init__(self, swings: Sequence[Swing], rules: Health, defenders: int, kept: KeptTables) -> None:
+        self.effort, self._swings, self._rules, self._kept = len(swings), swings, rules, kept
+        self._tables = TurnTables(swings, rules, defenders, kept)
+        self.can_always_hurt = not all((one.until_a_hit or one.blows).harmless for one in swings)
         self._wanted = 0.0
+        # The first table that is quicker than rolling.
+        self._least_power = ((_ATTACKS_A_DRAW - 1) // self.effort).bit_length()
 
     @cached_property
-    def _pickers(self) -> list[_Picker]:
-        made = {id(swing): _Picker(swing) for swing in {id(one): one for one in self._swings}.values()}
-        return [made[id(swing)] for swing in self._swings]
+    def _pickers(self) -> list[Picker]:
+        made = {one: self._kept.get(one, partial(Picker, one)) for one in set(self._swings)}
+        return [made[swing] for swing in self._swings]
+
+    @cached_property
+    def _creatures_a_health(self) -> float:
+        """Enough attackers to be nearly sure of taking each point of health."""
+        mean = sum((one.until_a_hit or one.blows).mean_taken(self._rules.hp) for one in self._swings)
+        return _AMPLE / max(mean * self._rules.scale, 1e-3)
 
     def can_hurt(self, effort: Array) -> Array | bool:
-        return not self._harmless
+        return self.can_always_hurt
 
     def land(self, target: Creatures, trials: Array, effort: Array, run: Run, wants_spare: bool) -> Array:
         """Gives the attacks to spare where the target is destroyed. That is exact only if it `wants_spare`."""
-        effort = effort.astype(np.int32)
-        self._make_tables(effort)
-        if self._tables.tables:
-            self._roll(target, trials, effort, run, until_tabled=True)
+        effort, most = effort.astype(np.int32), int(effort.max())
+        if most >= 2 * _ATTACKS_A_DRAW and self._has_tables(effort, most):
+            self._roll_until_tabled(target, trials, effort, run)
             self._draw(target, trials, effort, run, wants_spare)
-        self._roll(target, trials, effort, run, until_tabled=False)
+        elif most * len(trials) <= _MOST_BLOWS:
+            return roll(self._pickers, target, trials, effort, self._tables.stops_regeneration, run)
+        while len(places := where_true((effort > 0) & (target.standing.take(trials) > 0))):
+            self._roll(target, trials, effort, places, effort.take(places), run)
         return effort
 
-    def _make_tables(self, effort: Array) -> None:
+    def _has_tables(self, effort: Array, most: int) -> bool:
         """Makes each table once the time that it would have saved is near its cost."""
-        tables, most, total = self._tables, int(effort.max()), int(effort.sum(dtype=np.int64))
-        while most >= max(2 * _ATTACKS_A_DRAW, attacks := self.effort * 2 ** len(tables.tables)):
-            self._wanted += total * _ATTACK_COST * min(1, _ATTACKS_A_DRAW / attacks)
-            if self._wanted * _FORESIGHT < tables.cost_of_another:
+        tables = self._tables
+        while most >= (attacks := self.effort * 2 ** len(tables.tables)):
+            saved = nanoseconds(_CALLS_AN_ATTACK * most, effort.sum(dtype=np.int64) / most)
+            self._wanted += saved * min(1, _ATTACKS_A_DRAW / attacks)
+            if self._wanted * _FORESIGHT <= tables.cost_of_another:
                 break
             self._wanted = 0
             tables.add_another()
+        return len(tables.tables) > self._least_power
+
+    def _roll_until_tabled(self, target: Creatures, trials: Array, effort: Array, run: Run) -> None:
+        """Rolls until nobody behind the most hurt is hurt, and the attacks left are a whole number of draws."""
+        a_draw = self.effort * 2**self._least_power
+        while True:
+            run.count(10, len(trials))
+            wanted = effort % a_draw
+            if len(queued := where_true(target.has_a_queue(trials) & (effort > wanted))):
+                run.count(4, len(queued) * target.health.shape[1])
+                creatures = target.health_of_the_hurt(trials.take(queued)) * self._creatures_a_health
+                draws = creatures // 2**self._least_power + 1
+                wanted[queued] = np.minimum(effort.take(queued), wanted.take(queued) + draws * a_draw)
+            if not len(places := where_true((wanted > 0) & (target.standing.take(trials) > 0))):
+                return
+            self._roll(target, trials, effort, places, wanted.take(places), run)
+
+    def _roll(
+        self, target: Creatures, trials: Array, effort: Array, places: Array, wanted: Array, run: Run
+    ) -> None:
+        """Rolls the attacks `wanted` in those places, or as many as fit at once, and takes them off `effort`."""
+        if wanted.sum(dtype=np.int64) > _MOST_BLOWS:
+            creatures = max(_ATTACKS_A_DRAW, _MOST_BLOWS // len(places) // self.effort)
+            wanted = np.minimum(wanted, wanted % self.effort + creatures * self.effort)
+        spare = roll(self._pickers, target, trials.take(places), wanted, self._tables.stops_regeneration, run)
+        effort[places] += spare - wanted
 
     def _draw(self, target: Creatures, trials: Array, effort: Array, run: Run, wants_spare: bool) -> None:
         """Settles most of the attacks from the tables, with the largest first."""
         tables = self._tables
         standing, stopped = target.standing.take(trials), target.regeneration_stopped.take(trials)
-        state = tables.state(target.health[:, 0].take(trials), stopped)
-        for power, table in reversed(list(enumerate(tables.tables))):
-            attacks = self.effort * 2**power
-            if attacks < _ATTACKS_A_DRAW:
-                break
-            live = np.flatnonzero((effort >= attacks) & (standing > 0))
+        state = tables.state(target.front(trials), stopped)
+        for power in reversed(range(self._least_power, len(tables.tables))):
+            table, attacks = tables.tables[power], self.effort * 2**power
+            run.count(3, len(trials))
+            live = where_true((effort >= attacks) & (standing > 0))
             while len(live):
                 if wants_spare:  # A table cannot say which attack made the last kill.
                     live = live[standing.take(live) > table.most_kills.take(state.take(live))]
-                run.count(50, len(live))
+                run.count(22, len(live), searches=1)
                 kills, state[live] = table.draw(state.take(live), run.dice)
                 standing[live] = still = standing.take(live) - kills
                 effort[live] = left = effort.take(live) - attacks
                 live = live[(left >= attacks) & (still > 0)]
-        run.count(20 + 3 * len(tables.tables), len(trials))
+        run.count(20, len(trials))
         health, now_stopped = tables.health_and_stopped(state)
         health[standing <= 0] = self._rules.full
-        target.standing[trials], target.health[trials, 0] = np.maximum(0, standing), health
+        target.standing[trials] = np.maximum(0, standing)
+        target.set_front(trials, health)
         if tables.stops_regeneration:
             target.regeneration_stopped[trials] = now_stopped
-
-    def _roll(self, target: Creatures, trials: Array, effort: Array, run: Run, until_tabled: bool) -> None:
-        """Rolls attacks one by one: all of them, or only until the tables hold.
-
-        They hold once a creature is starting its attacks, and nobody behind the most hurt is hurt.
-        """
-        rules, width = self._rules, target.health.shape[1]
-        wanted = effort > 0
-        if until_tabled:
-            wanted &= (effort % self.effort > 0) | (width > 1 and target.health[trials, 1] < rules.full)
-        places = np.flatnonzero(wanted & (target.standing.take(trials) > 0))
-        run.count(8, len(trials))
-        if not len(places):
-            return
-        trials = trials.take(places)
-        rolling = _Rolling(target, trials, effort.take(places), until_tabled)
-        rolling.roll(self._pickers, self._tables.stops_regeneration, run)
-        effort[places] = rolling.effort
-
-
-class _Rolling:
-    """Some trials, while their attacks are rolled one by one."""
-
-    def __init__(self, target: Creatures, trials: Array, effort: Array, until_tabled: bool) -> None:
-        self._target, self._trials, self.effort = target, trials, effort
-        # Each row is the queue of creatures to be attacked, and its last place stands for all the unhurt.
-        self._queue = np.full((len(trials), target.health.shape[1] + 1), target.rules.full, np.int32)
-        self._queue[:, :-1] = target.health.take(trials, axis=0)
-        self._standing = target.standing.take(trials)
-        hurt_behind = np.einsum("tc->t", self._queue[:, 1:] < target.rules.full, dtype=np.int32)
-        self._has_a_queue = bool(hurt_behind.any())
-        self._kills_wanted = hurt_behind if until_tabled else self._standing
-
-    def roll(self, pickers: list[_Picker], stops_regeneration: bool, run: Run) -> None:
-        target, rules, (size, width) = self._target, self._target.rules, self._queue.shape
-        front, kills = self._queue[:, 0].copy(), np.zeros(size, np.int32)
-        stopped = target.regeneration_stopped.take(self._trials)
-        whole = front, kills, self.effort, stopped
-        # A creature that destroyed another unit with its earlier attacks makes only the rest here.
-        skipped: Array | None = -self.effort % len(pickers)
-        live = np.arange(size)
-        while len(live):
-            health, fallen, effort, is_stopped = (one.take(live) for one in whole)
-            standing, wanted, rows = self._standing.take(live), self._kills_wanted.take(live), live * width
-            going: Array = np.ones(len(live), bool)
-            while 2 * np.count_nonzero(going) > len(live):
-                run.count(
-                    len(pickers) * (22 if self._has_a_queue or rules.resists_dropping else 14), len(live)
-                )
-                no_hit_yet = going.copy() if skipped is None else skipped == 0
-                for place, picker in enumerate(pickers):
-                    acts = going & (fallen < standing) if place else going
-                    if skipped is not None:
-                        acts = acts & (skipped <= place)
-                    way = run.dice.integers(_WAYS, size=len(live), dtype=np.uint16).astype(np.intp)
-                    if picker.changes_after_a_hit:
-                        way += no_hit_yet * _WAYS
-                        no_hit_yet &= ~picker.hits.take(way)
-                    endured = picker.endured.take(way) if rules.has_fortitude else None
-                    health = rules.after_a_blow(health, picker.damage.take(way) * acts, endured)
-                    if stops_regeneration:
-                        is_stopped |= picker.stops_regeneration.take(way) & acts
-                    dropped = health < rules.scale
-                    fallen += dropped
-                    effort -= acts
-                    if self._has_a_queue:
-                        health += dropped * (self._queue.take(rows + np.minimum(fallen, width - 1)) - health)
-                    else:
-                        health += dropped * (rules.full - health)
-                skipped, going = None, going & (effort > 0) & (fallen < wanted)
-            for array, part in zip(whole, (health, fallen, effort, is_stopped), strict=True):
-                array[live] = part
-            live = live[going]
-        run.count(20, size)
-        if self._has_a_queue:
-            run.count(8, size * width)
-            behind = np.minimum(kills[:, None] + np.arange(width - 1), width - 1)
-            target.health[self._trials] = self._queue.take(behind + np.arange(size)[:, None] * width)
-        target.health[self._trials, 0] = front
-        target.standing[self._trials] = self._standing - kills
-        target.regeneration_stopped[self._trials] = stopped

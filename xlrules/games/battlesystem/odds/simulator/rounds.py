@@ -62,7 +62,7 @@ def _strike(army: Army, own: Sequence[Muster], enemy: Sequence[Muster], volley: 
     targets = listed_targets if army.side.targets == LISTED else spread_targets
     recharging = np.zeros(len(own[0].standing), bool)
     for muster in own:
-        if muster.troop.charges and not volley:
+        if muster.troop.charges and muster.is_on_the_field and not volley:
             recharging |= use_powers(muster, partial(targets.use_a_power, enemy=enemy), run)
     room = {one.troop: np.full(len(recharging), one.troop.fighter.room, np.int32) for one in enemy}
     for muster in own:

@@ -12,7 +12,8 @@ from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.match_ups import Action, Circumstances
 from xlrules.games.battlesystem.odds.simulator.armies import Muster, Room
 from xlrules.games.battlesystem.odds.simulator.casters import Caster
-from xlrules.odds.targeting import narrowed, shares
+from xlrules.odds.sampling import where_true
+from xlrules.odds.targeting import narrowed, running_totals, shares, shares_of_totals
 from xlrules.odds.work import Run
 
 # A unit's action against each enemy unit, or None where it has none.
@@ -35,8 +36,13 @@ def use_a_power(caster: Caster, trials: Array, enemy: Sequence[Muster]) -> None:
         )
     caster.run.count(10, weights.size)
     picked = shares(1, narrowed(weights, muster.troop.fighter.preferred_targets), caster.run.dice)
-    for (target, strikes), powers in zip(pairs, np.where(picked, best, -1), strict=True):
-        caster.use(powers, target, strikes, trials)
+    for at in _rows_in_use(picked):
+        here = where_true(picked[at] > 0)
+        caster.use(best[at].take(here), enemy[at].troop, muster.troop.strikes[at], trials.take(here))
+
+
+def _rows_in_use(rows: Array) -> list[int]:
+    return list(where_true(np.asarray(rows.any(axis=1))).tolist())
 
 
 def _is_sheltered(muster: Muster, trials: Array) -> Array:
@@ -57,7 +63,7 @@ def attack(muster: Muster, enemy: Sequence[Muster], room: Room | None, volley: b
             at_it_alone = [one.from_afar if at == named else None for at, one in enumerate(match_ups)]
             waiting = waiting * ~out_of_reach + attackers.shoot(waiting * out_of_reach, at_it_alone)
         waiting = attackers.fight(waiting, [one.main for one in match_ups], room)
-        if waiting.any():
+        if np.count_nonzero(waiting):
             attackers.shoot(waiting, [one.without_room for one in match_ups])
 
 
@@ -85,49 +91,66 @@ class _Attackers:
 
     def _weights(self, trials: Array, actions: Actions, numbers: Sequence[Array], room: Room) -> Array:
         weights = np.zeros((len(actions), len(trials)), np.int32)
-        self._run.count(16 * len(actions), len(trials))
+        self._run.count(7 * len(actions), len(trials))
         for at, target in enumerate(self._enemy):
-            if actions[at]:
-                is_open = target.troop.creatures.standing.take(trials) > 0
+            if actions[at] and target.is_on_the_field:
+                left = target.troop.creatures.standing.take(trials)
                 if target.troop in room:
-                    is_open &= room[target.troop].take(trials) > 0
-                weights[at] = numbers[at].take(trials) * is_open
+                    left = np.minimum(left, room[target.troop].take(trials))
+                np.multiply(numbers[at].take(trials), left.astype(bool), out=weights[at])
         return narrowed(weights, self._troop.fighter.preferred_targets)
 
     def _spread(self, waiting: Array, actions: Actions, numbers: Sequence[Array], room: Room) -> Array:
         """Those who do not fit, or were not needed, are spread again. Each pass fills or destroys a unit."""
         waiting = waiting.astype(np.int32)
-        trials = np.flatnonzero(waiting)
+        trials = where_true(waiting > 0)
         while len(trials) and any(actions):
             weights = self._weights(trials, actions, numbers, room)
-            for at, fit in enumerate(self._shares(waiting.take(trials), trials, weights, actions)):
-                if not len(places := np.flatnonzero(fit)):
-                    continue
-                here, fit, limit = trials.take(places), fit.take(places), room.get(self._enemy[at].troop)
-                if limit is not None:
-                    fit = np.minimum(fit, limit.take(here))
-                    limit[here] -= fit
-                waiting[here] += self._land(at, here, fit, actions, numbers) - fit
-            trials = trials[(waiting.take(trials) > 0) & weights.any(axis=0)]
+            if len(places := where_true(np.asarray(weights.any(axis=0)))) < len(trials):
+                if not len(places):
+                    break
+                trials, weights = trials.take(places), weights.take(places, axis=1)
+            shared = self._shares(waiting.take(trials), trials, weights, actions)
+            self._run.count(20, len(trials))
+            self._run.count(10, shared.size)
+            waiting[trials], has_a_share = 0, shared > 0
+            for at in _rows_in_use(has_a_share):
+                places = where_true(has_a_share[at])
+                here, fit = trials.take(places), shared[at].take(places)
+                self._run.count(15, len(here))
+                if (limit := room.get(self._enemy[at].troop)) is not None:
+                    limit[here] = left = limit.take(here) - fit
+                    if len(crowded := where_true(left < 0)):
+                        turned_away = -left.take(crowded)
+                        fit[crowded] -= turned_away
+                        limit[here.take(crowded)] = 0
+                        waiting[here.take(crowded)] += turned_away
+                if (unneeded := self._land(at, here, fit, actions, numbers)) is not None:
+                    waiting[here] += unneeded
+            trials = trials.take(where_true(waiting.take(trials) > 0))
         return waiting
 
     def _shares(self, waiting: Array, trials: Array, weights: Array, actions: Actions) -> Array:
         """Shares out whole figures, and marks each unit that its share could hurt, however the lots fall."""
-        ratio, total = self._troop.ratio, np.maximum(1, weights.sum(axis=0))
+        ratio, is_open = self._troop.ratio, weights > 0
         figures = waiting if ratio == 1 else rolls.figures_of(waiting, ratio)
-        for target, strikes, action, weight in zip(
-            self._enemy, self._troop.strikes, actions, weights, strict=True
-        ):
-            if action and not (is_marked := target.troop.threatened.take(trials) | (weight == 0)).all():
-                strike = strikes.of_action(action, self._circumstances)
-                most = np.minimum(waiting, np.ceil(weight / total * figures).astype(np.int32) * ratio)
-                target.troop.threatened[trials] |= ~is_marked & strike.can_hurt(most * strike.effort)
+        for at in _rows_in_use(is_open):
+            threatened, action = self._enemy[at].troop.threatened, actions[at]
+            if action and len(new := where_true(is_open[at] > threatened.take(trials))):
+                self._run.count(15, len(new))
+                strike = self._troop.strikes[at].of_action(action, self._circumstances)
+                if strike.can_always_hurt:
+                    threatened[trials.take(new)] = True
+                    continue
+                share = weights[at].take(new) / weights.sum(axis=0).take(new) * figures.take(new)
+                most = np.minimum(waiting.take(new), np.ceil(share).astype(np.int32) * ratio)
+                threatened[trials.take(new)] = strike.can_hurt(most * strike.effort)
         shared = shares(figures, weights, self._run.dice)
         if ratio == 1:
             return shared
         # The last figure may have more or fewer creatures than the others.
-        so_far = shared.cumsum(axis=0)
-        return np.asarray(np.diff(np.where(so_far == figures, waiting, so_far * ratio), axis=0, prepend=0))
+        so_far = running_totals(shared)
+        return shares_of_totals(np.where(so_far == figures, waiting, so_far * ratio).astype(np.int32))
 
     def _land(
         self,
@@ -137,23 +160,29 @@ class _Attackers:
         actions: Actions,
         numbers: Sequence[Array],
         made: Array | int = 0,
-    ) -> Array:
-        """Has `count` attack one unit, the first of whom has already `made` some attacks. Gives those not needed."""
+    ) -> Array | None:
+        """Has `count` attack one unit, the first of whom has already `made` some attacks. Gives any not needed."""
         action, target = actions[at], self._enemy[at].troop.creatures
         assert action is not None
         strike = self._troop.strikes[at].of_action(action, self._circumstances)
-        spare = count * strike.effort - made
-        if len(there := np.flatnonzero(target.standing.take(trials))):
-            has_others = len(self._enemy) > 1
+        spare, has_others = count * strike.effort - made, len(self._enemy) > 1
+        if len(there := where_true(target.standing.take(trials) > 0)) == len(trials):
+            spare = strike.land(target, trials, spare, self._run, has_others)
+        elif len(there):
             spare[there] = strike.land(target, trials.take(there), spare.take(there), self._run, has_others)
+        if not np.count_nonzero(spare):
+            return None
+        if strike.effort == 1:
+            return np.asarray(spare)
         unneeded = spare // strike.effort
         # A creature that destroys a unit takes the rest of its attacks to one that it fights in the same way.
-        if len(places := np.flatnonzero(rest := spare - unneeded * strike.effort)):
+        if len(places := where_true((rest := spare - unneeded * strike.effort) > 0)):
             trials, made = trials.take(places), strike.effort - rest.take(places)
             alike = [one if one == action else None for one in actions]
-            for other, picked in enumerate(
-                shares(1, self._weights(trials, alike, numbers, {}), self._run.dice)
-            ):
-                if len(here := np.flatnonzero(picked)):
-                    self._land(other, trials.take(here), picked.take(here), alike, numbers, made.take(here))
+            picked = shares(1, self._weights(trials, alike, numbers, {}), self._run.dice)
+            for other in _rows_in_use(picked):
+                here = where_true(picked[other] > 0)
+                self._land(
+                    other, trials.take(here), picked[other].take(here), alike, numbers, made.take(here)
+                )
         return np.asarray(unneeded)

@@ -6,20 +6,23 @@ from functools import cache
 from typing import Protocol
 
 from xlrules.engine import Array
-from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.match_ups import Action, Circumstances, MatchUp
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.pooled_attacks import PooledAttacks
 from xlrules.games.battlesystem.odds.simulator.powers import AreaAttack
 from xlrules.games.battlesystem.odds.simulator.rolled_attacks import RolledAttacks
+from xlrules.games.battlesystem.odds.unit_rolls import unit_roll
 from xlrules.games.battlesystem.rules.notation import Area
+from xlrules.odds.sampling import KeptTables
 from xlrules.odds.work import Run
 
 
 class Strike(Protocol):
     # What one attacker spends in a round: its attacks under 5e, and otherwise 1.
     effort: int
+    # Whether even one attacker can hurt the target.
+    can_always_hurt: bool
 
     def can_hurt(self, effort: Array) -> Array | bool: ...
 
@@ -41,7 +44,8 @@ class PowerUse:
 class Strikes:
     """A match-up's strikes. Each is made when it is first needed, and kept for every batch of trials."""
 
-    def __init__(self, match_up: MatchUp) -> None:
+    def __init__(self, match_up: MatchUp, kept: KeptTables) -> None:
+        self._kept = kept
         self.match_up, attacker, target = match_up, match_up.attacker, match_up.target
         self.power_uses = [
             PowerUse(
@@ -58,9 +62,9 @@ class Strikes:
     def _of_action(self, action: Action, circumstances: Circumstances) -> Strike:
         match_up, target = self.match_up, self.match_up.target
         if not match_up.attacker.rolls_every_attack:
-            return PooledAttacks(rolls.STEPS[match_up.attacker.method], match_up.armed(action), target.unit)
+            return PooledAttacks(unit_roll(match_up, action, self._kept))
         return RolledAttacks(
-            match_up.swings(action, circumstances), Health.of(target.profile), target.unit.count
+            match_up.swings(action, circumstances), Health.of(target.profile), target.unit.count, self._kept
         )
 
     def _of_power(self, use: PowerUse) -> Strike:

@@ -38,7 +38,7 @@ class _Batch:
 
 
 def simulate(a: MatchUps, b: MatchUps, sampling: Sampling) -> Simulated:
-    sides = [[[Strikes(one) for one in row] for row in side] for side in (a, b)]
+    sides = [[[Strikes(one, sampling.tables) for one in row] for row in side] for side in (a, b)]
     most_at_once = _MOST_CELLS // _cells_a_trial(sides)
     try:
         if most_at_once < _SMALLEST_BATCH:

@@ -4,7 +4,7 @@ A state is the health of the creature being attacked, and whether regeneration h
 it must be unhurt. The matrices come from the same step as the attacks that are rolled one by one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from xlrules.engine import Array
 from xlrules.games.battlesystem.odds.blows import Blows
 from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.match_ups import Swing
-from xlrules.odds.sampling import last_passing
+from xlrules.odds.sampling import KeptTables, last_passing
 
 # Kills that are rarer than this are dropped. It is a thousand times the FFT's rounding noise.
 _RAREST = 1e-12
@@ -23,8 +23,10 @@ _RAREST = 1e-12
 _FFT_FROM = 12
 # This keeps a table to 16 MB.
 _MOST_CELLS = 2_000_000
-# These are the nanoseconds for one multiplication within a matrix product, and for the upkeep of each cell.
-_PRODUCT_COST, _CELL_COST = 0.1, 40
+# These are the nanoseconds for one multiplication within a matrix product, and for the upkeep of each cell and table.
+_PRODUCT_COST, _CELL_COST, _TABLE_COST = 0.1, 40, 200_000
+# For fewer trials than this, numpy's own search is the quicker, since it is a single call.
+_FEW_TRIALS = 600
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class TurnTable:
 
     fewest_kills: int
     chances: Array
+
+    @property
+    def nbytes(self) -> int:
+        """This counts the cumulative chances too."""
+        return 2 * self.chances.nbytes
 
     def then(self, other: "TurnTable") -> "TurnTable":
         """Gives the table of these attacks followed by the others. Their kills are convolved."""
@@ -64,17 +71,24 @@ class TurnTable:
 
     @cached_property
     def _cumulative(self) -> Array:
-        """For each state, the chance of a result before each one. Results are in order of kills, then of state."""
+        """For each state, its own number plus the chance of a result before each one, so the whole array is sorted.
+
+        Results are in order of kills, then of state.
+        """
         rows = self.chances.transpose(1, 0, 2).reshape(self.chances.shape[1], -1)
         before = np.zeros(rows.shape)
         np.cumsum(rows[:, :-1], axis=1, out=before[:, 1:])
-        return before
+        return np.asarray(np.minimum(before, 1) + np.arange(len(rows))[:, None])
 
     def draw(self, states: Array, dice: Generator) -> tuple[Array, Array]:
         """Gives each trial's kills and next state."""
-        size, width = self._cumulative.shape
-        luck = dice.random(len(states))
-        drawn = last_passing(self._cumulative.ravel(), states * width, 1, width, np.less_equal, luck)
+        (size, width), table = self._cumulative.shape, self._cumulative.ravel()
+        # Luck stops short of 1, so that rounding cannot carry it into the next state's row.
+        luck, starts = states + dice.random(len(states)) * (1 - _RAREST), states * width
+        if len(states) < _FEW_TRIALS:
+            drawn = table.searchsorted(luck, "right") - 1 - starts
+        else:
+            drawn = last_passing(table, starts, 1, width, np.less_equal, luck)
         kills = drawn // size
         return self.fewest_kills + kills, drawn - kills * size
 
@@ -82,7 +96,8 @@ class TurnTable:
 class TurnTables:
     """`tables[n]` is for 2 ** n creatures' attacks. Each is made only once it is worth its cost."""
 
-    def __init__(self, swings: Sequence[Swing], rules: Health, defenders: int) -> None:
+    def __init__(self, swings: Sequence[Swing], rules: Health, defenders: int, kept: KeptTables) -> None:
+        self._kept = kept
         self._swings, self._rules, self._defenders = swings, rules, defenders
         self._healths = rules.full + 1 - rules.scale
         self.stops_regeneration = any(
@@ -105,16 +120,25 @@ class TurnTables:
     @property
     def cost_of_another(self) -> float:
         """The estimated nanoseconds to make the next table, which are infinite if it would be too large."""
+        if self._next_key in self._kept:
+            return 0
         kills = len(self.tables[-1].chances) if self.tables else len(self._swings) + 1
         cells = min(2 * kills, self._defenders + 1) * self._size**2
         products = min(kills, 2 * _FFT_FROM) * kills
-        return (
-            np.inf if cells > _MOST_CELLS else products * self._size**3 * _PRODUCT_COST + cells * _CELL_COST
-        )
+        if cells > _MOST_CELLS:
+            return np.inf
+        return _TABLE_COST + products * self._size**3 * _PRODUCT_COST + cells * _CELL_COST
+
+    @property
+    def _next_key(self) -> Hashable:
+        return tuple(self._swings), self._rules, self._defenders, len(self.tables)
 
     def add_another(self) -> None:
+        self.tables.append(self._kept.get(self._next_key, self._next_table))
+
+    def _next_table(self) -> TurnTable:
         table = self.tables[-1].then(self.tables[-1]) if self.tables else self._one_creature()
-        self.tables.append(table.trimmed(self._defenders))
+        return table.trimmed(self._defenders)
 
     def _one_creature(self) -> TurnTable:
         """Until a creature hits, it changes nothing, so only the chance that it has not yet hit is kept."""
