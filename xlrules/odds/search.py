@@ -9,7 +9,7 @@ from xlrules.engine.kinds import MOST_CREATURES
 _CLEAR = 3.5
 # A lead within this many is too small to tell from none, at 95% confidence.
 _WITHIN_MARGIN = 1.96
-# Where odds may level off, counts that the trials cannot tell apart are narrowed down to within this share.
+# Counts whose verdicts are in doubt are never narrowed down to less than this share.
 _NEAR = 0.01
 
 
@@ -42,8 +42,9 @@ def fewest(judge: Callable[[int], Verdict], guess: int) -> int | None:
     may_level_off = not judge(max(high, guess)).is_clear
     while high - low > 1:
         above = judge(high)
-        just_meets_it = abs(above.lead) < _WITHIN_MARGIN * above.error
-        if just_meets_it and (not may_level_off or high - low <= _NEAR * high):
+        if abs(above.lead) < _WITHIN_MARGIN * above.error and not may_level_off:
+            break
+        if high - low <= _NEAR * high and not (above.is_clear and judge(low).is_clear):
             break
         share = _crossing(judge(low), above) if low else 0.5
         middle = min(high - 1, max(low + 1, low + round(share * (high - low))))

@@ -36,11 +36,13 @@ def focus_order(side: Side, enemy: Side) -> list[int]:
 
 def narrowed(weights: Array, preferred: Sequence[int]) -> Array:
     """Leaves a weight only to the first of the preferred units that has one, in the trials where any has."""
-    for unit in preferred:
-        own = weights[unit]
-        weights = weights * (own == 0)
-        weights[unit] = own
-    return weights
+    if not (order := list(dict.fromkeys(preferred))):
+        return weights
+    own = weights.take(order, axis=0)
+    open_so_far = running_totals(own > 0)
+    weights = weights * (open_so_far[-1] == 0)
+    weights[order] = own * (open_so_far == 1)
+    return np.asarray(weights)
 
 
 def shares(attackers: Array | int, weights: Array, dice: "np.random.Generator") -> Array:

@@ -5,6 +5,7 @@ from typing import get_args
 import numpy as np
 
 from xlrules.engine import Array
+from xlrules.odds.sampling import where_true
 from xlrules.odds.turns.drop_tables import DropTable
 from xlrules.odds.turns.fight import AttackRoll, Fight, Phase
 from xlrules.odds.work import Run
@@ -23,7 +24,8 @@ class _Joined:
         """Gives the place where they start."""
         start, self.length = self.length, self.length + cells.size
         if self.length > len(self.cells):
-            self.cells = np.pad(self.cells[:start], (0, max(cells.size, start)))
+            earlier, self.cells = self.cells[:start], np.empty(2 * self.length, self.cells.dtype)
+            self.cells[:start] = earlier
         self.cells[start : self.length] = cells.ravel()
         return start
 
@@ -64,8 +66,11 @@ class Attacks:
     ) -> tuple[Array, Array]:
         """Does what an `AttackRoll` does, given the states of the attacker and of its enemy."""
         kinds = np.ravel_multi_index((attacker, target, phase), self._shape)
-        for kind in np.unique(kinds[~self._is_known.take(kinds)]).tolist():
-            self._add(kind)
+        if len(new := where_true(~self._is_known.take(kinds))):
+            for kind in np.unique(kinds.take(new)).tolist():
+                self._add(kind)
+        if not self._functions:
+            return self._look_up(kinds, own, enemy, run)
         drops, could_harm = np.zeros(len(kinds), int), np.zeros(len(kinds), bool)
         if len(here := np.flatnonzero(self._width.take(kinds))):
             drops[here], could_harm[here] = self._look_up(kinds[here], own[here], enemy[here], run)
@@ -76,7 +81,7 @@ class Attacks:
         return drops, could_harm
 
     def _look_up(self, kinds: Array, own: Array, enemy: Array, run: Run) -> tuple[Array, Array]:
-        run.count(80, len(kinds))
+        run.count(55, len(kinds))
         rows = self._rows.cells.take(self._by_attacker.take(kinds) + own)
         rows += self._rows.cells.take(self._by_target.take(kinds) + enemy)
         widths, luck = self._width.take(kinds), run.dice.random(len(kinds))

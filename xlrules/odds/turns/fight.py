@@ -46,7 +46,7 @@ class Fight:
         self.rules, self.sides = rules, (a, b)
         self.first_states = np.array([len(troops) - 1 for troops in rules.troops])
         self.members = [range(len(a.units)), range(len(a.units), len(rules.troops))]
-        self._broken_at = [side.count - side.losses_to_break for side in (a, b)]
+        self.broken_at = [side.count - side.losses_to_break for side in (a, b)]
         self.orders = [side.orders_of(at) for side in (a, b) for at in range(len(side.units))]
         self.last_arrival = max(orders.arrives for orders in self.orders)
         self.attack, self.can_shoot = cache(self._attack), cache(self._can_shoot)
@@ -54,6 +54,7 @@ class Fight:
         self._troops = np.concatenate(rules.troops)
         self._starts = np.cumsum([0, *map(len, rules.troops[:-1])])
         self.is_rear = np.array([orders.is_rear for orders in self.orders])
+        self.fronts = [np.array([at for at in units if not self.is_rear[at]], int) for units in self.members]
         self.only_shoots = np.array([unit in rules.only_shoot for unit in range(len(self.orders))])
         # For each unit, these give the target that its orders name, counted within the enemy's side.
         self.named_targets = np.full(len(self.orders), NOBODY)
@@ -89,8 +90,11 @@ class Fight:
         units = slice(self.members[side].start, self.members[side].stop)
         return np.asarray(self._troops.take((np.transpose(states[units]) + self._starts[units]).T))
 
+    def troops_of(self, units: Array, states: Array) -> Array:
+        return np.asarray(self._troops.take(self._starts.take(units) + states))
+
     def beaten(self, side: int, states: Sequence[Array] | Array) -> Array:
-        return np.asarray(self.left(side, states).sum(axis=0) <= self._broken_at[side])
+        return np.asarray(self.left(side, states).sum(axis=0) <= self.broken_at[side])
 
     def endings(
         self,

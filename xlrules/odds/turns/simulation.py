@@ -6,7 +6,7 @@ import numpy as np
 
 from xlrules.engine import Array
 from xlrules.odds.outcomes import Endings, summed_by_round
-from xlrules.odds.sampling import Sampling
+from xlrules.odds.sampling import Sampling, where_true
 from xlrules.odds.turns.attacks import PHASES, Attacks
 from xlrules.odds.turns.fight import MOST_ROUNDS, NOBODY, Fight
 from xlrules.odds.turns.targets import targets
@@ -18,39 +18,52 @@ def _round(fight: Fight, attacks: Attacks, round_number: int, states: Array, dea
 
     It changes `states` and `dealt`, which have a row for each unit and a column for each trial.
     """
-    rules, (count, size) = fight.rules, states.shape
-    trials, random = np.arange(size), run.dice
-    phases, has_arrived = fight.phases(round_number), [one.arrives <= round_number for one in fight.orders]
+    rules, (count, size), random = fight.rules, states.shape, run.dice
+    phases = fight.phases(round_number)
+    has_arrived = np.array([one.arrives <= round_number for one in fight.orders])[:, None]
     # These number each unit's phase, for its usual attack and for a shot.
     usual = np.repeat([PHASES.index(phase) for phase in phases], [len(units) for units in fight.members])
     shot = np.where(usual == PHASES.index("idle"), usual, PHASES.index("volley"))
-    run.count(150, states.size)
+    run.count(100, states.size)
     scores = rules.initiative(np.arange(count)[:, None], states, dealt) + random.integers(
         rules.initiative_die, size=states.shape
     )
-    seen, last_score, harm_possible = states.copy(), np.full(size, np.nan), np.zeros(size, bool)
-    order = np.argsort(-scores, axis=0, kind="stable")
-    for actor, score in zip(order, np.take_along_axis(scores, order, axis=0), strict=True):
-        run.count(100, size)
-        run.count(40 if fight.sides[0].orders else 15, states.size)
+    # Those who are not on the field go last, so that their turns can be left out.
+    seen = states * has_arrived
+    order = np.argsort(np.where(seen > 0, -scores, np.inf), axis=0, kind="stable")
+    order = order[: np.count_nonzero(seen, axis=0).max()]
+    # How many more troops each side can lose before it is beaten.
+    to_spare = np.array([fight.left(side, states).sum(axis=0) - fight.broken_at[side] for side in (0, 1)])
+    last_score, goes_on, harm_possible = np.full(size, np.nan), np.ones(size, bool), np.zeros(size, bool)
+    for actors in order:
+        run.count(80, size)
+        run.count(16 if fight.sides[0].orders else 6, states.size)
         # Units that tie all strike as they stood before any of them struck. As on a tracker, their blows land
         # one after another, in the order listed.
-        seen += (states - seen) * (score != last_score)
-        last_score, present = score, seen if all(has_arrived) else np.where(np.c_[has_arrived], seen, 0)
-        target, shoots, by_lot = targets(fight, actor, present, phases, random)
-        acts = (present.take(actor * size + trials) > 0) & (target != NOBODY)
-        acts &= ~fight.beaten(0, seen) & ~fight.beaten(1, seen)
-        # A target drawn by lot may be a different one next round, which the attacker might be able to hurt.
-        harm_possible |= acts & by_lot
-        here = np.flatnonzero(acts)
-        attacker, struck = actor.take(here), target.take(here)
-        own, enemy = attacker * size + here, struck * size + here
-        phase = np.where(shoots.take(here), shot.take(attacker), usual.take(attacker))
-        rolled, could_harm = attacks.roll(attacker, struck, phase, seen.take(own), states.take(enemy), run)
-        drops = np.minimum(states.take(enemy), rolled)
-        states.ravel()[enemy] -= drops
+        places = actors * size + np.arange(size)
+        score = scores.take(places)
+        last_score, is_later = score, score != last_score
+        seen += (states * has_arrived - seen) * is_later
+        goes_on &= ~is_later | (np.minimum(*to_spare) > 0)
+        here = where_true(goes_on & (seen.take(places) > 0))
+        attacker = actors.take(here)
+        struck, shoots, by_lot = targets(fight, attacker, seen.take(here, axis=1), phases, random)
+        if len(acts := where_true(struck != NOBODY)) < len(here):
+            here, attacker, struck, shoots, by_lot = (
+                one.take(acts) for one in (here, attacker, struck, shoots, by_lot)
+            )
+        if not len(here):
+            continue
+        own, enemy = places.take(here), struck * size + here
+        phase, before = np.where(shoots, shot.take(attacker), usual.take(attacker)), states.take(enemy)
+        rolled, could_harm = attacks.roll(attacker, struck, phase, seen.take(own), before, run)
+        drops = np.minimum(before, rolled)
+        states.ravel()[enemy] = before - drops
         dealt.ravel()[own] += drops
-        harm_possible[here] |= could_harm
+        lost = fight.troops_of(struck, before) - fight.troops_of(struck, before - drops)
+        to_spare.ravel()[(struck >= fight.members[1].start) * size + here] -= lost
+        # A target drawn by lot may be a different one next round, which the attacker might be able to hurt.
+        harm_possible[here] |= could_harm | by_lot
     return harm_possible
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from xlrules.engine import Array
+from xlrules.odds.sampling import where_true
 from xlrules.odds.sides import LISTED
-from xlrules.odds.targeting import focus_order, narrowed, shares
+from xlrules.odds.targeting import focus_order, narrowed, running_totals
 from xlrules.odds.turns.fight import NOBODY, Fight, Phase
 
 
@@ -15,23 +16,30 @@ def targets(
 
     A unit that has yet to arrive has a state of 0.
     """
-    first_of_b = fight.members[1].start
-    # In the order listed, the target is the first of the enemy's units that is still standing.
-    a_front, b_front = (side.argmax(axis=0) for side in np.split(states > 0, [first_of_b]))
-    target = np.where(actor < first_of_b, first_of_b + b_front, a_front)
-    shoots, by_lot = np.zeros((2, len(actor)), bool)
-    for side, units in enumerate(fight.members):
-        if fight.sides[side].targets != LISTED:
-            here = np.flatnonzero((actor >= units.start) & (actor < units.stop))
+    target, (shoots, by_lot) = np.empty_like(actor), np.zeros((2, len(actor)), bool)
+    is_of_a = actor < fight.members[1].start
+    for side, here in enumerate(map(where_true, (is_of_a, ~is_of_a))):
+        if not len(here):
+            continue
+        enemies = fight.members[1 - side]
+        if fight.sides[side].targets == LISTED:
+            # The target is the first of the enemy's units that is still standing.
+            stands = states[enemies.start : enemies.stop].take(here, axis=1) > 0
+            target[here] = enemies.start + _rows_marked(running_totals(stands) == 0) % len(enemies)
+        else:
             target[here], shoots[here], by_lot[here] = _planned(
-                fight, side, actor[here], states.take(here, axis=1), phases[side], random
+                fight, side, actor.take(here), states.take(here, axis=1), phases[side], random
             )
     return target, shoots, by_lot
 
 
+def _rows_marked(marks: Array) -> Array:
+    """Counting the rows before the one that is wanted is many times quicker than `argmax` down the columns."""
+    return np.asarray(marks.sum(axis=0, dtype=np.int16))
+
+
 def _has_a_front(fight: Fight, side: int, states: Array) -> Array:
-    units = fight.members[side]
-    return np.asarray(states[[unit for unit in units if not fight.is_rear[unit]]].any(axis=0))
+    return np.asarray(states.take(fight.fronts[side], axis=0).max(axis=0, initial=0) > 0)
 
 
 def within_reach(fight: Fight, side: int, actor: Array, states: Array, phase: Phase) -> tuple[Array, Array]:
@@ -39,18 +47,22 @@ def within_reach(fight: Fight, side: int, actor: Array, states: Array, phase: Ph
 
     A unit in the rear is out of melee while some of its side's front is still there.
     """
-    enemies, trials = fight.members[1 - side], np.arange(len(actor))
-    out_of_reach = fight.is_rear[enemies, None] & _has_a_front(fight, 1 - side, states)
-    shoots = fight.is_rear[actor] & _has_a_front(fight, side, states)
-    shoots |= fight.only_shoots[actor] | (phase == "volley")
-    troops, named = fight.left(1 - side, states), fight.named_targets[actor]
-    goes_for_it = (named != NOBODY) & (troops[named, trials] > 0)
-    shoots |= goes_for_it & fight.can_shoot_its_target[actor] & out_of_reach[named, trials]
-    weights = troops * (shoots | ~out_of_reach)
-    goes_for_it &= weights[named, trials] > 0
-    if goes_for_it.any():
-        weights *= ~goes_for_it | (np.arange(len(enemies))[:, None] == named)
-    return narrowed(weights, focus_order(fight.sides[side], fight.sides[1 - side])), shoots
+    enemies, troops = fight.members[1 - side], fight.left(1 - side, states)
+    shoots = fight.only_shoots.take(actor) | (phase == "volley")
+    if len(fight.fronts[side]) < len(fight.members[side]):
+        shoots |= fight.is_rear.take(actor) & _has_a_front(fight, side, states)
+    is_rear, is_shielded = fight.is_rear[enemies.start : enemies.stop], _has_a_front(fight, 1 - side, states)
+    trials = where_true(fight.named_targets.take(actor) != NOBODY)
+    if len(trials):
+        named = fight.named_targets.take(actor.take(trials))
+        out_of_reach = is_rear.take(named) & is_shielded.take(trials)
+        goes_for_it = troops[named, trials] > 0
+        shoots[trials] |= goes_for_it & out_of_reach & fight.can_shoot_its_target.take(actor.take(trials))
+        goes_for_it &= shoots.take(trials) | ~out_of_reach
+        trials, named = trials[goes_for_it], named[goes_for_it]
+        troops[:, trials] *= np.arange(len(enemies))[:, None] == named
+    troops[is_rear] *= shoots | ~is_shielded
+    return narrowed(troops, focus_order(fight.sides[side], fight.sides[1 - side])), shoots
 
 
 def _planned(
@@ -58,6 +70,7 @@ def _planned(
 ) -> tuple[Array, Array, Array]:
     """A unit has only one attack, so it picks its target by lot, in proportion to their troops."""
     weights, shoots = within_reach(fight, side, actor, states, phase)
-    picked = shares(1, weights, random)
-    target = np.where(picked.any(axis=0), fight.members[1 - side].start + picked.argmax(axis=0), NOBODY)
-    return target, shoots, np.count_nonzero(weights, axis=0) > 1
+    running = running_totals(weights)
+    picked = _rows_marked(running <= random.random(len(actor)) * running[-1])
+    target = np.where(running[-1] > 0, fight.members[1 - side].start + picked, NOBODY)
+    return target, shoots, weights.max(axis=0) < running[-1]
