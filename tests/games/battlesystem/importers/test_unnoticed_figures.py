@@ -43,6 +43,52 @@ def test_a_rule_under_another_name_counts_only_in_its_usual_wording(name, prose,
     assert row(Entry(name, prose))["traits"] == traits
 
 
+SLY = "The glut deals an extra 2d4 damage if it has advantage {} if an ally is within 5 feet of the target."
+DRILLED = "the glut deals an extra 2d4 damage to a target it hits if that target is within 5 feet of an ally."
+
+
+@pytest.mark.parametrize(
+    ("name", "prose", "attacks", "traits"),
+    [
+        ("Low Blow", SLY.format("or"), 1, "Sneak Attack 2d4"),
+        ("Low Blow (1/Turn)", SLY.format("or"), 2, "Sneak Attack 2d4"),
+        ("Low Blow", SLY.format("or"), 2, "Low Blow"),
+        ("Low Blow (1/Day)", SLY.format("or"), 1, "Low Blow"),
+        ("Low Blow", SLY.format("and"), 1, "Low Blow"),
+        ("Drilled", f"Once per turn, {DRILLED}", 2, "Martial Advantage 2d4"),
+        ("Drilled", f"At night, {DRILLED}", 1, "Drilled"),
+    ],
+)
+def test_extra_dice_under_another_name_count_if_they_come_once_a_turn(name, prose, attacks, traits):
+    multiattack = [Entry("Multiattack", "The glut makes two attacks.")] if attacks == 2 else []
+    assert row(Entry(name, prose), actions=multiattack)["traits"] == traits
+
+
+@pytest.mark.parametrize("dry", ["on land", "out of water"])
+def test_an_area_takes_the_targets_that_it_has_on_land(dry):
+    prose = (
+        f"One creature it touches {dry}, or each creature within 30 feet underwater, must succeed on a"
+        " DC 13 Constitution saving throw or take 9 (2d8) thunder damage."
+    )
+    cells = row(actions=[Entry("Boom", prose)])
+    assert cells["area"] == "Boom 2d8 thunder, one target, Con 13 negates"
+    assert cells["notices"] == 'in its Boom, "each creature within 30 feet underwater" is not counted.'
+
+
+@pytest.mark.parametrize(
+    "outcome",
+    [
+        "must make a DC 13 Dexterity save or take 2d8 fire damage. If the save succeeds, then it takes half damage.",
+        "must make a DC 13 Dexterity save or take 2d8 fire damage. Those succeeding take half damage.",
+        "takes 2d8 fire damage and is blinded (DC 13 Dex half damage and can still see).",
+    ],
+)
+def test_half_damage_that_counts_is_not_quoted_as_left_out(outcome):
+    cells = row(actions=[Entry("Flare", f"Each creature in a 15-foot cone {outcome}")])
+    assert cells["area"] == "Flare 2d8 fire, 15-foot cone, Dex 13"
+    assert "half" not in cells["notices"]
+
+
 @pytest.mark.parametrize(
     ("prose", "weapons"),
     [

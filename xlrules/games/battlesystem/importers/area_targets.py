@@ -86,7 +86,7 @@ _PLACING = re.compile(
     r"|(?:provided that|if) it isn't in sunlight"
     r"|while chanting|while(?= targeting)|while touching (?:natural |the )?ground"
     r"|when (?:it|the [a-z]+) (?:re)?appears(?: or that (?:starts|ends) its turn there)?"
-    r"|directly beneath it"
+    r"|directly beneath it|(?<=creature )(?:that )?it touches"
     r"|in (?:its|it|the) space (?:and|or)(?= within)"
     r"|and each object that isn't being worn or carried)\b"
 )

@@ -22,6 +22,11 @@ _HOW_LONG = re.compile(
 )
 _ONLY_DESCRIBES = re.compile(rf"\b(?:{_LASTS}|obscured|difficult terrain)")
 _BEFORE_THE_TARGETS = re.compile(r",? and (?=each creature in that area)")
+# A battle is fought on land, so of two sets of targets those that need water are left out.
+_OR_IN_WATER = re.compile(
+    r" (?:(?:outside|out of) (?:the )?water|on (?:dry )?land),? or"
+    r" (?P<wet>[^.,]* (?:in (?:a body of |the )?water|underwater)),?(?= must| makes)"
+)
 _DIAMETER = re.compile(r"\b(\d{0,3}[02468])-foot[- ]diameter(?= sphere)")
 # These lead to damage that needs no save or attack roll.
 _DEALS = re.compile(
@@ -35,6 +40,9 @@ def in_usual_order(text: str, owner: str) -> str:
     """`text` is plain text. What is moved to its end is quoted from there, as any later effect is."""
     if not (rolls := rolls_in(text)):
         return text
+    if choice := _OR_IN_WATER.search(text, 0, rolls[0].start):
+        on_land = text[: choice.start()] + text[choice.end() :]
+        return f"{in_usual_order(on_land, owner).rstrip('.')}. {choice['wet']}."
     if stays := _THOSE_WHO_STAY.search(text, 0, rolls[0].start):
         text = f"{text[: stays.start()]}each creature in that area{text[stays.end() :]}"
         text = _BEFORE_THE_TARGETS.sub(". ", text)

@@ -38,10 +38,10 @@ _SUCCESS = (
     rf"(?:on (?:a )?success(?:ful (?:one|{_SAVE}))?|success:|if made|on a save"
     rf"|(?:with|on|if (?:it|they) makes?) a successful +{_SAVE}"
     rf"|if (?:it|they|the (?:target|creature|{_SAVE})) (?:succeeds?|is successful)(?: on the {_SAVE})?"
-    rf"|(?:that|who) succeeds?(?: on the {_SAVE})?)"
+    rf"|(?:(?:that|who) succeeds?|those succeeding)(?: on the {_SAVE})?)"
 )
 _HALF = r"(?:only )?half(?: as much| (?:of )?(?:the|that|this))?(?: damage)?(?: only)?"
-_TAKES = r"(?:(?:it|they|(?:the|a|that) (?:target|creature)) )?(?:only )?tak(?:es?|ing)"
+_TAKES = r"(?:then )?(?:(?:it|they|(?:the|a|that) (?:target|creature)) )?(?:only )?tak(?:es?|ing)"
 # Such as "and isn't knocked prone". It only says that the save is against the action's effects too.
 _SPARED = (
     r"(?:[,;]? (?:and |but )?(?:it )?(?:isn't|aren't|(?:is |are |does )?not|doesn't|avoids|prevents|negates"
@@ -49,7 +49,7 @@ _SPARED = (
 )
 _HALVES = re.compile(
     rf"{_HALF}{_SPARED},? ?{_SUCCESS}{_SPARED}|{_SUCCESS},? (?:{_TAKES} )?{_HALF}{_SPARED}"
-    rf"|(?:for )?{_HALF}{_SPARED}(?=\))|(?:halves(?: the damage| it)?"
+    rf"|(?:for )?{_HALF}{_SPARED}(?=\))|(?<=   )half damage|(?:halves(?: the damage| it)?"
     rf"|reduces (?:(?:the )?damage|it) (?:by|to) half){_SPARED}"
 )
 _NEGATES = re.compile(

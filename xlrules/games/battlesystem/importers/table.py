@@ -175,7 +175,9 @@ def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
         for entry in block.traits
         if not (is_spellcasting(entry) or is_in_the_attacks(entry, block.name))
     ]
-    traits = [read_trait(entry, block.name, fighting.remarks) for entry in own if entry.name]
+    counts = [fighting.routine.total(), *(attack.count for attack in fighting.instead)]
+    attacks_once = max(counts) == 1 and not block.legendary_actions
+    traits = [read_trait(entry, block.name, fighting.remarks, attacks_once) for entry in own if entry.name]
     if lesser := next((attack.hit.lesser for attack in fighting.routine if attack.hit.lesser), None):
         traits = [Trait(SWARM, dice=lesser), *(trait for trait in traits if trait.name != SWARM)]
     # A swarm has one lesser damage, whichever attack it makes.

@@ -73,7 +73,10 @@ _SIGNS_OF_A_RULE = {
     ruled.REGENERATION: re.compile(r"regains \d+ (?:hit points|hp) at the start", re.I),
     ruled.UNDEAD_FORTITUDE: re.compile(r"^If damage reduces"),
     ruled.PACK_TACTICS: re.compile(r"if at least one of"),
+    ruled.SNEAK_ATTACK: re.compile(r" extra \d.* advantage\b.* or .*\ball(?:y|ies)\b"),
+    ruled.MARTIAL_ADVANTAGE: re.compile(r" extra \d.* within 5 .*\bally\b"),
 }
+_ON_THE_FIRST_HIT = (ruled.MARTIAL_ADVANTAGE, ruled.SNEAK_ATTACK)
 
 _ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
 _MORE_DAMAGE = word_set(
@@ -188,10 +191,12 @@ def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
     return set(words.split()) <= _MORE_DAMAGE | own_words(owner)
 
 
-def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) -> Trait:
+def read_trait(
+    entry: Entry, owner: str = "", remarks: Remarks | None = None, attacks_once: bool = False
+) -> Trait:
     """A trait whose prose differs from its rule gets a remark after its name, so that the rule is not used."""
     name = short_name(entry.name)
-    if name not in _WORDINGS and (renamed := _by_its_prose(entry, owner, remarks or Remarks())):
+    if name not in _WORDINGS and (renamed := _by_its_prose(entry, owner, remarks or Remarks(), attacks_once)):
         return renamed
     try:
         (named,) = parse_traits(name)
@@ -211,7 +216,7 @@ def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) ->
             return _regeneration(text, owner, remarks or Remarks())
         if not _is_usual_wording(named.name, text, owner):
             return _at_times(named.name)
-        if named.name in (ruled.MARTIAL_ADVANTAGE, ruled.SNEAK_ATTACK):
+        if named.name in _ON_THE_FIRST_HIT:
             return _extra_damage(named.name, text)
         if named.name == ruled.RELENTLESS:
             return _relentless(text)
@@ -220,10 +225,14 @@ def read_trait(entry: Entry, owner: str = "", remarks: Remarks | None = None) ->
     return named
 
 
-def _by_its_prose(entry: Entry, owner: str, remarks: Remarks) -> Trait | None:
+def _by_its_prose(entry: Entry, owner: str, remarks: Remarks, attacks_once: bool) -> Trait | None:
     """The rule that a trait of another name spells out, if its prose is that rule's usual wording."""
     for rule, sign in _SIGNS_OF_A_RULE.items():
         if sign.search(entry.text) and not _is_limited(rule, entry.name):
+            # Dice that go on every hit are more than these rules give, unless there is only one attack.
+            is_once = attacks_once or ONCE_A_TURN.search(entry.name) or "once per turn" in plain(entry.text)
+            if rule in _ON_THE_FIRST_HIT and not is_once:
+                continue
             own = Remarks()
             trait = read_trait(Entry(rule, entry.text), owner, own)
             if trait.has_rule:
