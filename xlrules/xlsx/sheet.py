@@ -17,6 +17,7 @@ _CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>]*?)(?:/>|>(.*?)</c>)', re.DOTALL)
 # The row's number, the other attributes, and a slash if it has no content.
 _ROW = re.compile(rb'<row r="(\d+)"([^>]*?)(/?)>')
 _SHEET_DATA = re.compile(rb"<sheetData(?:/>|>)")
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="([$:\w]*)"')
 _UNUSUAL = [re.compile(pattern) for pattern in (rb'<c(?! r=")[\s/>]', rb'<row(?! r=")[\s/>]')]
 _FORMULA_WITHOUT_VALUE = re.compile(rb"<f\b[^>]*(?:(?<=/)>|>[^<]*</f>)(?!\s*<v[^>/]*>[^<])")
 _FORMULA = re.compile(rb"<f\b([^>]*)>")
@@ -25,6 +26,8 @@ _VALUED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>\s*<[fvi]')
 # Only a larger sheet is unzipped twice to save memory. 10,000 forces with their results are about 18 MB.
 _MOST_BYTES_KEPT = 32_000_000
 _BLOCK_BYTES = 250_000
+# A dimension comes after little more than the namespaces.
+_TOP_BYTES = 10_000
 
 
 @dataclass(slots=True)
@@ -97,8 +100,15 @@ class _Streamed:
 
 def sheet_blocks(archive: ZipFile, part: str) -> Iterable[bytes]:
     """A sheet's XML, for `SheetXml`. A very long one is not kept in memory."""
-    is_long = archive.getinfo(part).file_size > _MOST_BYTES_KEPT
-    return _Streamed(archive, part) if is_long else [archive.read(part)]
+    blocks = _Streamed(archive, part)
+    return blocks if archive.getinfo(part).file_size > _MOST_BYTES_KEPT else list(blocks)
+
+
+def declared_area(archive: ZipFile, part: str) -> Area | None:
+    """The dimension that a sheet gives at its top. None of its rows need be read for that."""
+    with archive.open(part) as file:
+        dimension = _DIMENSION.search(file.read(_TOP_BYTES))
+    return parse_area(dimension[1].decode()) if dimension else None
 
 
 class _Survey:
@@ -202,8 +212,14 @@ class SheetXml:
 
 
 def _row_at(tag: re.Match[bytes]) -> Row:
-    end = tag.end() if tag[3] else tag.string.index(b"</row>", tag.end())
-    return Row(int(tag[1]) - 1, tag[2], tag.string[tag.end() : end])
+    xml, start = tag.string, tag.end()
+    if tag[3]:
+        end = start
+    elif following := _ROW.search(xml, start):  # this is found three times as quickly as the row's own end
+        end = xml.rindex(b"</row>", start, following.start())
+    else:
+        end = xml.index(b"</row>", start)
+    return Row(int(tag[1]) - 1, tag[2], xml[start:end])
 
 
 def _cell_around(inner: re.Match[bytes]) -> re.Match[bytes] | None:

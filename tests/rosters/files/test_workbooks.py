@@ -120,3 +120,8 @@ def test_a_damaged_file_gives_grids_or_our_own_error(path, place, noise):
             data[:at] + noise + data[at + len(noise) :] if noise else data[:at], "army"
         ):
             assert len(set(map(len, grid.rows))) <= 1
+
+
+def test_a_character_that_xml_forbids_does_not_stop_a_sheet_being_read():
+    data = altered("xlsx", "xl/worksheets/sheet1.xml", b">1/0</f>", b">1/0\x01</f>")
+    assert workbook_grids(data, "army.xlsx")[0].rows[2] == ["Legion", 25, 2]

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from io import StringIO
 from typing import Any
 from zipfile import ZipFile
@@ -14,7 +15,7 @@ from lxml import etree
 from xlrules.rosters.files.limits import MAX_UNPACKED_BYTES, check_extent, check_size, fits
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.package import Element, Package
-from xlrules.xlsx.sheet import SheetXml, sheet_blocks
+from xlrules.xlsx.sheet import SheetXml, declared_area, sheet_blocks
 from xlrules.xlsx.styles import Styles, is_percent
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -39,8 +40,9 @@ class _RowsWhere:
         return self.test(row)
 
 
-# The sheets worth loading, and what each defined name refers to, as in Forces!$A$1:$B$2.
-Details = tuple[dict[str, SheetDetails], dict[str, str]]
+# How to find the details of each sheet worth loading, whose size has been checked already.
+# Then what each defined name refers to, as in Forces!$A$1:$B$2.
+Details = tuple[dict[str, Callable[[], SheetDetails]], dict[str, str]]
 
 
 def is_generated(names: Container[str]) -> bool:
@@ -64,11 +66,16 @@ def zipped_details(archive: ZipFile, file: str) -> Details:
     return {sheet: _xlsx_sheet(package, part, file, sheet) for sheet, part in parts.items()}, names
 
 
-def _xlsx_sheet(package: Package, part: str, file: str, name: str) -> SheetDetails:
-    sheet = SheetXml(sheet_blocks(package.archive, part))
+def _xlsx_sheet(package: Package, part: str, file: str, name: str) -> Callable[[], SheetDetails]:
+    sheet = cache(lambda: SheetXml(sheet_blocks(package.archive, part)))
+    area = declared_area(package.archive, part)
     # The dimension counts cells that are merely formatted, so a large one proves nothing.
-    if not any(fits(area.last_row, area.last_column) for area in sheet.areas("{*}dimension")):
-        check_extent(file, name, *sheet.last_used())
+    if not (area and fits(area.last_row, area.last_column)):
+        check_extent(file, name, *sheet().last_used())
+    return lambda: _xlsx_details(package, sheet())
+
+
+def _xlsx_details(package: Package, sheet: SheetXml) -> SheetDetails:
     percentages = Styles(package).percentages()
     percent_columns = cache(lambda: sheet.columns_styled(percentages))
 
@@ -96,7 +103,7 @@ def _ods_details(archive: ZipFile, file: str) -> Details:
         elif element.getparent().getparent().tag != _TABLE + "table":
             address = element.get(_TABLE + "cell-range-address", "")  # $Forces.$A$1:.$B$2
             names[name] = re.sub(r"^\$?(.*?)\.([$A-Z]+\d+)(?:(:).*\.([$A-Z]+\d+))?$", r"\1!\2\3\4", address)
-    return {sheet: details for sheet, details in sheets.items() if _is_wanted(sheet, names)}, names
+    return {sheet: partial(copy, found) for sheet, found in sheets.items() if _is_wanted(sheet, names)}, names
 
 
 def _note_ods_row(
@@ -137,4 +144,6 @@ def xls_details(data: bytes) -> Details:
         merges = [Area(top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells]
         return SheetDetails(percent_rows, merges)
 
-    return {sheet.name: details(sheet) for sheet in book.sheets() if _is_wanted(sheet.name, names)}, names
+    return {
+        sheet.name: partial(details, sheet) for sheet in book.sheets() if _is_wanted(sheet.name, names)
+    }, names

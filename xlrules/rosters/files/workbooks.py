@@ -1,7 +1,7 @@
 """Workbooks: .xlsx, .xlsm, .xls and .ods."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import date, datetime
 from functools import partial
 from io import BytesIO
@@ -26,7 +26,7 @@ _HUGE_BYTES = 10_000_000
 
 
 def workbook_grids(data: bytes, file: str, meanwhile: Callable[[], object] = list) -> list[Grid]:
-    """`meanwhile` is work that a plain roster will need anyway. It is done while a long sheet is being read."""
+    """`meanwhile` is work that a plain roster will need anyway. A long sheet is parsed at the same time."""
     if data[:2] != b"PK" and "EncryptedPackage".encode("utf-16-le") in data:
         raise XlrulesError(f"{file} is protected by a password. Save a copy without one.")
     with damage_explained(file):
@@ -49,25 +49,30 @@ def damage_explained(file: str) -> Iterator[None]:
 
 def _grids(data: bytes, file: str, meanwhile: Callable[[], object]) -> list[Grid]:
     sheets, names = zipped_details(ZipFile(BytesIO(data)), file) if data[:2] == b"PK" else xls_details(data)
+    generated = is_generated(names)
+    begin = _on_another_core if len(data) > _LONG_BYTES else nullcontext
+
+    def grid(book: CalamineWorkbook, sheet: str, hidden: bool) -> Grid:
+        with begin(partial(book.get_sheet_by_name, sheet, load_merged_cells=False)) as cells:
+            details = sheets[sheet]()
+            if not generated:
+                meanwhile()
+            rows = _rows(cells(), details, file)
+        return Grid(
+            file,
+            sheet,
+            rows,
+            percent_rows=details.percent_rows,
+            names=_named_areas(names, sheet),
+            generated=generated,
+            xml=details.xml,
+            workbook=data,
+            hidden=hidden,
+        )
+
     with _opened(data) as book:
         hidden = {one.name for one in book.sheets_metadata if one.visible != SheetVisibleEnum.Visible}
-        load = partial(book.get_sheet_by_name, load_merged_cells=False)
-        if len(data) > _LONG_BYTES and not is_generated(names):
-            load = partial(_on_another_core, load, meanwhile)
-        return [
-            Grid(
-                file,
-                sheet,
-                _rows(load(sheet), details, file),
-                percent_rows=details.percent_rows,
-                names=_named_areas(names, sheet),
-                generated=is_generated(names),
-                xml=details.xml,
-                workbook=data,
-                hidden=sheet in hidden,
-            )
-            for sheet, details in sheets.items()
-        ]
+        return [grid(book, sheet, sheet in hidden) for sheet in sheets]
 
 
 @contextmanager
@@ -86,16 +91,13 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
         yield stack.enter_context(CalamineWorkbook.from_object(source))
 
 
-def _on_another_core(
-    load: Callable[[str], CalamineSheet], meanwhile: Callable[[], object], sheet: str
-) -> CalamineSheet:
-    """Python is free to go on while calamine parses."""
+@contextmanager
+def _on_another_core(load: Callable[[], CalamineSheet]) -> Iterator[Callable[[], CalamineSheet]]:
+    """Starts to load a sheet, and yields a way to wait for it. Python is free to go on while calamine parses."""
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as thread:
-        loading = thread.submit(load, sheet)
-        meanwhile()
-        return loading.result()
+        yield thread.submit(load).result
 
 
 def _rows(sheet: CalamineSheet, details: SheetDetails, file: str) -> list[list[Cell]]:
