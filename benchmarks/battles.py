@@ -15,6 +15,29 @@ _EVEN_FIGHTS = (
     ("60 guard", "1 young red dragon"),
     ("200 guard", "40 wolf, 30 hobgoblin, 6 troll, 1 young red dragon"),
 )
+_LARGE_PLAN = """\
+Side,Unit,Count,Rank,Target,Arrives,Cover,Frontage,Morale
+Crown,guard,1500,,,,half,300,yes
+Crown,veteran,120,,,,,,yes
+Crown,knight,60,,,2,,,
+Crown,scouts with longbow,300,rear,,,half,,yes
+Crown,mage,6,rear,,,,,
+Crown,priest,12,rear,,,,,
+Crown,archmage,1,rear,Adult Red Dragon,,,,
+Crown,berserker,80,,,,,,
+Crown,treant,3,,,3,,,
+Crown,druid,10,rear,,,,,
+Horde,orc,1400,,,,,300,yes
+Horde,goblin,800,,,,,200,yes
+Horde,hobgoblin,200,rear,,,,,yes
+Horde,ogre,50,,,,,,yes
+Horde,troll,20,,,,,,
+Horde,zombie,300,,,,,100,
+Horde,hell hound,20,,,2,,,
+Horde,wolf,100,,,,,,yes
+Horde,Adult Red Dragon,1,,,3,,,
+Horde,hill giant,8,rear,,,,,
+"""
 
 
 def odds() -> Iterator[Line]:
@@ -47,9 +70,13 @@ def commands() -> Iterator[Line]:
     }
     xlrules("demo", demo := FOLDER / "demo", "--overwrite")
     plan = "battle", "--plan", demo / "hit-tables.xlsx"
+    (large := FOLDER / "large-plan.csv").write_text(_LARGE_PLAN)
     work |= {
         "`battle --plan`, the example": plan,
         "`battle --plan --balance`, the same": (*plan, "--balance"),
+        "`battle --plan --method crt`, the example": (*plan, "--method", "crt"),
+        "`battle --plan`, 5,000 creatures in 20 units": ("battle", "--plan", large),
+        "`battle --plan --balance`, those 5,000": ("battle", "--plan", large, "--balance"),
     }
     for system in SYSTEMS:
         pair = "battle", "Division 0", "Division 1", "--roster", drawn(30, kind=system)

@@ -11,6 +11,7 @@ from tests.oracles import stored
 from tests.support import run
 from xlrules import udfs
 from xlrules.games import load_system
+from xlrules.odds import work
 from xlrules.rosters.reading import example_files
 
 UNITS = "Name,Count,Monster\nWatch,30,Guard\nCaptain,1,Knight\n"
@@ -86,6 +87,13 @@ def test_a_verdict_that_rests_on_frontage_shows_both(folder, expected):
     assert guess["a_wins"] == pytest.approx(lifted["a_wins"], abs=0.03)
     assert all(abs(one["a_wins"] - expected["a_wins"]) > 0.1 for one in expected["guesses"])
     assert "rests on a guess" in expected["warnings"][0]
+
+
+def test_guesses_that_had_fewer_trials_give_their_margin(folder, monkeypatch):
+    monkeypatch.setattr(work, "_BUDGET", 1e8)
+    ours = odds("--plan", folder / "fight.csv", "--roster", folder / "units.csv")
+    assert ours["guesses"]
+    assert any("each of their chances is within ±" in one for one in ours["assumptions"])
 
 
 def test_a_foregone_verdict_rests_on_no_guess(folder):

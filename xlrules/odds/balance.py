@@ -13,6 +13,7 @@ from xlrules.odds.outcomes import Outcome
 from xlrules.odds.sampling import FEWEST_TRIALS, ROUGH_TRIALS, Sampling
 from xlrules.odds.search import Verdict, fewest
 from xlrules.odds.sides import Side
+from xlrules.odds.work import would_be_cut_short
 
 
 @dataclass(frozen=True)
@@ -93,11 +94,13 @@ def balance(
     def first_verdict(count: int) -> Verdict:
         """Fights with more trials only while the verdict is in doubt."""
         for how in tuple(quick_ways):
+            if would_be_cut_short(how):
+                continue
             if (quick := verdict(count, how)).is_clear:
                 clear_verdicts.add(quick.is_enough)
                 return quick
             # With counts on both sides of the goal, later ones are closer still, and would be in doubt too.
-            if len(clear_verdicts) == 2 or fought(count, how).outcome.trials < how.trials:
+            if len(clear_verdicts) == 2:
                 quick_ways.remove(how)
         return verdict(count, full)
 

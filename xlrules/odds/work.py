@@ -71,21 +71,30 @@ class Run:
         self.count(1, draws * _CELLS_A_BINOMIAL)
 
 
+def _budget(sampling: Sampling) -> float:
+    """A search that asks for a share of the usual trials gets the same share of the time."""
+    return _BUDGET * sampling.share_of_time * sampling.trials / TRIALS
+
+
+def would_be_cut_short(sampling: Sampling) -> bool:
+    """Says whether the last fight of this question was too slow to have that many trials."""
+    if not (pace := sampling.tables.memo(_Pace).get("last")):
+        return False
+    return bool(sampling.trials > max(_FEW_TRIALS, pace.trials_in(_budget(sampling), _FEW_TRIALS)))
+
+
 def in_batches(
     fight: Callable[[int, Run], Batch],
     sampling: Sampling,
     most_at_once: int = _BATCH,
     limit: float = math.inf,
 ) -> list[Batch]:
-    """Calls `fight` with the size of each batch. It raises `TooLong` if the fewest trials overrun `limit`.
-
-    A search that asks for a share of the usual trials gets the same share of the time.
-    """
+    """Calls `fight` with the size of each batch. It raises `TooLong` if the fewest trials overrun `limit`."""
     dice, wanted = np.random.default_rng(sampling.seed), sampling.trials
-    budget, largest = _BUDGET * sampling.share_of_time * wanted / TRIALS, min(wanted, most_at_once, _BATCH)
+    budget, largest = _budget(sampling), min(wanted, most_at_once, _BATCH)
     few, earlier = min(largest, _FEW_TRIALS), sampling.tables.memo(_Pace)
     # The fights of one question are much alike, so the last one shows how large a batch to start with.
-    if pace := earlier.get(_Pace):
+    if pace := earlier.get("last"):
         opening = min(
             largest, pace.trials_in(budget if wanted <= _AT_ONE_GO else budget - pace.overhead, few)
         )
@@ -102,7 +111,7 @@ def in_batches(
             break
     else:
         raise TooLong
-    pace = earlier[_Pace] = _Pace(first.bulk / size, first.overhead)
+    pace = earlier["last"] = _Pace(first.bulk / size, first.overhead)
     left, spare = wanted - size, budget - first.bulk - first.overhead
     # A further batch costs the overhead again, so it must finish the trials or add half as many again.
     while left and (more := min(left, largest, pace.trials_in(spare - pace.overhead, min(size, few, left)))):

@@ -70,7 +70,8 @@ def method_in(method: Argument, side: Side) -> str:
 
 def battle_table(a: Side, b: Side, method: str | None = None) -> Range:
     """Fights the battle from a fixed seed, so that a sampled one keeps its answer when Excel recalculates."""
-    outcome = with_guesses(fight(a, b, method, Sampling()), a, b, method, Sampling())
+    sampling = Sampling()
+    outcome = with_guesses(fight(a, b, method, sampling), a, b, method, sampling)
     table: Range = [
         ["Side", "Wins", "Draw", "Losses", "Margin"],
         [str(a), outcome.a_wins, outcome.draw, outcome.a_losses, outcome.margin],

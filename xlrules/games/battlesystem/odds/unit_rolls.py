@@ -88,7 +88,7 @@ class UnitRoll:
         after, spare = hurt + harm, np.zeros_like(effort)
         # Short of overkill the step only adds, so its rules are evaluated for just the other trials.
         if len(over := np.flatnonzero(after > self._length)):
-            struck = self._values.plus({rolls.hurt: hurt[over], self.step.dealt: harm[over]})
+            struck = self.target_in_figures.plus({rolls.hurt: hurt[over], self.step.dealt: harm[over]})
             after[over] = struck.of(self.step.aftermath.after.hurt)
             spare[over] = struck.plus({rolls.attackers: effort[over]}).of(self.step.spare_attackers)
         return after, spare
