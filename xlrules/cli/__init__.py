@@ -1,5 +1,6 @@
 """The xlrules command. A command's module is imported only when it runs, so that start-up is quick."""
 
+import atexit
 import gc
 import os
 import signal
@@ -63,28 +64,16 @@ def main() -> None:
 
 def run() -> None:
     """What the xlrules program calls. A DM never sees a traceback, though a test that calls `main` does."""
-    # The rules and a roster are a great many objects, and few are garbage.
+    # The rules and a roster are a great many objects, and few are garbage. Nor is any worth sweeping up on exit.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Being told to stop then unwinds like any error, so that a half-written file is removed.
     for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
         if signal.getsignal(stop) is signal.SIG_DFL:
             signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:
-        _run_and_leave()
+        main(prog_name="xlrules")
     except Exception as error:
         cause = error.strerror if isinstance(error, OSError) else f"xlrules has a fault: {error!r}"
         click.echo(f"Error: {cause}", err=True)
         os._exit(2)  # leaving in the usual way would try a failed write again
-
-
-def _run_and_leave() -> None:
-    """Leaves without freeing each object in turn, which would take a twentieth of a short command's time."""
-    try:
-        main(prog_name="xlrules")
-    except SystemExit as leaving:
-        # A profiler, or a measure of coverage, saves its figures on the usual way out.
-        if not isinstance(leaving.code, int) or sys.getprofile() or sys.gettrace():
-            raise
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            stream.flush()
-        os._exit(leaving.code)
