@@ -12,6 +12,8 @@ from xlrules.udfs import FUNCTIONS, GAMES
 from xlrules.xlsx.atomic import save_bytes
 
 FIRST_LINE = "# The xlrules cell functions, for xlwings Lite. Written by `xlrules build --functions lite`. MIT licence."
+# The workbook's XML would spell out these three characters of base 85, so three that it lacks stand in for them.
+_ESCAPED, _STAND_INS = "&<>", ",./"
 _MAIN = '''\
 {first_line}
 # requirements.txt needs xlwings and numpy.
@@ -33,7 +35,8 @@ PACKAGE = """
 for name in [name for name in sys.modules if name.partition(".")[0] == "xlrules"]:
     del sys.modules[name]
 folder = tempfile.mkdtemp()
-for file in bz2.decompress(base64.b85decode("".join(PACKAGE.split()))).decode().split("\\0")[:-1]:
+packed = "".join(PACKAGE.split()).translate(str.maketrans("{stand_ins}", "{escaped}"))
+for file in bz2.decompress(base64.b85decode(packed)).decode().split("\\0")[:-1]:
     name, _, text = file.partition("\\n")
     Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
     Path(folder, name).write_text(text, "utf-8")
@@ -53,7 +56,10 @@ def main_py() -> str:
         for is_code in (True, False)
     )
     packed = base64.b85encode(b"".join(bz2.compress(one.encode()) for one in streams)).decode()
+    packed = packed.translate(str.maketrans(_ESCAPED, _STAND_INS))
     return _MAIN.format(
+        escaped=_ESCAPED,
+        stand_ins=_STAND_INS,
         first_line=FIRST_LINE,
         notices="\n".join(_comment(game.notice) for game in GAMES if game.notice),
         package="\n".join(packed[start : start + 1000] for start in range(0, len(packed), 1000)),
