@@ -54,7 +54,7 @@ class Report:
         if len(rounds.chances) == 1 and rounds.lowest <= 1:
             return "" if rounds.lowest else "Neither side can hurt the other."
         likely = span_text(*likely_range(rounds))
-        return f"It lasts {rounds.mean:,.1f} rounds on average, and {likely} nine times in ten."
+        return f"It lasts {rounds.mean:,.1f} rounds on average. Nine battles in ten take {likely}."
 
     @property
     def verdict(self) -> str:
