@@ -47,14 +47,15 @@ RANGE = replace(
 )
 MONTHS = Notation(units=("months", "month"), vocabulary=Vocabulary("months mo"))
 WEEKS = Notation(units=("weeks", "week"), vocabulary=Vocabulary("weeks wks"))
+# A fighter, as in "F1", has no powers that a rating would count.
 _LEVEL = Notation(
-    ("level", "lvl"), ("st", "nd", "rd", "th", "th-level"), Vocabulary(f"level lvl hd {_AVERAGE}")
+    ("level", "lvl", "f"), ("st", "nd", "rd", "th", "th-level"), Vocabulary(f"level lvl hd {_AVERAGE}")
 )
 LEVEL = replace(decimal(0, 100), notation=_LEVEL)
-# The class of the troops changes a rating, so only a leader's can be passed over.
+# The class of the troops changes a rating, so only a leader's can always be passed over.
 _CLASSES = "fighter cleric magic-user mage wizard thief dwarf elf halfling paladin knight druid ranger lord"
 # It may also come first, as in "Fighter 10" and the books' "F10".
-_CLASS_FIRST = (*_LEVEL.prefixes, "fighter", "cleric", "mage", "f", "c", "m")
+_CLASS_FIRST = ("fighter", "cleric", "mage", *_LEVEL.prefixes, "c", "m")
 LEADER_LEVEL = replace(LEVEL, notation=Notation(_CLASS_FIRST, _LEVEL.units, _LEVEL.vocabulary.plus(_CLASSES)))
 _HEADS = Notation(
     vocabulary=Vocabulary(

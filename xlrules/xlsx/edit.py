@@ -138,11 +138,11 @@ class Editor:
             ordinary = (
                 table.get("headerRowCount") != "0" and table.get("tableType", "worksheet") == "worksheet"
             )
-            if ordinary and growth.adjoins(table, area.first_row, first):
+            if ordinary and growth.adjoins(table, area.first_row, first, area.last_column):
                 growth.grow_table(table, [column.heading for column in new], last)
                 self._parts[part] = [serialise(table)]
         for autofilter in sheet.frame.iterfind("{*}autoFilter"):
-            if growth.adjoins(autofilter, area.first_row, first):
+            if growth.adjoins(autofilter, area.first_row, first, area.last_column):
                 for ranged in autofilter, *sheet.frame.iterfind("{*}sortState"):
                     growth.widen(ranged, last)
                 growth.grow_filter_name(package.workbook, update.sheet, last)

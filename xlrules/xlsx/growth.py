@@ -10,10 +10,15 @@ from xlrules.xlsx.package import Element, new_element
 _BEFORE_NAMES = ("{*}sheets", "{*}functionGroups", "{*}externalReferences")
 
 
-def adjoins(element: Element, heading_row: int, column: int) -> bool:
-    """Whether a table or filter has these headings, and ends just left of `column`."""
+def adjoins(element: Element, heading_row: int, column: int, list_end: int | None = None) -> bool:
+    """Whether a table or filter has these headings, and ends just left of `column`.
+
+    One that starts right of the column `list_end` belongs to another list.
+    """
     area = parse_area(element.get("ref", ""))
-    return area is not None and (area.first_row, area.last_column + 1) == (heading_row, column)
+    if area is None or (list_end is not None and area.first_column > list_end):
+        return False
+    return (area.first_row, area.last_column + 1) == (heading_row, column)
 
 
 def widen(element: Element, last_column: int) -> None:

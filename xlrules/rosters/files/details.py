@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from xlrules.rosters.files.limits import MAX_UNPACKED_BYTES, check_extent, check_size, fits
-from xlrules.xlsx.cells import Area
+from xlrules.xlsx.cells import Area, parse_area
 from xlrules.xlsx.package import Element, Package
 from xlrules.xlsx.sheet import SheetXml, declared_area, sheet_blocks
 from xlrules.xlsx.styles import Styles, is_percent
@@ -28,6 +28,7 @@ class SheetDetails:
     merges: list[Area] = field(default_factory=list)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
     xml: SheetXml | None = None
+    excel_tables: list[Area] = field(default_factory=list)
 
 
 @dataclass
@@ -72,10 +73,10 @@ def _xlsx_sheet(package: Package, part: str, file: str, name: str) -> Callable[[
     # The dimension counts cells that are merely formatted, so a large one proves nothing.
     if not (area and fits(area.last_row, area.last_column)):
         check_extent(file, name, *sheet().last_used())
-    return lambda: _xlsx_details(package, sheet())
+    return lambda: _xlsx_details(package, part, sheet())
 
 
-def _xlsx_details(package: Package, sheet: SheetXml) -> SheetDetails:
+def _xlsx_details(package: Package, part: str, sheet: SheetXml) -> SheetDetails:
     percentages = Styles(package).percentages()
     percent_columns = cache(lambda: sheet.columns_styled(percentages))
 
@@ -83,7 +84,9 @@ def _xlsx_details(package: Package, sheet: SheetXml) -> SheetDetails:
         return _RowsWhere(lambda row: column in percent_columns()[row]) if percentages else ()
 
     merges = sheet.areas("{*}mergeCells/*")
-    return SheetDetails(percent_rows, merges, list(sheet.uncalculated()), sheet)
+    ranges = (package.tree(table).get("ref") for table in package.related(part, "table").values())
+    tables = [area for one in ranges if (area := parse_area(one))]
+    return SheetDetails(percent_rows, merges, list(sheet.uncalculated()), sheet, tables)
 
 
 def _ods_details(archive: ZipFile, file: str) -> Details:

@@ -66,6 +66,7 @@ def _grids(data: bytes, file: str, meanwhile: Callable[[], object]) -> list[Grid
             names=_named_areas(names, sheet),
             generated=generated,
             xml=details.xml,
+            excel_tables=details.excel_tables,
             workbook=data,
             hidden=hidden,
         )

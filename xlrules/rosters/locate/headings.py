@@ -1,6 +1,7 @@
 """Finds the table on a sheet, and which field each of its headings means."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -12,7 +13,7 @@ from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.aids import is_aid
 from xlrules.rosters.locate.defined_names import entry_name, table_name
-from xlrules.xlsx.cells import column_letter
+from xlrules.xlsx.cells import Area, column_letter
 
 ROWS_SEARCHED = 50
 _FILLER = re.compile(
@@ -133,6 +134,8 @@ def _keys(heading: str) -> tuple[str, ...]:
         COUNTING.search(heading) or squashed(heading).endswith("ks")
     ):
         heading = "attacks"
+    if re.fullmatch(r"attacks? (?:per |a )?(?:round|rnd|rd)", spelt_out(heading)):
+        heading = "attacks"
     return (plain := squashed(heading), plain, *_gists(heading))
 
 
@@ -168,6 +171,8 @@ class Source:
     clashes: list[tuple[int, int]] = field(default_factory=list)
     looseness: dict[Column, int] = field(default_factory=dict)
     rows: list[int] = field(default_factory=list)
+    # The columns of other Excel tables that stand beside it.
+    beside: set[int] = field(default_factory=set)
     # What the DM is to be told of how it was found.
     notices: list[str] = field(default_factory=list)
 
@@ -178,7 +183,7 @@ class Source:
     @property
     def own(self) -> list[int]:
         """The DM's own columns, which hold something and are neither fields nor our results."""
-        taken = {*self.fields.values(), *self.results.values()}
+        taken = {*self.fields.values(), *self.results.values(), *self.beside}
         others = (at for at, heading in enumerate(self.headings) if at not in taken and not is_aid(heading))
         return [at for at in others if tidy(self.headings[at]) or any(map(tidy, self.cells(at)))]
 
@@ -276,7 +281,14 @@ def source_at(grid: Grid, table: Table, heading_row: int) -> Source:
             continue
         if found := meaning(table, "creature size" if holds_creature_sizes(source, index) else heading):
             meanings.append((*found, index))
+    for other in _tables_beside(source, [index for _, column, index in meanings if column.role == "field"]):
+        source.beside.update(range(other.first_column, other.last_column + 1))
+        source.notices.append(
+            f"{source.place(other.first_row, other.first_column)}: skipped, as another table."
+        )
     for looseness, column, index in sorted(meanings, key=lambda one: one[0]):
+        if index in source.beside:
+            continue
         if column.role != "field":
             source.headed_as_results[index] = column
         elif column not in source.fields:
@@ -289,6 +301,23 @@ def source_at(grid: Grid, table: Table, heading_row: int) -> Source:
             if column.name in needed.aliases and not column.required:
                 source.fields[needed], source.looseness[needed] = index, 1
     return source
+
+
+def _tables_beside(source: Source, fields: Sequence[int]) -> list[Area]:
+    """The Excel tables that cross the row of headings, but are no part of the list that has most of the fields."""
+    tables = [one for one in source.grid.excel_tables if one.first_row <= source.heading_row <= one.last_row]
+    if source.grid.generated or not (tables and fields):
+        return []
+    homes = [
+        next((one for one in tables if one.first_column <= at <= one.last_column), None) for at in fields
+    ]
+    home = Counter(homes).most_common(1)[0][0]
+    if home is not None:
+        return [one for one in tables if one != home]
+    # Plain columns that run straight into a table are one list with it.
+    start = fields[homes.index(None)]
+    between = {one: source.headings[slice(*sorted((start, one.first_column)))] for one in tables}
+    return [one for one in tables if not all(map(tidy, between[one]))]
 
 
 def wired_source(grid: Grid, table: Table) -> Source:

@@ -16,6 +16,13 @@ TOTAL = re.compile(
     r"|(?:.+ (?:sub\W?)?totals?|(?:in )?all(?: troops| units| forces| told)?|combined|altogether|overall|[Σ∑])\W*",
     re.IGNORECASE,
 )
+_STATISTIC = r"(?:(?:sub\W?)?totals?|sums?|(?:weighted )?(?:averages?|avg|mean)|median|maximum|minimum)"
+# These mark a summary only in the column that says whose row it is.
+_SUMMARY = re.compile(
+    rf"\W*{_STATISTIC}(?:(?:\W+| and | or ){_STATISTIC})*(?: of (?:the )?above)?\W*"
+    r"|(?:grand |sub\W?)?totals? (?:for|of) .+",
+    re.IGNORECASE,
+)
 _FIGURE = re.compile(r"[+-]?\d")
 _MARKED = re.compile(r"(?:notes?|n\.?b|sources?)\b|[*†]|# |```", re.IGNORECASE)
 _SENTENCE = re.compile(r"\(|.*:|.*\.$|(?:\S+ ){5}")
@@ -92,7 +99,7 @@ def _is_total(source: Source, cells: Sequence[Cell], name: str, name_index: int 
     """A first row that is filled in whole has nothing to add up, whatever it is called."""
     if not source.rows and all(tidy(cells[index]) for index in source.fields.values()):
         return False
-    if TOTAL.fullmatch(name or next(filter(None, map(tidy, cells)))):
+    if TOTAL.fullmatch(name or next(filter(None, map(tidy, cells)))) or _SUMMARY.fullmatch(name):
         return True
     # A contingent is found by its force, and has a name of its own besides. One that is called "Combined" or the
     # like may be real. It is kept as a row, and put in doubt when it is read.

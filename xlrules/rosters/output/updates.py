@@ -194,6 +194,6 @@ def _area(source: Source) -> Area:
     """The cells of the roster's list, which ends at the first gap in its headings after our last known column."""
     known = [at for at in (*source.fields.values(), *source.results.values()) if at < source.width]
     last = max(known)
-    while last + 1 < source.width and tidy(source.headings[last + 1]):
+    while last + 1 < source.width and tidy(source.headings[last + 1]) and last + 1 not in source.beside:
         last += 1
     return Area(source.heading_row, min(known), max(source.rows), last)

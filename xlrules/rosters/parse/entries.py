@@ -151,12 +151,24 @@ def all_faults(checked: Checked, values: Values) -> list[Fault]:
                 typed = tidy(values.column(check.blamed)[row])
                 if typed not in hints:
                     # A suggestion is slow, and after the first few it is no longer read.
-                    hints[typed] = _hint(typed, check.near, values) if len(hints) < 50 else ""
+                    hints[typed] = _better_field(typed, check.near, table, values) or (
+                        _hint(typed, check.near, values) if len(hints) < 50 else ""
+                    )
                 message = f"{quoted(typed)}: {message}{hints[typed]}"
                 if check.blamed.listing is None:
                     waiting[row] = False  # an unknown name explains all that is missing
             faults.append(Fault(row, check.blamed, message))
     return sorted(faults, key=lambda fault: fault.row)
+
+
+def _better_field(typed: str, listing: Listing, table: Table, values: Values) -> str:
+    """Points to another field whose list has the entry, as Missile has a longbow that was typed under Weapon."""
+    for other in table.fields if listing.spellings is not None else ():
+        if other.listing and other.listing.spellings is not None and other.listing.table is not listing.table:
+            names = (str(name).lower() for name in values.column(other.listing.names))
+            if typed.lower().removesuffix("s") in names:
+                return f" Put it under {quoted(other.label)}."
+    return ""
 
 
 def _hint(typed: str, listing: Listing, values: Values) -> str:

@@ -35,7 +35,12 @@ _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9})[/⁄]([1-9]\d{0,8})", re.ASCII)
 _YES_WITH_REMARK = re.compile(r"yes ?\(([a-z -]+)\)")
 _WEAPON_THEN_DICE = re.compile(r"([a-z][a-z -]*):? (\d*d\d[^()]*)")
-_WHOLE_SHARES = {"none": "0%", "all": "100%"}
+_WHOLE_SHARES = {"none": "0%", "quarter": "25%", "half": "50%", "all": "100%"}
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]")
+_A_ROUND = re.compile(r" ?(?:/ ?|per |a )(?:round|rnd|rd)$")
+# Exalted's sheets show a rating as filled dots.
+_DOTS = re.compile("●+○*")
 _NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)
 _SMALLEST_PART = 8  # as in a challenge rating of 1/8
 
@@ -132,13 +137,28 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
         text = _dice_first(re.sub(r"(?i) dmg\.?$", "", text))
         return kind.read(text) if kind.read else str(parse_dice(text))
     if kind.form == "flag":
-        word = text.lower().rstrip("\ufe0f").removesuffix(".0")
+        word = text.lower().rstrip("\ufe0f").removesuffix(".0").removesuffix(".")
         if (named := _YES_WITH_REMARK.fullmatch(word)) and _names_a_weapon(named[1]):
             return 1.0
         if word not in YES_WORDS + NO_WORDS:
             raise XlrulesError(f"{quoted(text)} is not yes or no. Type one of those.")
         return float(word in YES_WORDS)
-    return _number(text, kind, decimal_comma)
+    counted = _counted(column, text.lower())
+    return _number(text, kind, decimal_comma) if counted is None else counted
+
+
+def _counted(column: Column, text: str) -> float | None:
+    """Reads dots, and a count of creatures or attacks that is written as in "two", "x40" or "2/round"."""
+    if column.kind.form == "number" and _DOTS.fullmatch(text):
+        return float(text.count("●"))
+    if column.name == "attacks":
+        text = _A_ROUND.sub("", text)
+    elif not column.kind.counts_heads:
+        return None
+    if text in _NUMBER_WORDS:
+        return _NUMBER_WORDS.index(text) + 1.0
+    figure = (times[1] or times[2]) if (times := _TIMES.fullmatch(text)) else text
+    return float(figure) if re.fullmatch("[0-9]{1,9}", figure) else None
 
 
 def _dice_first(text: str) -> str:

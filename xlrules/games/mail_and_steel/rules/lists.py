@@ -17,7 +17,7 @@ orders = editable_list(
     " shooters_magnitude attackers_magnitude close_attackers_magnitude is_close",
     ("close", "close order", 2, -2, 0.5, 2, 2, 0, 2, 1, 1, 1),
     ("relaxed", "relaxed order", 1, 0, 1, 1, 2, 0, 1, 1, 1, 0),
-    ("skirmish", "skirmish order", 1, 2, 1.5, 1, 2, 3, 1, 2, 3, 0),
+    ("skirmish", "skirmish order; skirmishing", 1, 2, 1.5, 1, 2, 3, 1, 2, 3, 0),
     ("unordered", "disordered", 1, 2, 1, 1, 1, 0, 1, 1, 1, 0),
     spare=2,
 )

@@ -28,7 +28,7 @@ name = table.text("name", "What these troops are called.", aliases=["contingent"
 role = choose(
     table,
     "role",
-    fixed_listing("roles", {"troops": "soldiers; men", "officers": "", "heroes": "hero"}),
+    fixed_listing("roles", {"troops": "soldiers; men; infantry", "officers": "", "heroes": "hero"}),
     "Blank means troops. Heroes count towards the force's magic, but are neither troops nor officers.",
     "troops",
 )

@@ -21,7 +21,7 @@ MAGES = "mages|wizards|magic users"
 CLERICS = "clerics|priests"
 SERGEANTS = "(?:ncos?|sergeants?|sgts?|captains?) level"
 TRAINING = "trained|years trained"
-DUTY = "(?:active |on )?duty"
+DUTY = "(?:years? )?(?:on )?(?:active )?duty"
 _WEEKS = replace(decimal(0, 520), notation=notations.WEEKS)
 # Its move is a turn's, which is three times that of a round in an encounter.
 _MOVE = replace(
