@@ -136,3 +136,43 @@ def test_halving_something_else_does_not_halve_the_damage(rest, save):
     prose = "Each creature in a 15-foot cone must make a DC 13 Constitution saving throw."
     cells = row(BITE, Entry("Wither", f"{prose} On a failure, it takes 7 (2d6) necrotic damage{rest}."))
     assert cells["area"] == f"Wither 2d6 necrotic, 15-foot cone, {save}"
+
+
+def test_of_forms_with_the_same_routine_the_one_with_more_attacks_is_used():
+    # "Bat" would come first by its name, and the maul names no form.
+    bite = Entry("Bite (Bat or Ghoul Form Only)", BITE.text)
+    legendary = [Entry("Rake", "Gloom makes one claw attack.")]
+    cells = row(melee("Maul", "4d6"), melee("Claw (Ghoul Form Only)"), bite, legendary_actions=legendary)
+    assert (cells["attack"], cells["legendary"]) == ("Maul", "3 x Claw +4 1d6 slashing, melee")
+
+
+@pytest.mark.parametrize(
+    "choice, lacking",
+    [
+        ("horn attack, claw attack, tail attack, or fin attack", "horn attack, fin attack"),
+        ("horn attack or tail attack", "horn attack"),
+    ],
+)
+def test_a_legendary_choice_counts_the_attacks_that_it_has(choice, lacking):
+    legendary = [Entry("Lash", f"Gloom makes one {choice}.")]
+    cells = row(melee("Claw"), melee("Tail", "2d6"), legendary_actions=legendary)
+    assert (cells["legendary"], cells["traits"]) == ("3 x Tail +4 2d6 slashing, melee", "Lash (in part)")
+    assert cells["notices"] == f'in its Lash, "{lacking}" is not counted.'
+
+
+def test_a_legendary_choice_of_attacks_that_it_lacks_is_only_named():
+    cells = row(BITE, legendary_actions=[Entry("Lash", "Gloom makes one horn attack or fin attack.")])
+    assert (cells["legendary"], cells["traits"]) == (None, "Lash")
+
+
+@pytest.mark.parametrize(
+    "subject, traits",
+    [("The ooze (elder)", None), ("The ooze (if it is whole)", "legendary actions (in part)")],
+)
+def test_a_legendary_introduction_may_give_the_monsters_subtype(subject, traits):
+    legendary = [
+        Entry("", f"{subject} can take 2 legendary actions."),
+        Entry("Nip", "It makes one bite attack."),
+    ]
+    cells = row(BITE, legendary_actions=legendary)
+    assert (cells["legendary"], cells["traits"]) == ("2 x Bite +4 1d10 slashing, melee", traits)

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction, read_attack
+from xlrules.games.battlesystem.importers.multiattack.action_names import ActionNames
 from xlrules.games.battlesystem.importers.multiattack.reader import Multiattack
 from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.routine import MOST_ATTACKS, Fighting, strength
@@ -28,6 +29,8 @@ _INTRODUCTION = word_set(
 )
 # No battle is fought in a lair.
 _IN_ITS_LAIR = re.compile(r" \(\d in lair\)")
+# Fight Club calls the monster by its type, as in "the fiend (demon) can take".
+_SUBTYPE = re.compile(r"(\bthe [a-z]+) \([a-z-]+(?:,? [a-z-]+)?\)(?= can take| regains)")
 _COST = re.compile(r"\((?:costs? )?([1-9])(?: actions?)?[),;]", re.I)
 _MOVE = (
     r"(?:moves?|fly|flies|swims?|leaps?|teleports?)(?: up to)?"
@@ -69,6 +72,10 @@ _NOT_ITS_ATTACK = re.compile(
 )
 _ONCE = re.compile(
     r"(?: and |(?:^|(?<=\. ))[a-z' -]*)can't take this action again until (?:the start of )?\w+ next turn\.?"
+)
+_NAMED_ATTACK = r"[a-z'-]+(?: [a-z'-]+)? attack"
+_CHOICE_OF_ATTACKS = re.compile(
+    rf"(?<=makes one )(?:{_NAMED_ATTACK}, )*{_NAMED_ATTACK},? or {_NAMED_ATTACK}(?=\.?$)"
 )
 # Where a file has lost a line break, one legendary action runs on in the text of another.
 _RUN_ON = re.compile(r"\.\s+([A-Z][\w' -]{1,40}) \(Costs? \d Actions\)\.")
@@ -117,6 +124,7 @@ def read_legendary(entries: list[Entry], fighting: Fighting, owner: str) -> list
 
 
 def _quote_other_terms(introduction: str, budget: str, owner: str, remarks: Remarks) -> None:
+    introduction = _SUBTYPE.sub(r"\1", introduction)
     # The introduction may call the monster by a word that is not in its name.
     names = " ".join([owner, *re.findall(r"\bthe ([a-z-]+(?: [a-z-]+)?) (?:can take|regains)", introduction)])
     for sentence in _IN_ITS_LAIR.sub("", introduction).split(". "):
@@ -136,8 +144,9 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     else:
         others = [short_name(one.name) for one in fighting.other_actions[:MOST_ATTACKS]]
         reader = Multiattack(fighting.attacks, others, owner=owner)
+        bare, lacking = _with_own_attacks(bare, reader.names)
         reader.read(bare)
-        riders += tuple(reader.alongside)
+        riders += (*lacking, *reader.alongside)
         routines = (
             []
             if reader.remarks.left_out or reader.remarks.notices
@@ -165,6 +174,17 @@ def _without_riders(text: str) -> tuple[str, tuple[str, ...]]:
         text = text[: trail.start()]
         riders.append(trail[0])
     return text, tuple(riders)
+
+
+def _with_own_attacks(text: str, names: ActionNames) -> tuple[str, list[str]]:
+    """Variants of a monster may share one choice of attacks. Those that this one lacks are taken out, to be quoted."""
+    choice = _CHOICE_OF_ATTACKS.search(text)
+    offered = re.split(r",? or |, ", choice[0]) if choice else []
+    own = [attack for attack in offered if names.coded(attack) != attack]
+    if not choice or own in ([], offered):
+        return text, []
+    kept = " or ".join(attack.removesuffix(" attack") for attack in own)
+    return f"{text[: choice.start()]}{kept} attack", [", ".join(one for one in offered if one not in own)]
 
 
 def _worth(attacks: Counter[AttackAction]) -> tuple[float, bool]:

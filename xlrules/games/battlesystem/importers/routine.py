@@ -116,10 +116,16 @@ def read_actions(block: StatBlock) -> Fighting:
     ranked = sorted(forms, key=lambda form: (form != USUAL_FORM, form)) or [""]
     options = {form: _options(form, attacks, routines) for form in ranked}
     best = {form: _best(options[form]) for form in ranked}
-    # A vampire's bat form has only a bite, which needs a helpless target.
+    usable = [attack for attack in attacks if attack.always_ready and attack.harms]
     fighting.form = max(
         best,
-        key=lambda form: (any(one.always_ready and one.harms for one in best[form]), strength(best[form])),
+        key=lambda form: (
+            # A vampire's bat form has only a bite, which needs a helpless target.
+            any(one in usable for one in best[form]),
+            strength(best[form]),
+            # A weapon that names no form suits them all, but only one may have the legendary attacks too.
+            sum(one.limit.allows(form) for one in usable),
+        ),
     )
     fighting.attacks = attacks
     fighting.routine = best[fighting.form]
