@@ -90,3 +90,10 @@ def test_the_ac_of_the_form_that_fights(imported):
 def test_a_damage_type_inside_the_bracket(imported):
     (row,), _ = imported(compendium(TOUGH.replace("2) slashing", "2 necrotic)")), "a.xml")
     assert row["damage"] == "1d8+2 necrotic"
+
+
+def test_a_variable_left_by_5etools_is_the_monsters_name(imported):
+    text = "&lt;$title_short_name$&gt; has advantage if one of its allies is within 5 feet."
+    trait = f"<trait><name>Pack Tactics</name><text>{text}</text></trait>"
+    (row,), _ = imported(compendium(TOUGH.replace("<trait>", f"{trait}<trait>")), "monsters.xml")
+    assert row["traits"].startswith("Pack Tactics; ")

@@ -9,6 +9,7 @@ from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.labelled import with_fields_of_entries, with_labelled
 from xlrules.games.battlesystem.importers.stat_block import Entry, Found, StatBlock
 from xlrules.games.battlesystem.importers.values import (
+    NAME_VARIABLE,
     SIZE_OF_LETTER,
     as_whole,
     complete,
@@ -94,6 +95,8 @@ def _sections(monster: Any) -> defaultdict[str, list[Entry]]:
     past_legendary = False
     for element in monster.iterchildren(*_SECTIONS):
         section, (name, text) = element.tag, _entry(element)
+        if "<$" in text:  # Compendiums that were made from 5etools may keep its variables.
+            text = NAME_VARIABLE.sub(lambda _: _text(monster, "name"), text)
         # A DM may type an entry's words with no tags round them.
         if bare := " ".join(element.xpath("text()")).strip():
             sections[section] += split_entries(f"{name}. {text} {bare}" if name else f"{text} {bare}")

@@ -9,6 +9,8 @@ from xlrules.engine.dice import MINUS_SIGNS
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 
 Record = dict[str, Any]
+# What a 5etools template writes for the name of the monster that it is applied to.
+NAME_VARIABLE = re.compile(r"<\$(?:title_)?(?:short_)?name\$>")
 # 5etools and Fight Club both give a size as its first letter.
 SIZE_OF_LETTER = {size[0]: size for size in ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")}
 ABILITY_NAMES = {

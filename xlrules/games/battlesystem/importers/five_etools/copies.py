@@ -8,6 +8,7 @@ from typing import Any
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.battlesystem.importers.figures import modifier, proficiency
 from xlrules.games.battlesystem.importers.values import (
+    NAME_VARIABLE,
     SIZE_OF_LETTER,
     Record,
     as_list,
@@ -169,7 +170,7 @@ def _change(monster: Record, field: str, mode: str, change: Record) -> None:
 
 
 def _with_variables(text: str, monster: Record) -> str:
-    text = re.sub(r"<\$(?:title_)?(?:short_)?name\$>", lambda _: as_text(monster.get("name")), text)
+    text = NAME_VARIABLE.sub(lambda _: as_text(monster.get("name")), text)
     return re.sub(r"<\$([\w.+]*)(?:\$>)?", lambda variable: _figure(variable[1], monster), text)
 
 
