@@ -222,3 +222,42 @@ def test_a_casters_level_may_have_a_hyphen_too_many():
 def test_a_save_that_a_file_has_lost_is_in_doubt(imported, figures, words):
     _, (notice,) = imported([{"name": "Bog", "armor_class": 12, "hit_points": 9, "actions": [], **figures}])
     assert words in notice
+
+
+def test_a_limited_action_may_run_on_from_another():
+    gust = f"Each creature in a 15-foot cone {SAVE} Cinders (1/Day). Each creature in a 30-foot cone {SAVE}"
+    assert row(Entry("Gust (Recharge 6)", gust))["area"] == (
+        "Gust 2d6 fire, 15-foot cone, Dex 13, recharge 6; Cinders 2d6 fire, 30-foot cone, Dex 13, 1 use"
+    )
+
+
+def test_an_attack_that_runs_on_from_a_limited_action_keeps_its_limit():
+    cells = row(Entry("Unsheathe (1/Day)", f"Gloom grows a long and wicked talon. {CLAW}"))
+    assert "Claw" not in (cells["attack"], cells["other_attacks"])
+
+
+def test_the_end_of_a_long_action_is_quoted_from_the_start_of_a_sentence():
+    # The 3,000th character is in the last sentence.
+    cells = blast("It hums. " * 333 + "Everyone sighs.")
+    assert '"Everyone sighs" is not counted' in cells["notices"]
+
+
+PACK = Entry("Pack Tactics", "It has advantage if one of its allies is within 5 feet.")
+ZEAL = (
+    "Once per turn, if Gloom makes a weapon attack with advantage on the attack roll and hits,"
+    " it deals an extra 9 (2d8) damage."
+)
+
+
+@pytest.mark.parametrize(
+    "traits, read",
+    [
+        ([Entry("Zeal", ZEAL), PACK], "Sneak Attack 2d8; Pack Tactics"),
+        ([Entry("Zeal", ZEAL)], "Zeal"),
+        ([Entry("Zeal (1/Day)", ZEAL), PACK], "Zeal; Pack Tactics"),
+        ([Entry("Zeal", ZEAL.replace("damage", "fire damage")), PACK], "Zeal; Pack Tactics"),
+        ([Entry("Zeal", ZEAL), Entry("Spite", ZEAL), PACK], "Sneak Attack 2d8; Spite; Pack Tactics"),
+    ],
+)
+def test_dice_for_advantage_once_a_turn_are_sneak_attack_in_a_pack(traits, read):
+    assert blast("It hums.", traits=traits)["traits"] == f"{read}; Blast"

@@ -55,8 +55,10 @@ def _run_on_actions(entry: Entry) -> list[Entry]:
         return [entry]
     for heading in _HEADING.finditer(text, 1, LONGEST_PROSE):
         own, other = text[: heading.start()], Entry(heading[1], text[heading.end() :])
-        is_action = ATTACK.match(other.text) or limit_in(other.name).recharge or limit_in(other.name).uses
-        if is_action and limit_in(name).every_round and not _HAS_OPTIONS.search(own):
+        has_own_limit = limit_in(other.name).recharge or limit_in(other.name).uses
+        # An attack that follows a limited action may be a part of it.
+        is_action = has_own_limit or (ATTACK.match(other.text) and limit_in(name).every_round)
+        if is_action and not _HAS_OPTIONS.search(own):
             return [Entry(name, own), *_run_on_actions(other)]
     return [entry]
 

@@ -30,10 +30,17 @@ from xlrules.games.battlesystem.importers.traits import (
     is_in_the_attacks,
     quote_bonus_to_saves,
     read_trait,
+    read_traits,
 )
 from xlrules.games.battlesystem.importers.values import first_few
 from xlrules.games.battlesystem.importers.weapons import Weapons, read_weapons
-from xlrules.games.battlesystem.importers.wording import LONGEST_PROSE, Remarks, plain, short_name
+from xlrules.games.battlesystem.importers.wording import (
+    LONGEST_PROSE,
+    Remarks,
+    plain,
+    sentence_start,
+    short_name,
+)
 from xlrules.games.battlesystem.rules.notation import Area, Damage, Spellcasting, Trait, printed
 from xlrules.games.battlesystem.rules.notation.attacks import MELEE
 from xlrules.games.battlesystem.rules.notation.traits import SWARM
@@ -130,7 +137,8 @@ def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
         quote_bonus_to_saves(trait, remarks)
     for name, text in block.actions:
         if len(text) > LONGEST_PROSE:
-            remarks.unused(short_name(name), text[LONGEST_PROSE:])
+            # The cut may fall inside a word, so its whole sentence is quoted.
+            remarks.unused(short_name(name), text[sentence_start(text, LONGEST_PROSE) :])
 
 
 def _attack_cells(fighting: Fighting, weapons: Weapons) -> dict[str, Cell]:
@@ -177,7 +185,7 @@ def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
     ]
     counts = [fighting.routine.total(), *(attack.count for attack in fighting.instead)]
     attacks_once = max(counts) == 1 and not block.legendary_actions
-    traits = [read_trait(entry, block.name, fighting.remarks, attacks_once) for entry in own if entry.name]
+    traits = read_traits([entry for entry in own if entry.name], block.name, fighting.remarks, attacks_once)
     if lesser := next((attack.hit.lesser for attack in fighting.routine if attack.hit.lesser), None):
         traits = [Trait(SWARM, dice=lesser), *(trait for trait in traits if trait.name != SWARM)]
     # A swarm has one lesser damage, whichever attack it makes.

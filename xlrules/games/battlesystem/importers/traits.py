@@ -76,6 +76,10 @@ _SIGNS_OF_A_RULE = {
     ruled.SNEAK_ATTACK: re.compile(r" extra \d.* advantage\b.* or .*\ball(?:y|ies)\b"),
     ruled.MARTIAL_ADVANTAGE: re.compile(r" extra \d.* within 5 .*\bally\b"),
 }
+_ONCE_WITH_ADVANTAGE = re.compile(
+    r"once per turn, if [\w' -]+ makes a weapon attack with advantage on the attack roll and hits,"
+    r" (?:(?:it|he|she) deals|the target takes) an extra \d+ \(\d+d\d+\) damage\.?"
+)
 _ON_THE_FIRST_HIT = (ruled.MARTIAL_ADVANTAGE, ruled.SNEAK_ATTACK)
 
 _ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
@@ -223,6 +227,17 @@ def read_trait(
     except (XlrulesError, ValueError):
         return Trait(" ".join(re.findall(r"[^\W\d_]{2,}", name)))
     return named
+
+
+def read_traits(entries: list[Entry], owner: str, remarks: Remarks, attacks_once: bool) -> list[Trait]:
+    """With Pack Tactics, dice that go on one hit a turn with advantage come just when Sneak Attack's do."""
+    traits = [read_trait(entry, owner, remarks, attacks_once) for entry in entries]
+    for place, entry in enumerate(entries if Trait(ruled.PACK_TACTICS) in traits else ()):
+        text = plain(entry.text)
+        is_free = not (_is_limited("", entry.name) or any(one.name == ruled.SNEAK_ATTACK for one in traits))
+        if is_free and _ONCE_WITH_ADVANTAGE.fullmatch(text):
+            traits[place] = _extra_damage(ruled.SNEAK_ATTACK, text)
+    return traits
 
 
 def _by_its_prose(entry: Entry, owner: str, remarks: Remarks, attacks_once: bool) -> Trait | None:
