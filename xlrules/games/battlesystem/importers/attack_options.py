@@ -13,7 +13,7 @@ _OFFER = re.compile(
     r"(?: \((?:choose one or roll a d\d+|roll a d\d+ or choose one)\)|, provided it has the appropriate anatomy)?"
     r"(?P<daily>; [\w -]+ can use each one no more than once per day)?:"
 )
-_TITLE = r"[A-Z][\w'’-]+(?: (?:[A-Z][\w'’-]+|fire|of|on|in|an?)){0,4}?"
+_TITLE = r"[A-Z][\w'’-]+(?: (?:(?!(?:Melee|Ranged) \w+ Attack)[A-Z][\w'’-]+|fire|of|on|in|an?)){0,4}?"
 _OPTION = re.compile(
     rf"(?:^|\n)[\s•]*(?:\d+(?:[-–]\d+)?[.:] )?(?P<listed>{_TITLE})[.:] "
     rf"|(?:^|(?<=\.)) ?(?!Melee|Ranged)(?P<run_on>{_TITLE})[.:]? (?=(?:Melee|Ranged) \w+ Attack)"

@@ -24,10 +24,10 @@ from xlrules.games.battlesystem.rules.notation.attacks import MELEE, RANGED, THR
 
 _KIND = (
     r"\b(?P<kind>melee(?:\s+weapon)?\s+or\s+ranged|ranged\s+or\s+melee|melee|ranged)"
-    r"\s+(?:(?P<means>[a-z]+)\s+)?attack"
+    r"\s+(?:(?P<means>[a-z]+)\s+)?(?:attack|damage(?=:\s?\+\d+ to hit))"
     rf"(?:\s+roll)?(?:\s?:|[.,]?(?=\s?[-+{MINUS_SIGNS}]\d))"
 )
-_BONUS = rf"(?:\+(?=-))?[-+{MINUS_SIGNS}]\s?\d{{1,3}}\b"
+_BONUS = rf"(?:\+(?=[-+]))?[-+{MINUS_SIGNS}]\s?\d{{1,3}}\b"
 ATTACK = re.compile(
     rf"(?=[-+mrwa{MINUS_SIGNS}])(?:{_KIND}(?:\s*{_BONUS})?"
     rf"|(?:\b(?:weapon\s+)?attack:\s*)?{_BONUS}\s+to\s+hit\b(?!\s+with\s+spell))",
@@ -76,7 +76,7 @@ _OTHER_AIMS = {
     "advantage at times": re.compile(r"\([^()]*\badvantage"),
     "disadvantage at times": re.compile(r"\([^()]*\bdisadvantage"),
     "another reach at times": re.compile(r"\((?:or )?[\d/]+ (?:ft|feet) "),
-    "another bonus at times": re.compile(r"\(\+\d+ (?:to hit )?with"),
+    "another bonus at times": re.compile(r"(?:\(|or melee weapon attack )\+\d+ (?:to hit )?with"),
 }
 # The longest short range of a thrown weapon in the SRD, which is the javelin's.
 _LONGEST_THROW = 30

@@ -49,6 +49,10 @@ _FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=
 # A number outside the brackets, after the first, is another total, something to add, or a stray digit.
 _OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))|^\d+ \d+\b")
 _OTHER_AC = re.compile(r"(?s)\d+\b(.*(?:(?<![-+\d])\d\d\b|\d (?:when|while|if|against|vs)\b).*)")
+# A second AC that holds only at times leaves the first as the usual one.
+_AC_AT_TIMES = re.compile(
+    r"(?i)(?<=, )\d\d (?:(?:against|versus|vs\.?) [a-z]+ attacks|[a-z]+ form only)(?=\)?$)"
+)
 # All that a speed may say without a notice. No rule uses a burrowing, climbing or swimming speed.
 _SPEED_WORDS = re.compile(
     r"(?:walk|bur(?:row)?|climb|swimm?|hover)(?:ing|s)?|speed|f(?:ee)?t|m(?:et(?:re|er)s)?\b|and|can|true|false|[\W\d]"
@@ -80,7 +84,7 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
     hp = _whole(block.hp)
     if isinstance(hp, int) and _OTHER_HIT_POINTS.search(block.hp):
         remarks.partly_used("hit points", block.hp)
-    _quote_remarks(block, remarks)
+    _quote_remarks(block, form, remarks)
     is_misplaced = _HIT_POINTS_AND_DICE.search(block.speed)
     if is_misplaced:
         remarks.notices.append(
@@ -104,10 +108,12 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
     }
 
 
-def _quote_remarks(block: StatBlock, remarks: Remarks) -> None:
+def _quote_remarks(block: StatBlock, form: str, remarks: Remarks) -> None:
     """Quotes what stands beside a figure, if it could change a fight."""
-    if BEARS_ON_A_FIGHT.search(block.ac):
+    if BEARS_ON_A_FIGHT.search(_AC_AT_TIMES.sub("", block.ac)):
         remarks.partly_used("AC", block.ac)
+    elif _AC_AT_TIMES.search(block.ac) and not form:
+        remarks.unused("AC", block.ac)
     elif (other := _OTHER_AC.match(block.ac)) and "form" not in block.ac.lower():
         remarks.unused("AC", " ".join(other[1].split()))
     if BEARS_ON_A_FIGHT.search(block.hp) or _MORE_HIT_POINTS.match(block.hp):

@@ -10,6 +10,7 @@ from xlrules.games.battlesystem.importers.passage import SOME_CREATURES, Passage
 from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_condition, words_in
 from xlrules.games.battlesystem.importers.wording import (
     SOMETIMES,
+    TYPE,
     FoundSave,
     Remarks,
     Roll,
@@ -22,6 +23,7 @@ from xlrules.games.battlesystem.importers.wording import (
 )
 from xlrules.games.battlesystem.rules.notation import Damage, DamagePart, Save, parse_damage
 
+_CHOICE_OF_TYPE = "choice of damage type"
 _ONLY_ROLLS = re.compile(r"(?:(?: plus)? \d+ \([\dd +-]+\) [a-z]+(?: damage)?)+\.?")
 _TAKES = (
     r"(?:(?:the |a )?(?:target|creature) |it )?(?:also )?(?:takes?|suffers)(?: an?)?(?: extra| additional)?"
@@ -65,6 +67,16 @@ _AS_IT_STARTS = re.compile(
     r"(?:is on the ground|is wearing its [a-z]+|(?:not|isn't) (?:enlarged|rag[a-z]*ing))|in hybrid form)"
     r"(?=[.,]|$| or \d)"
 )
+# These give the same roll another type, as in "bludgeoning (piercing in spider form) damage".
+_ANOTHER_TYPE = re.compile(
+    rf" \({TYPE} in [a-z]+ form\) damage| \(damage type [a-z ]+\)"
+    rf"|(?:(?: \([a-z ]+\)| if [a-z ]+)?,? or {TYPE}(?: damage)?(?: if [a-z ]+?)?(?: \([a-z ]+\))?(?: damage)?)"
+    r"(?=\.|$)"
+)
+# After a choice of types, this says how the choice is made.
+_PICKS_THE_TYPE = re.compile(r",? \(?(?:depending on|as determined by|based on) [a-z ,']+\)?(?=\.|$)")
+# What these words go on to say is a further effect, which leaves the damage as it is.
+_ADDS_AN_EFFECT = re.compile(r", (?:which also|healing|grasping|grappling|knocking|pushing|pulling) ")
 _IN_ANOTHER_FORM = re.compile(r" in [a-z]+ form(?=,? or \d[^.]* in hybrid form)")
 # As in "1d8 slashing, or 2d8 if it is large, plus 1d6 fire". The remark is on the first roll only.
 _PLUS_AFTER_A_REMARK = re.compile(r"[ ,-]*(?:or |\()(?:(?!\band\b|\bdc\b).)*(?:\bplus|\+) ?")
@@ -106,7 +118,8 @@ def read_hit(name: str, text: str, owner: str, can_be_thrown: bool) -> Hit:
     """`text` is the plain text that follows "Hit:"."""
     if _ONLY_ROLLS.fullmatch(text) and (damage := _plain_damage(text)):
         return Hit(damage)
-    return _read(_Reader(name, text, owner, can_be_thrown))
+    # A doubt is marked where its sentence starts, which must not be at a space.
+    return _read(_Reader(name, text.lstrip(), owner, can_be_thrown))
 
 
 @lru_cache(maxsize=4096)
@@ -221,8 +234,15 @@ class _Reader:
             self._count(group)
             for terms in (_ANOTHER_GRIP, _AS_IT_STARTS, _IN_ANOTHER_FORM):
                 self._use(terms, last.end, len(self.text))
-            if not self.passage.sets_no_terms(last.end, stop):
+            self._quote_other_types(last)
+            if not (self.passage.sets_no_terms(last.end, stop) or _ADDS_AN_EFFECT.match(self.text, last.end)):
                 self.passage.doubt(last.start)
+
+    def _quote_other_types(self, roll: Roll) -> None:
+        if found := (_PICKS_THE_TYPE if roll.has_choice else _ANOTHER_TYPE).match(self.text, roll.end):
+            self.passage.use(*found.span())
+            self.hit.remarks.unused(self.name, found[0])
+            self.hit.left_out.append(_CHOICE_OF_TYPE)
 
     def _read_added(self, group: list[Roll], stop: int) -> None:
         end = group[-1].end
@@ -320,9 +340,9 @@ class _Reader:
             self.counted.append(roll)
             self.passage.use(roll.start, roll.end)
             self.hit.remarks.notices += roll.doubts(self.name)
-            self.is_magical |= " magical " in self.text[roll.start : roll.end]
+            self.is_magical |= " magic" in self.text[roll.start : roll.end]
             if roll.has_choice:
-                self.hit.left_out.append("choice of damage type")
+                self.hit.left_out.append(_CHOICE_OF_TYPE)
         return [roll.part(save, with_advantage) for roll in group]
 
     def _leave_out(self, group: list[Roll]) -> None:

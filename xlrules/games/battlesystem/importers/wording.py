@@ -31,7 +31,7 @@ _ROLL = re.compile(
     r"|\b(?<!dc )(?P<flat>\d{1,9}(?:(?: ?\+ ?| - )\d{1,9}\b(?! ?\())?)(?: \(\d+\))?)"
     r"(?: ?(?:points? of|extra|additional|(?:non)?magical))*"
     rf"(?: ?(?P<type>{TYPE})(?P<choice>(?:(?:(?: damage)?(?:,? or |, | (?={TYPE} or ))|,? and | |/){TYPE})*"
-    r"(?: damage(?: p or s|/p/s)\b)?)(?:(?: magical)? damage)?"
+    r"(?: damage(?: p or s|/p/s)\b)?)(?:(?:,? magic(?:al)?)? damage)?"
     r"|(?P<untyped>(?: (?!(?:or|and|more|less|of|the|from|to|takes?)\b)[a-z]+){0,2} damage\b(?! or more)| ongoing))?"
     # These say that the type varies.
     rf"(?P<varies> \((?:(?:[a-z'-]+ ){{1,4}}choice|see [a-z ]+)\)"
