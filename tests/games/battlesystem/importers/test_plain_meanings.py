@@ -78,3 +78,45 @@ def test_a_second_ac_that_holds_at_times_is_quoted(ac):
 
 def test_other_words_beside_a_second_ac_leave_it_in_doubt():
     assert "wholly" in row(cudgel(), ac="14, resists fire, 16 against ranged attacks")["notices"]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Gloom or one of its hounds makes a cudgel attack.",
+        "Gloom or one other shade within 30 feet makes a melee attack against a target of Gloom's choosing.",
+        "Makes one Cudgel attack at a creature it can see within 10 ft. of it.",
+    ],
+)
+def test_a_legendary_attack_counts_though_it_has_a_choice_of_attacker_or_target(prose):
+    cells = row(cudgel(), legendary_actions=[Entry("Swat", prose)])
+    assert cells["legendary"] == "3 x Cudgel +4 1d6+2 bludgeoning, melee"
+    assert cells["traits"] == "Swat (in part)"
+
+
+def test_a_legendary_attack_that_only_others_make_is_not_counted():
+    swat = Entry("Swat", "One hound or one shade makes a melee attack.")
+    assert row(cudgel(), legendary_actions=[swat])["legendary"] is None
+
+
+PACK = "Gloom has advantage on an attack roll if at least one of its allies is within 5 feet of the target."
+RECKLESS = "Gloom can gain advantage on melee attacks, but attacks against it then have advantage."
+
+
+@pytest.mark.parametrize(
+    "name, usual, more",
+    [
+        ("Pack Tactics", PACK, "it otherwise has disadvantage"),
+        ("Reckless", RECKLESS, "near a fox, this trait is always active"),
+        ("Reckless", RECKLESS, "this trait is granted by its totem"),
+    ],
+)
+def test_a_sentence_that_only_adds_to_a_trait_leaves_its_rule_in_use(name, usual, more):
+    cells = row(cudgel(), traits=[Entry(name, f"{usual} {more.capitalize()}.")])
+    assert cells["traits"] == f"{name}; {name} (in part)"
+    assert cells["notices"] == f'in its {name}, "{more}" is not counted.'
+
+
+def test_a_sentence_that_limits_a_trait_stops_its_rule():
+    trait = Entry("Pack Tactics", f"{PACK} This trait works only at night.")
+    assert row(cudgel(), traits=[trait])["traits"] == "Pack Tactics (on its own terms)"

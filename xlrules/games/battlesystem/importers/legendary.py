@@ -55,10 +55,13 @@ _LEAD = re.compile(
     r"(?:,? (?:and then|and|then)|\.(?: (?:before|after) the move,)?)(?: it| he| she)?(?: then)?"
     r"(?= (?:can make|makes) )"
 )
+# Another creature may make the attack for it, but only its own attacks are known.
+_OR_ANOTHER = re.compile(rf"^(?P<subject>{_SUBJECT}) (?P<rider>or (?:an?|one) [a-z\d' -]+?)(?= makes )")
 # What follows the name of its attack, in that sentence or later ones.
 _TRAIL = re.compile(
     r"(?<=attack)(?:,? with advantage| (?:that has|with) a (?:reach|range) of| that deals an extra"
-    r"| against one creature within \d+ feet of (?:it|him|her)(?=\.)| at any point).*"
+    r"| (?:against|at) (?:one|a) creature (?:it can see )?within \d+ (?:feet|ft) of (?:it|him|her)(?=\.)"
+    r"| against a target of [a-z']+ choosing(?=\.)| at any point).*"
     r"|(?<=[a-z]),? (?:and then|and|then) (?=its mount|uses |moves |(?:may|can) (?:fly|move)).*|\. .+"
 )
 # With these words, what follows an attack may limit it, change it or repeat it.
@@ -166,7 +169,7 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
 def _without_riders(text: str) -> tuple[str, tuple[str, ...]]:
     """Parts an attack from the words that only add to it, so that it counts and they are quoted."""
     riders = []
-    if lead := _LEAD.match(text):
+    if lead := _LEAD.match(text) or _OR_ANOTHER.match(text):
         text = lead["subject"] + text[lead.end() :]
         riders.append(lead["rider"])
     trail = _TRAIL.search(text)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from xlrules.engine.dice import parse_dice
 from xlrules.errors import XlrulesError
+from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
 from xlrules.games.battlesystem.importers.wording import (
@@ -54,6 +55,10 @@ _HINDRANCE = re.compile(
     r"|.*\b(?:stops functioning when|be halted|to regrow)\b"
 )
 _STOPPED = re.compile(r"if (?!.*\b(?:both|regains)\b).* (?:doesn'?t|does not) function")
+# A last sentence with these words adds to Pack Tactics or Reckless, and leaves the rule itself as it is.
+_ADDS_TO_A_RULE = re.compile(
+    r"\. ((?:[a-z' -]+ otherwise has |[^.]*\bthis trait is (?:granted by|always active))[^.]*)\.?$"
+)
 # A trait with a harmless name, such as Keen Edge, must still be named in a battle if its prose has these words.
 _BEARS_ON_A_FIGHT = re.compile(
     r"\d\)? (?:\w+ )?damage|\bDC \d+ \w+ sav|\b[Aa]ttack rolls?\b|\b[Rr]esistan|\+\d (?:bonus )?(?:to )?(?:its )?AC\b"
@@ -218,8 +223,12 @@ def read_trait(
             return _at_times(named.name)
         if named.name == ruled.REGENERATION:
             return _regeneration(text, owner, remarks or Remarks())
-        if not _is_usual_wording(named.name, text, owner):
+        more = _ADDS_TO_A_RULE.search(text) if named.name in (ruled.PACK_TACTICS, ruled.RECKLESS) else None
+        if not _is_usual_wording(named.name, text[: more.start()] if more else text, owner):
             return _at_times(named.name)
+        if more and remarks:
+            remarks.unused(named.name, more[1])
+            remarks.left_out.append(f"{named.name} ({IN_PART})")
         if named.name in _ON_THE_FIRST_HIT:
             return _extra_damage(named.name, text)
         if named.name == ruled.RELENTLESS:
