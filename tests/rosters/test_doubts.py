@@ -1,11 +1,13 @@
 """A row whose meaning is in doubt has no rating, in the commands and the cell functions alike."""
 
+from pathlib import Path
+
 import pytest
 from openpyxl import Workbook
 
 from tests.oracles import each_oracle, edited, table_on
 from tests.support import rated, results, run
-from xlrules import udfs
+from xlrules import read_roster, udfs
 from xlrules.errors import XlrulesError
 from xlrules.rosters.files.delimited import delimited_grid
 from xlrules.rosters.rating import rate
@@ -393,3 +395,10 @@ def test_an_enchanted_suit_is_not_taken_for_a_misspelling():
     parts = [{"force": "Legion", "count": 200, "level": 1, "armour": "chain +1"}]
     message = udfs.MYMICS_BR(*as_ranges(FORCES[:1]), [list(parts[0]), list(parts[0].values())])
     assert "its own column" in message and "Did you mean" not in message
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_share_whose_format_only_prints_its_sign_is_what_it_shows(suffix):
+    """Each file has 1 and 0.5 under Veterans, in the format 0.0"%"."""
+    forces = read_roster(Path(__file__).with_name("files") / f"signed.{suffix}")
+    assert forces["veterans"].tolist() == [0.01, 0.005]

@@ -50,6 +50,8 @@ class Grid:
     fractions_expected: bool = False
     # For a column's index, the indexes of its rows shown as percentages. It may be slow, so ask only in need.
     percent_rows: Callable[[int], Container[int]] = lambda column: ()
+    # The same for rows whose format only prints a % sign, so that 25 is shown as 25%.
+    signed_rows: Callable[[int], Container[int]] = lambda column: ()
     # For text and JSON, where each row came from ("line 12"): a cell address would mean nothing.
     origins: list[str] | None = None
     notices: list[str] = field(default_factory=list)

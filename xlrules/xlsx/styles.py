@@ -1,6 +1,7 @@
 """The cell styles of an existing workbook, and adding to them."""
 
 import re
+from collections.abc import Callable
 from copy import deepcopy
 
 from xlrules.xlsx.columns import GENERAL
@@ -14,6 +15,11 @@ FIRST_CUSTOM_FORMAT = 164
 def is_percent(number_format: str) -> bool:
     """Whether it shows 0.25 as 25%. A quoted or escaped sign is only decoration."""
     return "%" in re.sub(r'"[^"]*"|[\\_*].|\[[^\]]*\]', "", number_format)
+
+
+def only_prints_percent(number_format: str) -> bool:
+    """Whether it shows 25 as 25%."""
+    return "%" in re.sub(r"[_*].|\[[^\]]*\]", "", number_format) and not is_percent(number_format)
 
 
 def free_format_number(style_sheet: Element) -> int:
@@ -35,9 +41,10 @@ class Styles:
     def _all(self, path: str) -> list[Element]:
         return self.root.findall(path) if self.part else []
 
-    def percentages(self) -> list[int]:
+    def formatted(self, is_wanted: Callable[[str], bool]) -> list[int]:
+        """The styles whose number format is wanted."""
         formats = (self._formats.get(int(style.get("numFmtId", 0)), "") for style in self._styles)
-        return [index for index, code in enumerate(formats) if is_percent(code)]
+        return [index for index, code in enumerate(formats) if is_wanted(code)]
 
     def like(self, model: int, number_format: str) -> int:
         """A style that looks like `model` but shows numbers this way. It is added if there is none."""

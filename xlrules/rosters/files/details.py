@@ -1,7 +1,6 @@
 """What calamine does not tell: percent formats, uncalculated formulas, merges and defined names."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Container
 from copy import copy
 from dataclasses import dataclass, field
@@ -16,19 +15,36 @@ from xlrules.rosters.files.limits import MAX_UNPACKED_BYTES, check_extent, check
 from xlrules.xlsx.cells import Area, parse_area
 from xlrules.xlsx.package import Element, Package
 from xlrules.xlsx.sheet import SheetXml, declared_area, sheet_blocks
-from xlrules.xlsx.styles import Styles, is_percent
+from xlrules.xlsx.styles import Styles, is_percent, only_prints_percent
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
+# For a column's index, the indexes of some of its rows.
+RowsOf = Callable[[int], Container[int]]
+
+
 @dataclass
 class SheetDetails:
-    percent_rows: Callable[[int], Container[int]]
+    percent_rows: RowsOf
+    signed_rows: RowsOf
     merges: list[Area] = field(default_factory=list)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
     xml: SheetXml | None = None
     excel_tables: list[Area] = field(default_factory=list)
+
+
+@dataclass
+class _OdsDetails(SheetDetails):
+    """These are filled in as the sheet is read."""
+
+    percent_rows: Callable[[int], set[int]]
+    signed_rows: Callable[[int], set[int]]
+
+    @classmethod
+    def blank(cls) -> "_OdsDetails":
+        return cls(cache(lambda column: set()), cache(lambda column: set()))
 
 
 @dataclass
@@ -77,41 +93,39 @@ def _xlsx_sheet(package: Package, part: str, file: str, name: str) -> Callable[[
 
 
 def _xlsx_details(package: Package, part: str, sheet: SheetXml) -> SheetDetails:
-    percentages = Styles(package).percentages()
-    percent_columns = cache(lambda: sheet.columns_styled(percentages))
+    styles = Styles(package)
 
-    def percent_rows(column: int) -> Container[int]:
-        return _RowsWhere(lambda row: column in percent_columns()[row]) if percentages else ()
+    def rows_formatted(is_wanted: Callable[[str], bool]) -> RowsOf:
+        wanted = styles.formatted(is_wanted)
+        columns = cache(lambda: sheet.columns_styled(wanted))
+        return lambda column: _RowsWhere(lambda row: column in columns()[row]) if wanted else ()
 
     merges = sheet.areas("{*}mergeCells/*")
     ranges = (package.tree(table).get("ref") for table in package.related(part, "table").values())
     tables = [area for one in ranges if (area := parse_area(one))]
-    return SheetDetails(percent_rows, merges, list(sheet.uncalculated()), sheet, tables)
+    percent_rows, signed_rows = rows_formatted(is_percent), rows_formatted(only_prints_percent)
+    return SheetDetails(percent_rows, signed_rows, merges, list(sheet.uncalculated()), sheet, tables)
 
 
 def _ods_details(archive: ZipFile, file: str) -> Details:
     sheets, names = {}, {}
     tags = [_TABLE + tag for tag in ("table", "table-row", "named-range", "named-expression")]
-    percent: dict[int, set[int]] = defaultdict(set)
-    details, row = SheetDetails(percent.__getitem__), 0
+    details, row = _OdsDetails.blank(), 0
     for _, element in etree.iterparse(archive.open("content.xml"), tag=tags, resolve_entities=False):
         name = element.get(_TABLE + "name")
         if element.tag == _TABLE + "table-row":
             rows = range(row, row := row + int(element.get(_TABLE + "number-rows-repeated", 1)))
-            _note_ods_row(element, rows, details, percent, file)
+            _note_ods_row(element, rows, details, file)
             element.clear()
         elif element.tag == _TABLE + "table":
-            sheets[name], percent = details, defaultdict(set)
-            details, row = SheetDetails(percent.__getitem__), 0
+            sheets[name], details, row = details, _OdsDetails.blank(), 0
         elif element.getparent().getparent().tag != _TABLE + "table":
             address = element.get(_TABLE + "cell-range-address", "")  # $Forces.$A$1:.$B$2
             names[name] = re.sub(r"^\$?(.*?)\.([$A-Z]+\d+)(?:(:).*\.([$A-Z]+\d+))?$", r"\1!\2\3\4", address)
     return {sheet: partial(copy, found) for sheet, found in sheets.items() if _is_wanted(sheet, names)}, names
 
 
-def _note_ods_row(
-    row: Element, rows: range, details: SheetDetails, percent: dict[int, set[int]], file: str
-) -> None:
+def _note_ods_row(row: Element, rows: range, details: _OdsDetails, file: str) -> None:
     end = 0
     for cell in row:
         columns = range(end, end := end + int(cell.get(_TABLE + "number-columns-repeated", 1)))
@@ -121,9 +135,9 @@ def _note_ods_row(
         if not fits(rows[-1], columns[-1]):
             sheet = next(row.iterancestors(_TABLE + "table")).get(_TABLE + "name")
             check_extent(file, sheet, rows[-1], columns[-1])
-        if kind == "percentage":
+        if kind == "percentage" or (kind == "float" and "%" in "".join(cell.itertext())):
             for column in columns:
-                percent[column].update(rows)
+                (details.signed_rows if kind == "float" else details.percent_rows)(column).update(rows)
         elif kind is None and len(cell) == 0:
             details.uncalculated += [(index, column) for index in rows for column in columns]
         if span := cell.get(_TABLE + "number-rows-spanned"):
@@ -135,17 +149,17 @@ def xls_details(data: bytes) -> Details:
 
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=StringIO())
     formats = {key: known.format_str or "" for key, known in book.format_map.items()}
-    percentages = {style.xf_index for style in book.xf_list if is_percent(formats.get(style.format_key, ""))}
     names = {
         name.name: (name.result and name.result.text) or "" for name in book.name_obj_list if name.scope == -1
     }
 
     def details(sheet: Element) -> SheetDetails:
-        def percent_rows(column: int) -> Container[int]:
-            return _RowsWhere(lambda row: sheet.cell_xf_index(row, column) in percentages)
+        def rows_formatted(is_wanted: Callable[[str], bool]) -> RowsOf:
+            wanted = {one.xf_index for one in book.xf_list if is_wanted(formats.get(one.format_key, ""))}
+            return lambda column: _RowsWhere(lambda row: sheet.cell_xf_index(row, column) in wanted)
 
         merges = [Area(top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells]
-        return SheetDetails(percent_rows, merges)
+        return SheetDetails(rows_formatted(is_percent), rows_formatted(only_prints_percent), merges)
 
     return {
         sheet.name: partial(details, sheet) for sheet in book.sheets() if _is_wanted(sheet.name, names)

@@ -63,6 +63,7 @@ def _grids(data: bytes, file: str, meanwhile: Callable[[], object]) -> list[Grid
             sheet,
             rows,
             percent_rows=details.percent_rows,
+            signed_rows=details.signed_rows,
             names=_named_areas(names, sheet),
             generated=generated,
             xml=details.xml,

@@ -44,6 +44,13 @@ def _read_source(source: Source, stored_shares: bool, has_parts: bool) -> dict[C
     grid = source.grid
     columns = list(zip(*(grid.rows[row] for row in source.rows), strict=True))
     cells = {column: columns[index] if columns else () for column, index in source.fields.items()}
+    for column, index in source.fields.items():
+        # A live workbook's formulas take a number as it is stored, however it is shown.
+        if column.kind.form == "share" and not source.is_wired and (signed := grid.signed_rows(index)):
+            cells[column] = tuple(
+                f"{cell}%" if isinstance(cell, float | int) and row in signed else cell
+                for row, cell in zip(source.rows, cells[column], strict=True)
+            )
     readings = read_entries(cells, grid.decimal_comma)
     percent_rows = cache(grid.percent_rows)
 

@@ -219,6 +219,10 @@ def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
         if number is not None and figure != bare:
             remark = str(values.of(figure_and_remark(TYPED, notation)[1]))
             raise refusal(typed, remark, notation.vocabulary, f"Type only the one that counts. {kind.advice}")
+    if number is None and typed.endswith(" ?"):
+        raise XlrulesError(
+            f"{quoted(typed)} is in doubt. Put the row right, and then retype or clear this cell."
+        )
     if number is None or not math.isfinite(number):
         raise XlrulesError(f"{quoted(typed)} is not a number. Type {kind.expects}")
     return round(number / 100, 15) if percent else number

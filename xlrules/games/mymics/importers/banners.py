@@ -1,11 +1,13 @@
 """A banner is one body of troops, and one line of a division's breakdown: its troops, officers and mounts."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, move_by_ac
+from xlrules.games.mymics.importers.head_counts import count_doubts, how_many
 from xlrules.games.mymics.importers.kit_words import is_mount
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
@@ -22,7 +24,11 @@ _OFFICER = (
 )
 _WORD = rf"(?!(?:{COUNT}|with|and|has|have|each|apiece|are)\b)[^\W\d][\w'’/-]{{0,30}}"
 _NAME = rf"{_WORD}(?:\s{_WORD}){{0,5}}"
-_LEAD_IN = r"(?:\beach\b[a-z\s]{0,30}?|\b(?:led|commanded)\sby\s)?"
+_LED_BY = r"(?:led|commanded)\sby\s"
+_HOLDS = (
+    r"ha(?:s|ve)|contains?|comprises?|consists?\sof|made\sup\sof|holds?|numbers?|fields?|includes?|is|with|of"
+)
+_LEAD_IN = rf"(?:\beach\s(?:\w+\s)??(?:also\s)?(?:(?:{_HOLDS})\s){{0,2}}(?:{_LED_BY})?|\b{_LED_BY})?"
 # A counted body of people, as in "200 light infantry (F1)" or "4 sergeants".
 _GROUP = re.compile(
     rf"{_LEAD_IN}(?<![\w,+-])(?P<count>{COUNT})\s(?:(?P<name>{_NAME})(?:,?\s(?:each|apiece))?\s?"
@@ -66,13 +72,6 @@ _NAMED_FOR_KIT = {
 _NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(sword)sm[ae]n", re.I)
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
 _FLIERS = re.compile(r"\b(?:flying|winged)\b", re.I)
-# Words that leave a head count in doubt: it may be of all the banners together, or part of the one before it.
-_IN_ALL = re.compile(
-    r"\b(?:in all|total(?:ling|ing)?|altogether|all told|between them|among them|combined)\b|^\W*together\b",
-    re.I,
-)
-# Numbers in words have been put in digits by now, so any of these that is left was not read.
-_NO_EXACT_COUNT = re.compile(r"(?:\w+ )?\b(?:hundreds?|thousands?|dozens?|scores)\b|\bhalf \d+ (?!ha)", re.I)
 _PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
@@ -103,26 +102,23 @@ class _Group:
     kit: Equipment = field(default_factory=Equipment)
 
 
-def read_banner(label: str, banners: int, passage: Passage) -> list[Contingent]:
-    """The contingents of so many alike banners."""
+def read_banner(label: str, passage: Passage) -> list[Contingent]:
+    """The contingents of as many alike banners as the label stands for."""
     if len(passage.text) > LONGEST_BANNER:
         raise XlrulesError(
             f"Line {passage.line}: {quoted(label)} runs past the limit of {LONGEST_BANNER:,} characters. "
             "Remove the text that is not about its troops."
         )
+    banners, title, typed = how_many(label), replace(passage, text=label), passage.text
     passage, about_officers = _without_officers_sentences(
         replace(passage, text=_bracketed(in_digits(passage.text)))
     )
     before, matches = passage.split(_GROUP)
-    shared = Equipment().read_name(replace(passage, text=label)).read(before)
+    shared = Equipment().read_name(title).read(before)
     if exception := _ALL_BUT.search(passage.text):
         shared.doubt(passage.part(exception.start(), exception.end()))
-    if banners > 1 and (in_all := _IN_ALL.search(passage.text)):
-        shared.doubts["ac"] = passage.part(*in_all.span()).doubted(
-            'Give one banner\'s, as in "each has 200 infantry"'
-        )
-    if vague := _NO_EXACT_COUNT.search(passage.text):
-        shared.doubts["ac"] = passage.part(*vague.span()).doubted("Give the number in digits")
+    for doubt in count_doubts(title, typed, passage, [found for found, _ in matches]):
+        shared.doubts["ac"] = doubt
     groups: list[_Group] = []
     for found, prose in matches:
         name = " ".join((found["name"] or found["officer"]).split())
@@ -198,24 +194,30 @@ def read_banner(label: str, banners: int, passage: Passage) -> list[Contingent]:
 
 
 def _doubt_lists_of_troops(groups: list[_Group], troops: list[_Group]) -> None:
-    """In "200 infantry and 100 guards, chain mail", the mail may be everyone's. And "including" counts some twice."""
-    for group, following in pairwise(groups):
+    """In "200 infantry and 5 sergeants, chain mail", the mail may be everyone's. And "including" counts some twice."""
+    for place, (group, following) in enumerate(pairwise(groups)):
         if all(group is not one for one in troops):
             continue
         words = replace(group.prose, text=f"{group.name} {group.prose.words} {following.name}")
-        is_troops = any(following is one for one in troops)
         if _PART_OF_THE_LAST.search(group.prose.text):
             group.kit.doubts["ac"] = words.doubted(
                 "Count each kind apart, as in 180 infantry (F1), 20 clerics (C3)"
             )
-        elif is_troops and not gives_kit(group.prose) and gives_kit(_before_shared(following.prose)):
+        elif not gives_kit(group.prose) and any(map(gives_kit, _later_kit(groups[place:], troops))):
             group.kit.doubts["ac"] = words.doubted(
                 'Give each kind its own kit, or write ". All have chain mail"'
             )
 
 
-def _before_shared(prose: Passage) -> Passage:
-    return prose.split(_SHARED)[0]
+def _later_kit(groups: list[_Group], troops: list[_Group]) -> Iterator[Passage]:
+    """What follows the first group and might be its kit too: any troops', and that of officers in its sentence."""
+    is_same_sentence = True
+    for earlier, group in pairwise(groups):
+        is_same_sentence = is_same_sentence and "." not in earlier.prose.text
+        if any(group is one for one in troops):
+            yield group.prose.split(_SHARED)[0]
+        elif is_same_sentence:
+            yield group.prose.split(_END_OF_OFFICERS)[0]
 
 
 def lists_troops(text: str) -> bool:

@@ -9,6 +9,7 @@ from xlrules.errors import quoted
 from xlrules.games.mymics.importers.banners import Contingent, lists_troops, read_banner
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
+from xlrules.games.mymics.importers.head_counts import TO
 from xlrules.games.mymics.importers.negation import (
     POWERS,
     bears_on_rating,
@@ -19,7 +20,7 @@ from xlrules.games.mymics.importers.negation import (
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of
 from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
-from xlrules.rosters.files.prose import CARDINALS, ORDINALS
+from xlrules.rosters.files.prose import ORDINALS
 from xlrules.rosters.grid import Cell
 
 _FIGURES = {
@@ -44,15 +45,14 @@ _SHARES = ("veterans", "replacements")
 _OTHERS = (*_SHARES, "weapon quality", "training", "division breakdown")
 _KNOWN = "|".join([*_FIGURES, *_WORDS, *_COMMANDERS, *_HEROES, *_BONUSES, *_OTHERS]).replace(" ", r"\s+")
 _NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b"
-_TO = r"[-–—]|\bto\b|\bthrough\b|\bthru\b"
 _WORD = r"[\w'’-]{1,30}"
 # The start of an entry: a label that we know, a numbered banner, or any other words and colon that open a line.
 _LABEL = re.compile(
     rf"\b(?P<known>{_KNOWN})\s?:|\bdivision\sbreakdown\b"
-    rf"|(?P<banner>\b(?:\d{{1,3}}\s?[-–—]\s?)?{_NTH}(?:(?:\s|,|&|and|{_TO}){{1,4}}{_NTH}){{0,20}}"
+    rf"|(?P<banner>\b(?:\d{{1,3}}\s?[-–—]\s?)?{_NTH}(?:(?:\s|,|&|and|{TO}){{1,4}}{_NTH}){{0,20}}"
     rf"(?:\s(?!(?:{_KNOWN})\s?:|\d){_WORD}){{0,5}}(?:\s\([^()]{{1,60}}\))?)"
     r"(?:\s?:|(?<=[a-z]{4})\s[-–—]\s(?=each\b|[\d,]{1,9}\s[a-z]))"
-    rf"|^(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)(?P<other>(?-i:[A-Z\d])[\w'’ &,–—-]{{0,50}}):",
+    rf"|^(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)(?P<other>(?-i:[A-Z\d])[\w'’ &,–—×-]{{0,50}}(?:\([^()]{{1,60}}\))?):",
     re.I | re.M,
 )
 # One or more heroes, as in "2 M9" or "Mother Sedge (Cleric 7)".
@@ -84,6 +84,15 @@ _CROSSED_OFF = re.compile(
     r"~~[^~]*~*|<(?:s|del|strike)>[^<]*|[\w ]{0,40}(?:\[ ?\]|[☐☒✗✘✕✖❌🚫\u0336])[\w ]{0,40}|(?<=, )[-−][a-z]+",
     re.I,
 )
+# Sentences that may be about the whole force, wherever they stand.
+_EVERYONE = (
+    r"(?:(?:all|every|the|its|whole|entire)\s){1,3}(?:troops|m[ae]n|soldiers?|officers|division|army|force)\b"
+    r"|every(?:one|body)"
+)
+_OF_THE_TROOPS = re.compile(rf"[.\n]\s*((?:{_EVERYONE})[^.]*)", re.I)
+_OF_ALL_ON_A_LINE = re.compile(
+    rf"(?:\.\s*\n\s*\n\s*|\n\s*(?=(?-i:[A-Z]))(?={_EVERYONE}|(?:all|both|officers)\b))([^.]+)", re.I
+)
 MONTH_FIELDS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
@@ -96,6 +105,7 @@ _LIST_THE_LIVING = "List only those who are with the force, as in Heroes: 2 M9, 
 _GIVE_THE_LEADER = "Give just the present leader, as in Reeve (F10, 12 Tactics)"
 _GIVE_THE_FIGURE = "Give just the figure, as in Training Factor: 36 (20% veterans, 30% replacements)"
 _GIVE_THE_MONTHS = "Give the months trained, with the leader and on duty, as in 6 months/2 months/9 months"
+_GIVE_IT_TO_EACH = "Put it on the line of each banner that it is about"
 _ROLES = ("troops", "officers", "heroes")
 
 
@@ -108,9 +118,13 @@ class Division:
     listed_bonus: float | None = None
     # What its notes leave in doubt about the troops.
     noted: Equipment = field(default_factory=Equipment)
+    # For each banner, any sentence of it that stands apart, as "All have swords +1" on its own line does.
+    closing_lines: list[Passage | None] = field(default_factory=list)
 
     def read(self, label: re.Match[str], entry: Passage) -> None:
         key = " ".join((label["known"] or "").lower().split())
+        if key in (*_COMMANDERS, *_HEROES, *_BONUSES, *_WORDS, *_FIGURES) and "factor" not in key:
+            self.doubt_stray_kit(entry)
         if key in _COMMANDERS and "leader_level" not in self.cells:
             self._commander(entry)
         elif key in _HEROES + _COMMANDERS:
@@ -140,7 +154,7 @@ class Division:
             title = " ".join(label[0].rstrip(":-–— \n").split())
             self._banner(title, entry)
         elif "breakdown" in label[0].lower() and lists_troops(entry.text):
-            self.contingents += read_banner("Division", 1, entry)
+            self.contingents += read_banner("Division", entry)
         else:
             said = "" if "breakdown" in label[0].lower() else label[0]
             # Without a figure in it, it is a motto or the like.
@@ -157,11 +171,17 @@ class Division:
         else:
             passage.skip(weight, label)
 
+    def doubt_stray_kit(self, passage: Passage) -> None:
+        """The troops' kit counts only under a banner."""
+        if stray := _sentence(_OF_THE_TROOPS, passage):
+            self.noted.doubts["ac"] = stray.doubted(_GIVE_IT_TO_EACH)
+
     def _banner(self, title: str, entry: Passage) -> None:
         if entry.words.lower() in ("", "none", "disbanded", "destroyed"):
             entry.note(f"no troops were found in {quoted(title)}, so it is left out.", Weight.LOST)
             return
-        found = read_banner(title, _how_many(title), entry)
+        found = read_banner(title, entry)
+        self.closing_lines.append(_sentence(_OF_ALL_ON_A_LINE, entry))
         self.contingents += found
         if not found:
             self.noted.doubts["count"] = entry.doubted("List its troops, as in 100 infantry (F1)")
@@ -188,7 +208,8 @@ class Division:
             self.cells["leader_level"] = entry.doubted(_GIVE_THE_LEADER)
 
     def _heroes(self, title: str, entry: Passage) -> None:
-        first, people = entry.split(_PERSON)
+        # Only the commander's skills count.
+        first, people = replace(entry, text=_SKILL.sub("", entry.text)).split(_PERSON)
         if title == "Heroes" and not people and entry.words and not _NONE.fullmatch(entry.words):
             self.noted.doubts["level"] = entry.doubted("Give each one's class and level, as in 2 M9, 1 C7")
         else:
@@ -260,6 +281,14 @@ class Division:
         cells = self.cells
         if self.listed_bonus is not None:
             cells.setdefault("printed_bonus", f"{self.listed_bonus:g}%")
+        *earlier, last = self.closing_lines or [None]
+        if last and earlier and not any(earlier):
+            self.noted.doubts["ac"] = last.doubted(_GIVE_IT_TO_EACH)
+        names = " ".join(part.title for part in self.contingents if part.role == "troops")
+        if "veterans" not in cells and (veterans := re.search(r"(?i)(?<![\w-])veterans?\b", names)):
+            cells["veterans"] = replace(self.name, text=veterans[0]).doubted(
+                "Give their share of the force, on a line such as Veterans: 40%"
+            )
         if self.noted.doubts and self.contingents:
             first = self.contingents[0]
             self.contingents[0] = replace(first, kit=first.kit | self.noted.doubts)
@@ -338,6 +367,15 @@ class Division:
         return list(merged.values())
 
 
+def _sentence(pattern: re.Pattern[str], passage: Passage) -> Passage | None:
+    """The first sentence of this pattern that bears on a rating, and counts no people of its own."""
+    for found in pattern.finditer(passage.text):
+        words = (sentence := passage.part(*found.span(1))).words
+        if bears_on_rating(words.lower()) and not (is_remark(words) or lists_troops(words)):
+            return sentence
+    return None
+
+
 def _stands_alone(skill: re.Match[str]) -> bool:
     """Whether a skill's score is all of its figure, unlike those in "-2 Tactics" and "Tactics 12.5"."""
     before, after = skill.string[: max(0, skill.start("before"))], skill.string[skill.end() :]
@@ -372,22 +410,10 @@ def read_division(passage: Passage) -> Division:
     name, _, _ = text.strip().partition("\n\n")
     passage.part(text.index(name) + len(name), len(text)).skip(Weight.ASIDE)
     division = Division(Passage(name, passage.start_line, passage.notices))
+    division.doubt_stray_kit(passage.part(0, len(text)))
     for label, entry in entries:
         division.read(label, entry)
     for found in _CROSSED_OFF.finditer(passage.text):
         division.noted.doubts["count"] = passage.part(*found.span()).doubted("Delete whatever is crossed off")
     division.finish()
     return division
-
-
-def _how_many(label: str) -> int:
-    """How many banners "1st - 4th Banners", "First and Third Wings", "Banners 2-3" or "4 Banners" are."""
-    text = re.sub(r"\(.*", "", label.lower())
-    if counted := re.match(rf"(\d{{1,3}}|{'|'.join(CARDINALS)}) (?!(?:{_TO}|and|&))[a-z]", text):
-        return count_of(counted[1])
-    text = re.sub(r"[a-z]+", lambda word: str(ORDINALS.get(word[0], word[0])), text)
-    numbers = re.search(rf"\d(?:\d|st|nd|rd|th\b|[ ,&]|and\b|{_TO})*", text)
-    spans = re.findall(
-        rf"(\d{{1,3}})[a-z]{{0,2}}(?:(?: ?(?:{_TO}) ?| )(\d{{1,3}}))?", numbers[0] if numbers else "1"
-    )
-    return sum(abs(int(last or first) - int(first)) + 1 for first, last in spans)

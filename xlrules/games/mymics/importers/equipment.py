@@ -50,8 +50,8 @@ _SEVERAL_EACH = re.compile(
 _NOT_A_LIST = re.compile(
     r"\b(?:with|on|in) .+ (?:are|is|ha(?:s|ve)|carry|wear|ride|use)\b|\bon (?:\w+ )?shields?\b"
 )
-# A number that is not a year.
-_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b\d")
+# A number that is not a year, or a word that multiplies one.
+_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b[x×]?\d|\b(?:twice|doubled?|half|halved|apiece|per)\b")
 _RANGES = ("short", "medium", "long")
 _MISSILE_RANGES = {row["name"]: _RANGES.index(str(row["range"])) for row in kit.missiles.table.rows}
 _SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")

@@ -24,9 +24,9 @@ _LONG_NUMBER = re.compile(
     rf"|{_TWO_WORDS})",
     re.I,
 )
-_BODIES = r"compan(?:y|ies)|(?:platoon|squad(?:ron)?|troop|cohort|band|file|rank|unit|group|block|regiment)s?"
-_SO_MANY_OF = re.compile(
-    rf"\b({COUNT}) (?:{_BODIES}) of ({NUMBER}|{'|'.join(NUMBER_WORDS)})\b(?: each\b)?", re.I
+BODIES = r"compan(?:y|ies)|(?:platoon|squad(?:ron)?|troop|cohort|band|file|rank|unit|group|block|regiment)s?"
+SO_MANY_OF = re.compile(
+    rf"\b({COUNT}) (?:{BODIES}) of ({NUMBER}|{'|'.join(NUMBER_WORDS)})\b(?: each\b)?", re.I
 )
 PUNCTUATION = " \n.,;:"
 # Doubtful words are copied into a cell, and are cut to about one line.
@@ -42,7 +42,7 @@ def count_of(typed: str) -> int:
 def in_digits(text: str) -> str:
     """Writes "two hundred and fifty", "twenty-five" and "4 companies of 50" as the numbers that they come to."""
     text = _LONG_NUMBER.sub(lambda found: str(_value_of(found[0])), text)
-    return _SO_MANY_OF.sub(lambda found: str(count_of(found[1]) * count_of(found[2])), text)
+    return SO_MANY_OF.sub(lambda found: str(count_of(found[1]) * count_of(found[2])), text)
 
 
 def _value_of(words: str) -> int:

@@ -12,6 +12,7 @@ from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.ranks import RANK, rank_of
 from xlrules.games.mymics.rules import forces, rating
+from xlrules.games.war_machine.rules.fields import AC
 from xlrules.rosters.grid import Cell
 from xlrules.rosters.parse.entries import check_entries, with_checked
 
@@ -91,7 +92,9 @@ class _Summary:
             self.cells |= {
                 name: int(months or 0) for name, months in zip(MONTH_FIELDS, found.groups(), strict=True)
             }
-        elif (found := _TROOPS.fullmatch(text)) and (shares := _shares_for(found[2])) is not None:
+        elif (found := _TROOPS.fullmatch(text)) and int(found[3]) > AC.highest:
+            self.cells["ac"] = line.doubted(f"Give a descending AC, by which {_UNARMOURED} is unarmoured")
+        elif found and (shares := _shares_for(found[2])) is not None:
             self._add_troops(int(found[1]), found[2], int(found[3]), shares)
         elif all(map(self._read_equipment, text.split(", "))):
             self.printed_equipment = int(points[1]) if points else None

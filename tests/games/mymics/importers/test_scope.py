@@ -1,0 +1,101 @@
+"""Whom a write-up's words are about, and how many of them there are."""
+
+import pytest
+
+from tests.games.mymics.importers.test_negation import rating
+from tests.games.mymics.importers.test_summaries import WARDENS
+from xlrules.games.mymics.importers import divisions_from_text
+
+TOP = "Division Name: Watch\nDivision Commander: Arn (F10, 12 Tactics, 12 Ldr)\n"
+FOOT = "400 infantry (F1), chain mail, spear"
+TWO_BANNERS = f"1st Banner: {FOOT}.\n2nd Banner: 200 infantry (F1), leather, spear."
+
+
+def heads(lines, column="count"):
+    """The troops and the officers who have something in this column, in a force that must be rated."""
+    assert rating(TOP + lines)["br"] is not None
+    headings, *rows = divisions_from_text(TOP + lines, "army.txt")[1].rows
+    rows = [dict(zip(headings, row, strict=True)) for row in rows]
+    return tuple(
+        sum(row["count"] for row in rows if row["role"] == role and row.get(column))
+        for role in ("troops", "officers")
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "counts"),
+    [
+        *((f"{label}: {FOOT}.", (1200, 0)) for label in ("1st Banner (x3)", "Pike Banner x3", "3× Banner")),
+        *((f"1st Banner ({aside}): {FOOT}.", (400, 0)) for aside in ("400 men", "2nd Kelvin Foot", "Foxes")),
+        (f"Foot (x2): {FOOT}.", (800, 0)),
+        (f"1st - 3rd Banners: each has {FOOT}. Each also has 10 Sergeants (F3).", (1200, 30)),
+        (f"1st - 3rd Banners: each banner has {FOOT}. 10 Sergeants (F3) each.", (1200, 30)),
+        (f"1st - 2nd Companies: {FOOT}. Each company is led by 1 Captain (F5).", (800, 2)),
+        ("1st Banner: 4 companies of 100 infantry (F1) each, spears. 12 Sergeants (F3).", (400, 12)),
+        ("1st Banner: 400 infantry (F1), each with a spear, 10 Sergeants (F3).", (400, 10)),
+        ("1st - 2nd Banners: each has 2 skyships and 100 marines (F2), swords.", (200, 0)),
+        (f"{TWO_BANNERS}\n\n10 Sergeants (F3).", (600, 10)),
+        (f"Deputy Commander: Bo (F8, 11 Tactics, 10 Ldr)\n1st Banner: {FOOT}.", (400, 0)),
+        ("1st Banner: 400 veteran infantry (F1), spears.\nVeterans: 100%", (400, 0)),
+    ],
+)
+def test_a_count_is_multiplied_by_what_it_is_said_of(lines, counts):
+    assert heads(lines) == counts
+
+
+@pytest.mark.parametrize(
+    ("lines", "counts"),
+    [
+        ("1st Banner: 400 infantry (F1) and 10 Sergeants (F3), all with shields.", (400, 10)),
+        ("1st Banner: 400 peasants (NM). 10 Sergeants (F3), shields.", (0, 10)),
+        (f"1st Banner: {FOOT}.\n\nAll troops have shields.", (400, 0)),
+        (f"{TWO_BANNERS} All have shields.", (200, 0)),
+        (TWO_BANNERS.replace(".\n", ".\nAll have daggers.\n") + "\nAll have shields.", (200, 0)),
+    ],
+)
+def test_kit_goes_to_those_whom_it_is_said_of(lines, counts):
+    assert heads(lines, "shield") == counts
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *(
+            f"1st Banner: {troops}."
+            for troops in (
+                "400 infantry (F1) and 10 Sergeants (F3), chain mail, shield, spear",
+                "400 infantry (F1), 10 Sergeants (F3), 1 Captain (F5) in chain mail",
+                "400 infantry (F1) led by 10 Sergeants (F3), armed with spears",
+                "400 infantry (F1), 10 Sergeants (F3), 100 guards (F2), chain mail",
+                "4 companies of 100 infantry (F1), spears. Each company has 3 Sergeants (F3)",
+                "4 companies of 100 infantry (F1), spears, each led by 3 Sergeants (F3)",
+                "400 infantry (F1), each with a shield and 10 Sergeants (F3)",
+                "4 companies of 100 infantry (F1) and 3 Sergeants (F3). All have spears",
+                "2 skyships, each with 1 ballista and 100 marines (F2), swords",
+                "2 skyships. Each carries 100 marines (F2), swords",
+                "four companies, each with 100 infantry (F1), spears",
+                f"{FOOT}. 4 ballistae, each with 5 crew (F1)",
+                f"{FOOT}. 3 Sergeants (F3) per company",
+                f"{FOOT}. 3 Sergeants (F3) to a company",
+                f"{FOOT}. 3 Sergeants (F3) for each company",
+                f"{FOOT}. Every company has 3 Sergeants (F3)",
+                f"{FOOT}. 3 Sergeants (F3) x4",
+                "400 veteran infantry (F1), spears",
+            )
+        ),
+        f"1st - 3rd Banners: each has {FOOT}. Each company has 3 Sergeants (F3).",
+        *(f"1st Banner ({aside}): {FOOT}." for aside in ("3", "three of these", "half strength", "x0")),
+        f"1st - 2nd Banners (x3): {FOOT}.",
+        *(f"{TWO_BANNERS}\n{all}." for all in ("All ride horses", "Everyone has a shield", "\nShields")),
+        f"{TWO_BANNERS}\nOfficers ride horses.",
+        f"All troops have swords +1.\n{TWO_BANNERS}",
+        f"Heroes: 2 M9. The men have swords +1.\n{TWO_BANNERS}",
+        f"Personnel: 601\nThe whole division is mounted.\n{TWO_BANNERS}",
+    ],
+)
+def test_words_that_could_be_about_more_troops_or_fewer_give_no_rating(lines):
+    assert rating(TOP + lines)["br"] is None
+
+
+def test_an_ascending_ac_is_not_averaged_in():
+    assert rating(WARDENS.replace("AC 5", "AC 15"))["br"] is None

@@ -1,0 +1,82 @@
+"""How many banners a label stands for, and the words that leave a banner's head count in doubt."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from xlrules.games.mymics.importers.passage import BODIES, COUNT, SO_MANY_OF, Passage, count_of
+from xlrules.rosters.files.prose import CARDINALS, ORDINALS
+
+TO = r"[-–—]|\bto\b|\bthrough\b|\bthru\b"
+_TIMES = re.compile(r"\(?(?:(?<![a-z])[x×] ?(\d{1,3})\b|\b(\d{1,3}) ?[x×](?![a-z]))\)?", re.I)
+# In a label's bracket, a larger number is a year or a head count, and an ordinal is part of a name.
+_MAY_MULTIPLY = re.compile(rf"\(.*\b(?:\d\d?|{'|'.join(CARDINALS)}|twice|double\w*|half)\b(?!,\d)", re.I)
+# After these words, a head count may be that of all the banners together.
+_IN_ALL = re.compile(
+    r"\b(?:in all|total(?:ling|ing)?|altogether|all told|between them|among them|combined)\b|^\W*together\b",
+    re.I,
+)
+# Numbers in words have been put in digits by now, so any of these that is left was not read.
+_NO_EXACT_COUNT = re.compile(r"(?:\w+ )?\b(?:hundreds?|thousands?|dozens?|scores)\b|\bhalf \d+ (?!ha)", re.I)
+_PARTS = rf"{BODIES}|(?:\w*ship|galley|barge|boat|wagon|chariot|ballista|catapult|trebuchet|engine|gun)[es]?"
+_SEVERAL_PARTS = re.compile(rf"\b(?!(?:an?|one|1)\b){COUNT}\s(?:\w+\s){{0,2}}(?:{_PARTS})\b", re.I)
+_EACH = re.compile(rf"\b(?:each|apiece|per|(?:every|to an?)(?=\s(?:{_PARTS})\b))\b(?:\s(?P<noun>\w+))?", re.I)
+_EACH_AFTER = re.compile(rf"\s*(?:(?:for|to|in)\s)?{_EACH.pattern}", re.I)
+_JOINED = re.compile(r"\s*(?:and|with|plus|&)?\s*", re.I)
+_GIVE_THE_WHOLE = "Give the number in the whole banner, as in 400 infantry (F1), 12 Sergeants (F3)"
+
+
+def how_many(label: str) -> int:
+    """How many banners "1st - 4th Banners", "Banners 2-3", "4 Banners" or "Pike Banner (x3)" are."""
+    if times := _TIMES.search(label):
+        return int(times[1] or times[2])
+    text = re.sub(r"\(.*", "", label.lower())
+    if counted := re.match(rf"(\d{{1,3}}|{'|'.join(CARDINALS)}) (?!(?:{TO}|and|&))[a-z]", text):
+        return count_of(counted[1])
+    text = re.sub(r"[a-z]+", lambda word: str(ORDINALS.get(word[0], word[0])), text)
+    numbers = re.search(rf"\d(?:\d|st|nd|rd|th\b|[ ,&]|and\b|{TO})*", text)
+    spans = re.findall(
+        rf"(\d{{1,3}})[a-z]{{0,2}}(?:(?: ?(?:{TO}) ?| )(\d{{1,3}}))?", numbers[0] if numbers else "1"
+    )
+    return sum(abs(int(last or first) - int(first)) + 1 for first, last in spans)
+
+
+def count_doubts(
+    label: Passage, typed: str, banner: Passage, groups: Sequence[re.Match[str]]
+) -> Iterator[str]:
+    """Reports each doubt, and gives it as a cell. `banner` is `typed` with its numbers worked out."""
+    banners, plain_label = how_many(label.text), _TIMES.sub("", label.text, count=1)
+    if _MAY_MULTIPLY.search(plain_label) or how_many(plain_label) not in (1, banners) or not banners:
+        yield label.doubted("Say how many banners there are, as in 1st - 3rd Banners")
+    if banners > 1 and (in_all := _IN_ALL.search(banner.text)):
+        yield banner.part(*in_all.span()).doubted('Give one banner\'s, as in "each has 200 infantry"')
+    if vague := _NO_EXACT_COUNT.search(banner.text):
+        yield banner.part(*vague.span()).doubted("Give the number in digits")
+    for start, end in _counts_of_a_part(label.text, typed, banner.text, groups):
+        yield banner.part(start, end).doubted(_GIVE_THE_WHOLE)
+
+
+def _counts_of_a_part(
+    label: str, typed: str, text: str, groups: Sequence[re.Match[str]]
+) -> Iterator[tuple[int, int]]:
+    """Where people may be counted by the company or the ship, as in "2 skyships, each with 100 marines"."""
+    parts, is_in_companies = _SEVERAL_PARTS.search(text), bool(SO_MANY_OF.search(typed))
+    for earlier, group in zip([None, *groups], groups, strict=False):
+        start, count = earlier.end() if earlier else 0, group.start("count")
+        follows_parts = bool(parts and parts.end() <= count) or (is_in_companies and earlier is not None)
+        if not (earlier or follows_parts):
+            continue
+        if is_in_companies and earlier and _JOINED.fullmatch(text, start, group.start()):
+            yield earlier.start(), group.end()
+        # Elsewhere in a list, "each" is about kit, as in "each with a spear, 10 Sergeants".
+        stops = ".;" if follows_parts else ".;,"
+        start = max(start, *(text.rfind(stop, 0, count) + 1 for stop in stops))
+        if parts and not earlier:
+            start = max(start, parts.end())
+        each = _EACH.search(text, start, group.end()) or _EACH_AFTER.match(text, group.end())
+        if each and (follows_parts or not _means_each_banner(each["noun"] or "", label)):
+            yield min(each.start(), group.start()), max(each.end(), group.end())
+
+
+def _means_each_banner(noun: str, label: str) -> bool:
+    is_the_banner = noun.lower()[:-1] in label.lower() or noun.lower() == "unit"
+    return is_the_banner if re.fullmatch(f"{_PARTS}|banner", noun, re.I) else how_many(label) > 1
