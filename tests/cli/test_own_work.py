@@ -102,6 +102,20 @@ def test_a_marked_column_is_ours_even_alone_and_after_libreoffice():
     assert table_on(stored(path), "Army")[0]["BR"] == GUARDS_BR + 1
 
 
+def test_a_column_typed_where_ours_were_cleared_is_the_dms():
+    path = saved({"Army": [MYMICS, GUARD]})
+    run("recalc", path, "--in-place")
+    book = openpyxl.load_workbook(path)
+    for row in book.active.iter_rows(min_col=len(MYMICS) + 1):
+        for cell in row:
+            cell.value = None
+    book.active["F1"], book.active["F2"] = "BR", 77
+    book.save(path)
+    run("recalc", path, "--in-place")
+    typed = dict(zip(*rows_of(path), strict=True))
+    assert (typed["BR"], typed["Rating BR"]) == ("77", str(GUARDS_BR))
+
+
 def test_a_problem_column_of_the_dms_beside_ours_is_kept():
     path = saved({"Army": [MYMICS, GUARD]}, "army.csv")
     run("recalc", path, "--in-place")

@@ -53,11 +53,11 @@ def rezipped(contents):
 def edit(data, br=(120, 95)):
     grid = workbook_grids(data, "army.xlsx")[0]
     cells = grid.rows
-    columns = [ListColumn("BR", br), ListColumn("Bonus", [0.575, None], "0.0%")]
+    columns = [ListColumn("BR", br, mark="ours"), ListColumn("Bonus", [0.575, None], "0.0%")]
     for column in columns:
         column.index = cells[1].index(column.heading) if column.heading in cells[1] else None
     editor, file = Editor(Package(ZipFile(BytesIO(data)))), BytesIO()
-    spared = editor.update(ListUpdate("Army", grid.xml, cells, Area(1, 0, 4, 2), [2, 4], columns, "ours_"))
+    spared = editor.update(ListUpdate("Army", grid.xml, cells, Area(1, 0, 4, 2), [2, 4], columns))
     editor.save(file)
     return file.getvalue(), spared
 

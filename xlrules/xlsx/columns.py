@@ -14,6 +14,8 @@ class ListColumn:
     number_format: str = GENERAL
     # The column's place on the sheet, if an existing sheet already has it.
     index: int | None = None
+    # In an existing sheet, its heading gets a hidden name that starts with this.
+    mark: str = ""
 
     def width(self) -> int:
         """A width that fits the longest text, and the heading with its filter button, up to 60 characters."""

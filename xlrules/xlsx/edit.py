@@ -40,7 +40,6 @@ class ListUpdate:
     area: Area  # from its first heading to its last cell
     rows: Sequence[int]  # the row that each value of a column belongs in
     columns: list[ListColumn]
-    mark: str  # the prefix of the hidden names that mark these columns' headings
 
 
 @dataclass
@@ -75,18 +74,19 @@ class Editor:
                 refresh, kept = _refreshed(update, column, column.index, reserved)
                 refreshes.append(refresh)
                 spared += [f"{column_letter(column.index)}{row + 1}" for row in kept]
-        rows, indexes = sheet.rows(), [one.index for one in refreshes]
+        rows, marks = sheet.rows(), {one.index: one.mark for one in update.columns if one.index is not None}
         if stale := [one for one in refreshes if one.values]:
             rows = self._with_refreshes(rows, update, stale)
         if new := [column for column in update.columns if column.index is None]:
             first = self._make_room(update, sheet, new, reserved)
             rows = self._with_columns(rows, update, new, first)
-            indexes += range(first, first + len(new))
+            marks |= {index: one.mark for index, one in enumerate(new, first)}
         if stale or new:
             self._parts[part] = with_rows(sheet.frame, rows)
             top = update.area.first_row
-            headings = [Area(top, index, top, index) for index in indexes]
-            growth.mark_cells(self._package.workbook, update.sheet, headings, update.mark)
+            for index, mark in marks.items():
+                if mark:
+                    growth.mark_cell(self._package.workbook, update.sheet, Area(top, index, top, index), mark)
         return spared
 
     def save(self, file: BinaryIO) -> None:

@@ -54,19 +54,17 @@ def grow_filter_name(workbook: Element, sheet: str, last_column: int) -> None:
             name.text = f"{start}!{reference.split(':')[0]}:${column_letter(last_column)}${area.last_row + 1}"
 
 
-def mark_cells(workbook: Element, sheet: str, cells: list[Area], prefix: str) -> None:
-    """Gives each cell a hidden defined name, unless it has one. A name follows its cell when that is moved."""
+def mark_cell(workbook: Element, sheet: str, cell: Area, mark: str) -> None:
+    """Gives a cell a hidden name, such as mark_1, unless it has one. A name follows its cell when that is moved."""
     if (names := workbook.find("{*}definedNames")) is None:
         names = new_element(workbook, "definedNames")
         [*workbook.iterchildren(*_BEFORE_NAMES)][-1].addnext(names)
-    marks = {name.get("name"): name.text or "" for name in names if name.get("name", "").startswith(prefix)}
-    quoted_tab = quoted_sheet(sheet)
-    free = (name for number in count(1) if (name := f"{prefix}{number}") not in marks)
-    for cell in cells:
-        if not any(f"{tab}!{cell.absolute}" in marks.values() for tab in (sheet, quoted_tab)):
-            mark = new_element(workbook, "definedName", name=next(free), hidden=1)
-            mark.text = f"{quoted_tab}!{cell.absolute}"
-            names.append(mark)
+    marks = {one.get("name"): one.text for one in names if one.get("name", "").rpartition("_")[0] == mark}
+    targets = [f"{tab}!{cell.absolute}" for tab in (quoted_sheet(sheet), sheet)]
+    if set(targets).isdisjoint(marks.values()):
+        free = next(name for number in count(1) if (name := f"{mark}_{number}") not in marks)
+        names.append(added := new_element(workbook, "definedName", name=free, hidden=1))
+        added.text = targets[0]
 
 
 def set_widths(frame: Element, first_column: int, widths: list[int]) -> None:

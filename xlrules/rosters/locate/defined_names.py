@@ -11,7 +11,7 @@ from xlrules.rosters.grid import Cell, Grid
 
 FORMAT_VERSION = 2
 FORMAT_NAME, SYSTEM_NAME = "xlrules_format", "xlrules_system"
-# In a DM's own workbook, a name that starts like this points at the heading of a column that we wrote.
+# In a DM's own workbook, a name such as xlrules_result_br_1 points at the heading of a column that we wrote.
 RESULT_MARK = "xlrules_result_"
 _WHOLE_COLUMN = 65_535  # the last row of an .xls sheet
 

@@ -33,9 +33,10 @@ def our_results(source: Source, of_log: Collection[Column]) -> dict[Column, int]
     marked = [
         area.first_column
         for name, area in source.grid.names.items()
-        if name.startswith(RESULT_MARK)
-        and area.first_row == source.heading_row
+        if area.first_row == source.heading_row
         and area.first_column in headed
+        # A mark outlives a column that is cleared, where the DM may then type another heading.
+        and name.rpartition("_")[0] == RESULT_MARK + headed[area.first_column].name
     ]
     # Of two such headings, the one at the right is the one that we added last.
     renamed = [index for index in sorted(headed, reverse=True) if _is_renamed(source, index)]

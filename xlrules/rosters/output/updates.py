@@ -35,7 +35,8 @@ class Update:
 def sheet_column(listed: Listed, index: int | None = None) -> ListColumn:
     kind = listed.column.kind if listed.column is not None else None
     number_format = kind.number_format if kind and not kind.is_text else GENERAL
-    return ListColumn(listed.heading, listed.values, number_format, index)
+    mark = RESULT_MARK + listed.column.name if listed.column is not None else ""
+    return ListColumn(listed.heading, listed.values, number_format, index, mark)
 
 
 def grid_of(roster: Roster, path: Path) -> Grid:
@@ -58,9 +59,7 @@ def updated_workbook(roster: Roster, path: Path) -> Update:
             notices += notes
             cells = [row[: source.width] for row in grid.rows] if grid.added_columns else grid.rows
             columns = [sheet_column(one, _index(source, one)) for one in listed.values()]
-            listing = ListUpdate(
-                grid.sheet, grid.xml, cells, _area(source), source.rows, columns, RESULT_MARK
-            )
+            listing = ListUpdate(grid.sheet, grid.xml, cells, _area(source), source.rows, columns)
             if spared := explained(editor.update)(listing):
                 more = f" and {len(spared) - 5:,} more" if len(spared) > 5 else ""
                 notices.append(
