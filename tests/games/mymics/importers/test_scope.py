@@ -36,6 +36,14 @@ def heads(lines, column="count"):
         ("1st - 2nd Banners: each has 2 skyships and 100 marines (F2), swords.", (200, 0)),
         (f"{TWO_BANNERS}\n\n10 Sergeants (F3).", (600, 10)),
         (f"Deputy Commander: Bo (F8, 11 Tactics, 10 Ldr)\n1st Banner: {FOOT}.", (400, 0)),
+        (f"1st Banner: {FOOT}. Led by Captain Bo (F5).", (400, 1)),
+        (f"1st Banner: {FOOT}. 10 Sergeants (F3), Captain Bo Ash (F5).", (400, 11)),
+        ("1st Banner (Elves): 400 archers (E1), longbows.", (400, 0)),
+        (f"1st Banner (the Walking Dead): {FOOT}.", (400, 0)),
+        (
+            f"Heroes: Ash (M9) and Max (F9), Alexis (C7), 2 x C7, 2 M9 (Yew and Elm).\n1st Banner: {FOOT}.",
+            (400, 0),
+        ),
         ("1st Banner: 400 veteran infantry (F1), spears.\nVeterans: 100%", (400, 0)),
     ],
 )
@@ -81,10 +89,38 @@ def test_kit_goes_to_those_whom_it_is_said_of(lines, counts):
                 f"{FOOT}. Every company has 3 Sergeants (F3)",
                 f"{FOOT}. 3 Sergeants (F3) x4",
                 "400 veteran infantry (F1), spears",
+                f"{FOOT}. 10 Sergeants (F3) and 2 Captains (F5), plate mail",
+                f"{FOOT}. 10 Sergeants (F3), 2 Captains (F5), all in plate mail",
+                f"{FOOT}. Their captain is Bo (F5)",
+                f"{FOOT}. One sergeant (F3) for every twenty men",
+                f"{FOOT}. The second banner is the same",
+                f"{FOOT}.\nReserve: two more banners like the first",
+                "200 spearmen (F1), 100 knights (F3), lances. Mounted on heavy war horses",
+                "200 archers (F1), bows. 100 knights (F3), lances. Mounted on heavy war horses",
+                "200 knights (F3), plate. 200 squires (F1), leather. 200 heavy war horses",
             )
         ),
         f"1st - 3rd Banners: each has {FOOT}. Each company has 3 Sergeants (F3).",
         *(f"1st Banner ({aside}): {FOOT}." for aside in ("3", "three of these", "half strength", "x0")),
+        *(
+            f"1st Banner ({aside}): {FOOT}."
+            for aside in ("Elves", "mounted", "planned", "reserve, not present")
+        ),
+        *(
+            f"{TWO_BANNERS}\n{label}: 50 men (F3)."
+            for label in ("Casualties", "Prisoners", "Enemy", "Sergeants")
+        ),
+        f"{TWO_BANNERS}\nLeaders of both: 10 Sergeants (F3), 2 Captains (F5).",
+        *(
+            f"Heroes: {heroes}.\n{TWO_BANNERS}"
+            for heroes in (
+                "Ash and Rowan (M9)",
+                "Ash, Yew (both M9)",
+                "M9 x2",
+                "2 M9 per banner",
+                "mages (M9)",
+            )
+        ),
         f"1st - 2nd Banners (x3): {FOOT}.",
         *(f"{TWO_BANNERS}\n{all}." for all in ("All ride horses", "Everyone has a shield", "\nShields")),
         f"{TWO_BANNERS}\nOfficers ride horses.",
@@ -95,6 +131,16 @@ def test_kit_goes_to_those_whom_it_is_said_of(lines, counts):
 )
 def test_words_that_could_be_about_more_troops_or_fewer_give_no_rating(lines):
     assert rating(TOP + lines)["br"] is None
+
+
+@pytest.mark.parametrize(("words", "riders"), [("Mounted on", 100), ("All are mounted on", 500)])
+def test_infantry_beside_cavalry_ride_only_if_all_are_said_to(words, riders):
+    assert heads(f"1st Banner: {FOOT}, 100 cavalry (F1), lances. {words} war horses.", "mount") == (riders, 0)
+
+
+def test_a_notice_says_that_each_of_several_banners_has_the_troops():
+    forces, _ = divisions_from_text(f"{TOP}1st - 3rd Banners: {FOOT}.", "army.txt")
+    assert any('each of "1st - 3rd Banners"' in notice for notice in forces.notices)
 
 
 def test_an_ascending_ac_is_not_averaged_in():

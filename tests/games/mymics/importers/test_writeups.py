@@ -164,7 +164,7 @@ def test_other_ways_of_typing_give_the_same_division(text):
     ],
 )
 def test_a_label_says_how_many_banners(label, banners):
-    assert banner("100 men (F1).", label) == (
+    assert banner("each has 100 men (F1).", label) == (
         [{"role": "troops", "count": 100 * banners, "level": 1}],
         "",
     )

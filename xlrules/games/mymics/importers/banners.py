@@ -1,15 +1,24 @@
 """A banner is one body of troops, and one line of a division's breakdown: its troops, officers and mounts."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import chain
 
 from xlrules.errors import XlrulesError, quoted
 from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, move_by_ac
+from xlrules.games.mymics.importers.groups import (
+    END_OF_OFFICERS,
+    OFFICER,
+    RIDERS,
+    SHARED,
+    Group,
+    riders_among,
+)
 from xlrules.games.mymics.importers.head_counts import count_doubts, how_many
 from xlrules.games.mymics.importers.kit_words import is_mount
+from xlrules.games.mymics.importers.labels import label_doubts
 from xlrules.games.mymics.importers.notices import Weight
+from xlrules.games.mymics.importers.owners import owner_doubts
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
 from xlrules.games.mymics.importers.portions import PORTION, portion_size
 from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
@@ -18,10 +27,6 @@ from xlrules.rosters.grid import Cell
 # This is about ten times the longest banner in the MyMiCS article, and keeps the searches below quick.
 LONGEST_BANNER = 5_000
 
-_OFFICER = (
-    r"(?:serge?a?nt|sgt|corporal|lieutenant|captain|major|colonel|commander|commodore|leader|officer|chief"
-    r"|centurion|optio|tribune|decurion|ensign)s?\b"
-)
 _WORD = rf"(?!(?:{COUNT}|with|and|has|have|each|apiece|are)\b)[^\W\d][\w'’/-]{{0,30}}"
 _NAME = rf"{_WORD}(?:\s{_WORD}){{0,5}}"
 _LED_BY = r"(?:led|commanded)\sby\s"
@@ -32,37 +37,29 @@ _LEAD_IN = rf"(?:\beach\s(?:\w+\s)??(?:also\s)?(?:(?:{_HOLDS})\s){{0,2}}(?:{_LED
 # A counted body of people, as in "200 light infantry (F1)" or "4 sergeants".
 _GROUP = re.compile(
     rf"{_LEAD_IN}(?<![\w,+-])(?P<count>{COUNT})\s(?:(?P<name>{_NAME})(?:,?\s(?:each|apiece))?\s?"
-    rf"\((?:{RANK})?(?P<more>[^()]{{0,80}})\)|(?P<officer>{_OFFICER}))",
+    rf"\((?:{RANK})?(?P<more>[^()]{{0,80}})\)|(?P<officer>{OFFICER}))",
     re.I,
 )
 _BARE_WORD = rf"(?!(?:armed|equipped|in|on|wearing|carrying|wielding|riding|mounted\son)\b){_WORD}"
 _BARE_NAME = rf"{_BARE_WORD}(?:\s{_BARE_WORD}){{0,5}}"
 # The two other ways to write one: "50 F1 archers", and "50 archers" at the very start.
 _RANK_FIRST = re.compile(rf"\b(?P<count>{COUNT}\s)(?P<rank>{RANK})(?P<name>\s{_BARE_NAME})?", re.I)
+# One officer needs no number, as in "Led by Captain Bo (F5)".
+_NAMED_OFFICER = re.compile(
+    rf"(?:[.,;]\s+|\b{_LED_BY})(?={OFFICER}(?<!s)(?:\s{_WORD}){{0,4}}\s\({RANK}\)(?!\s[a-z]))", re.I
+)
 _OPENING = re.compile(
     rf"\s*{_LEAD_IN}(?P<group>(?:{NUMBER})\s(?!(?:\w+\s)?(?:ballista|catapult|\w+ship)){_BARE_NAME})", re.I
 )
-_RIDERS = re.compile(r"\bmounted|cavalry|rider|knight|lancer", re.I)
-# What follows this is said of the whole banner, and not only of the last people named.
-_SHARED = re.compile(
-    r"[.;,]\s(?:and\s)?(?=all\b|mounted\b|riding\b|man\s(?:\d|an?\b)|aboard\b|crew\b|the\s(?:men|troops)\b)",
-    re.I,
-)
-_END_OF_OFFICERS = re.compile(rf"[.;]|,\s(?:and\s)?(?=\d)|{_SHARED.pattern}", re.I)
 # A sentence about officers alone, as in "The Captain (F5) rides a griffon". It must not go on to speak of
 # the troops, or be followed by a "They" that could mean either.
 _ABOUT_OFFICERS = re.compile(
     r"(?:(?<=[.;])|(?<=,)(?=[^,.;]*(?:[.;]|\Z)))\s*(?:only\s)?(?:(?:the|their|its|each|all)\s){0,2}"
-    rf"(?P<title>{_OFFICER})(?:\s\({RANK}\))?\s(?:(?:alone|only)\s)?"
+    rf"(?P<title>{OFFICER})(?:\s\({RANK}\))?\s(?:(?:alone|only)\s)?"
     r"(?=(?:also\s)?(?:ride|carr(?:y|ies)|ha(?:s|ve)|wear|wield|use|are|is)s?\b)"
     r"(?P<kit>(?:(?!\b(?:men|troops|soldiers|all|every\w*|rest|others)\b)[^.;])*)(?=[.;](?!\sthey\b)|\Z)",
     re.I,
 )
-# After a list of officers, these words could be about the last of them or about the whole banner.
-_WHOSE_KIT = re.compile(
-    r"[.;]\s((?:rides|carries|wears|wields|has|is|(?:mounted\son|riding)\san?)\b[^.;]*)", re.I
-)
-_WHOSE_MOUNTS = re.compile(r"\A[^.;]*,\s(?:and\s)?((?:mounted|riding)\b[^.;]*)", re.I)
 # Names that promise kit without saying which, and the column that the kit would fill.
 _NAMED_FOR_KIT = {
     "mount": re.compile(r"\bmounted|cavalry|horsemen", re.I),
@@ -72,7 +69,6 @@ _NAMED_FOR_KIT = {
 _NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(sword)sm[ae]n", re.I)
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
 _FLIERS = re.compile(r"\b(?:flying|winged)\b", re.I)
-_PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
 
@@ -93,15 +89,6 @@ class Contingent:
         return f"{self.banner}: {self.name}" if self.banner else self.name
 
 
-@dataclass
-class _Group:
-    name: str
-    count: int
-    rank: Rank
-    prose: Passage
-    kit: Equipment = field(default_factory=Equipment)
-
-
 def read_banner(label: str, passage: Passage) -> list[Contingent]:
     """The contingents of as many alike banners as the label stands for."""
     if len(passage.text) > LONGEST_BANNER:
@@ -119,11 +106,11 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         shared.doubt(passage.part(exception.start(), exception.end()))
     for doubt in count_doubts(title, typed, passage, [found for found, _ in matches]):
         shared.doubts["ac"] = doubt
-    groups: list[_Group] = []
+    groups: list[Group] = []
     for found, prose in matches:
         name = " ".join((found["name"] or found["officer"]).split())
-        group = _Group(name, count_of(found["count"]), rank_of(found), prose)
-        if groups and (is_mount(name) or not (group.rank.level is not None or _has_title(group))):
+        group = Group(name, count_of(found["count"]), rank_of(found), prose)
+        if groups and (is_mount(name) or not (group.rank.level is not None or group.has_title)):
             # "103 riding horses (2 HD)" and "a wand (fireballs)" are kit, not people.
             earlier = groups[-1].prose
             groups[-1].prose = replace(earlier, text=earlier.text + found[0] + prose.text)
@@ -145,30 +132,25 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
 
     main = max(groups, key=lambda group: group.count)
     troops = [group for group in groups if not _is_officers(group, main)]
-    officers = [group for group in groups if all(group is not kind for kind in troops)]
-    shared.soldiers = sum(group.count for group in _riders(troops))
+    officers = [group for group in groups if group not in troops]
+    riders = riders_among(troops, passage)
+    shared.soldiers = sum(group.count for group in riders)
     portions = []
     for group in officers:
-        unclear = _WHOSE_KIT.search(group.prose.text)
-        if not _RIDERS.search(main.name):
-            unclear = unclear or _WHOSE_MOUNTS.search(group.prose.text)
-        if unclear and gives_kit(words := group.prose.part(*unclear.span(1))):
-            shared.doubts["ac"] = words.doubted(
-                'Say whose it is, as in "All ride horses" or "Officers ride horses"'
-            )
-        group.kit.read(_own_prose(group, _END_OF_OFFICERS, shared))
+        group.kit.read(_own_prose(group, END_OF_OFFICERS, shared))
     for found, prose in about_officers:
         _equip_officers(found, prose, officers, shared)
     for group in troops:
-        common, parts = _own_prose(group, _SHARED, shared).split(PORTION)
+        common, parts = _own_prose(group, SHARED, shared).split(PORTION)
         group.kit.read(common)
         if group.rank.level is None:
             group.rank = replace(group.rank, level=1)
             group.prose.note(f"the text gives no level for {quoted(group.name)}, so 1 is assumed.")
         portions.append(_portions(group, parts))
-    _doubt_lists_of_troops(groups, troops)
+    for doubt in chain(owner_doubts(passage, groups, troops, shared), label_doubts(title, groups, shared)):
+        shared.doubts["ac"] = doubt
 
-    def contingent(group: _Group, role: str, name: str, count: int, kit: dict[str, Cell]) -> Contingent:
+    def contingent(group: Group, role: str, name: str, count: int, kit: dict[str, Cell]) -> Contingent:
         kit = kit | move_by_ac(kit, group.prose)
         return Contingent(group.prose.start_line, name, role, count * banners, group.rank, kit, label)
 
@@ -177,7 +159,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         for kit_named in (group.kit, *(own for _, _, own in split)):
             kit_named.check_against(shared.denied)
         for name, count, own in split:
-            equipment = _shared_with(group, troops, shared) + group.kit + own
+            equipment = _shared_with(group, riders, shared) + group.kit + own
             equipment = _weapon_in_name(group, equipment) + equipment
             kit = equipment.columns() | _kit_not_given(group, equipment)
             kit.setdefault(
@@ -188,36 +170,9 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             contingents.append(replace(row, qualities=equipment.weapon_qualities()))
     for group in officers:
         led = max(troops, key=lambda kind: (kind.rank.kind == group.rank.kind, kind.count))
-        kit = (_shared_with(led, troops, shared) + led.kit.for_officers() + group.kit).columns()
+        kit = (_shared_with(led, riders, shared) + led.kit.for_officers() + group.kit).columns()
         contingents.append(contingent(group, "officers", group.name, group.count, kit))
     return contingents
-
-
-def _doubt_lists_of_troops(groups: list[_Group], troops: list[_Group]) -> None:
-    """In "200 infantry and 5 sergeants, chain mail", the mail may be everyone's. And "including" counts some twice."""
-    for place, (group, following) in enumerate(pairwise(groups)):
-        if all(group is not one for one in troops):
-            continue
-        words = replace(group.prose, text=f"{group.name} {group.prose.words} {following.name}")
-        if _PART_OF_THE_LAST.search(group.prose.text):
-            group.kit.doubts["ac"] = words.doubted(
-                "Count each kind apart, as in 180 infantry (F1), 20 clerics (C3)"
-            )
-        elif not gives_kit(group.prose) and any(map(gives_kit, _later_kit(groups[place:], troops))):
-            group.kit.doubts["ac"] = words.doubted(
-                'Give each kind its own kit, or write ". All have chain mail"'
-            )
-
-
-def _later_kit(groups: list[_Group], troops: list[_Group]) -> Iterator[Passage]:
-    """What follows the first group and might be its kit too: any troops', and that of officers in its sentence."""
-    is_same_sentence = True
-    for earlier, group in pairwise(groups):
-        is_same_sentence = is_same_sentence and "." not in earlier.prose.text
-        if any(group is one for one in troops):
-            yield group.prose.split(_SHARED)[0]
-        elif is_same_sentence:
-            yield group.prose.split(_END_OF_OFFICERS)[0]
 
 
 def lists_troops(text: str) -> bool:
@@ -227,6 +182,7 @@ def lists_troops(text: str) -> bool:
 
 def _bracketed(text: str) -> str:
     """Writes "50 F1 archers" as "50 archers (F1)", and an opening "50 archers" as "50 archers ()"."""
+    text = _NAMED_OFFICER.sub(r"\g<0>1 ", text)
     text = _RANK_FIRST.sub(lambda m: f"{m['count']}{(m['name'] or ' troops')[1:]} ({m['rank']})", text)
     opening = _OPENING.match(text)
     if opening and not _GROUP.match(text, opening.start("group")):
@@ -244,13 +200,13 @@ def _without_officers_sentences(passage: Passage) -> tuple[Passage, list[tuple[r
     return replace(passage, text=text), sentences
 
 
-def _equip_officers(found: re.Match[str], prose: Passage, officers: list[_Group], shared: Equipment) -> None:
+def _equip_officers(found: re.Match[str], prose: Passage, officers: list[Group], shared: Equipment) -> None:
     """Gives kit to the officers that a sentence names. One who comes with a class and level is added."""
     title, rank = found["title"], rank_of(found)
     singular = title.lower().removesuffix("s")
     named = [group for group in officers if singular == "officer" or singular in group.name.lower()]
     if not named and rank.level is not None and singular == title.lower():
-        named = [_Group(title, 1, rank, prose)]
+        named = [Group(title, 1, rank, prose)]
         officers += named
     for group in named:
         group.kit.read(prose, strict=True)
@@ -261,20 +217,16 @@ def _equip_officers(found: re.Match[str], prose: Passage, officers: list[_Group]
         )
 
 
-def _are_unlisted_mounts(last: _Group, earlier: list[_Group]) -> bool:
+def _are_unlisted_mounts(last: Group, earlier: list[Group]) -> bool:
     """Mounts come last, with hit dice and no kit, and they follow riders or are one for each soldier."""
-    ridden = _RIDERS.search(earlier[0].name) or last.count == sum(group.count for group in earlier)
+    ridden = RIDERS.search(earlier[0].name) or last.count == sum(group.count for group in earlier)
     beasts = earlier[0].rank.kind and not last.rank.kind and not last.prose.words
     return bool(ridden and beasts and last.count >= earlier[0].count)
 
 
-def _has_title(group: _Group) -> bool:
-    return bool(re.search(rf"\b{_OFFICER}", group.name, re.I))
-
-
-def _is_officers(group: _Group, main: _Group) -> bool:
+def _is_officers(group: Group, main: Group) -> bool:
     """Officers are known by their title, or else by being few and of a higher level than the troops."""
-    if group is main or _has_title(group):
+    if group is main or group.has_title:
         return group is not main
     level, troop_level = group.rank.level, main.rank.level or 0
     senior = isinstance(level, int) and isinstance(troop_level, int) and level > troop_level
@@ -284,7 +236,7 @@ def _is_officers(group: _Group, main: _Group) -> bool:
     return False
 
 
-def _own_prose(group: _Group, ending: re.Pattern[str], shared: Equipment) -> Passage:
+def _own_prose(group: Group, ending: re.Pattern[str], shared: Equipment) -> Passage:
     """Reads what follows the ending as the whole banner's, and returns what comes before it."""
     end = ending.search(group.prose.text)
     if not end:
@@ -293,7 +245,7 @@ def _own_prose(group: _Group, ending: re.Pattern[str], shared: Equipment) -> Pas
     return group.prose.part(0, end.start())
 
 
-def _weapon_in_name(group: _Group, equipment: Equipment) -> Equipment:
+def _weapon_in_name(group: Group, equipment: Equipment) -> Equipment:
     """Pikemen have pikes beside their daggers, unless the text gives them another weapon of that kind."""
     armed = _NAMED_FOR_WEAPON.search(group.name)
     word = armed[armed.lastindex or 0].lower() if armed else ""
@@ -303,7 +255,7 @@ def _weapon_in_name(group: _Group, equipment: Equipment) -> Equipment:
     return Equipment().read(replace(group.prose, text=word))
 
 
-def _kit_not_given(group: _Group, equipment: Equipment) -> dict[str, Cell]:
+def _kit_not_given(group: Group, equipment: Equipment) -> dict[str, Cell]:
     """Cavalry with no mounts named, or archers with no bows, cannot be rated as if they had none."""
     settled = {*equipment.cells, *(thing.column for thing in equipment.denied)}
     settled |= {"armour"} if "ac" in settled else set()
@@ -315,14 +267,9 @@ def _kit_not_given(group: _Group, equipment: Equipment) -> dict[str, Cell]:
     }
 
 
-def _riders(troops: list[_Group]) -> list[_Group]:
-    """Those whom a banner's mounts are for. In a banner of horse and foot, that leaves out the infantry."""
-    return [group for group in troops if not re.search(r"infantry|\bfoot", group.name, re.I)] or troops
-
-
-def _shared_with(group: _Group, troops: list[_Group], shared: Equipment) -> Equipment:
+def _shared_with(group: Group, riders: list[Group], shared: Equipment) -> Equipment:
     """The part of the banner's kit that this group has."""
-    return shared if any(group is rider for rider in _riders(troops)) else shared + Equipment({"mount": None})
+    return shared if group in riders else shared + Equipment({"mount": None})
 
 
 def _portion_name(name: str, share: str, own: Equipment) -> str:
@@ -339,7 +286,7 @@ def _portion_name(name: str, share: str, own: Equipment) -> str:
     return f"{name} in {kit['armour']}" if kit.get("armour", "none") != "none" else name
 
 
-def _portions(group: _Group, parts: list[tuple[re.Match[str], Passage]]) -> list[tuple[str, int, Equipment]]:
+def _portions(group: Group, parts: list[tuple[re.Match[str], Passage]]) -> list[tuple[str, int, Equipment]]:
     """Divides troops of whom "half carry bows", or "the first two ranks carry shields"."""
     portions: list[tuple[str, int, Equipment]] = []
     left = group.count

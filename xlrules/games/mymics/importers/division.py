@@ -9,7 +9,7 @@ from xlrules.errors import quoted
 from xlrules.games.mymics.importers.banners import Contingent, lists_troops, read_banner
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
-from xlrules.games.mymics.importers.head_counts import TO
+from xlrules.games.mymics.importers.head_counts import TO, counts_people
 from xlrules.games.mymics.importers.negation import (
     POWERS,
     bears_on_rating,
@@ -61,6 +61,14 @@ _PERSON = re.compile(
     r"(?:\)|(?:\s(?!and\b|with\b|in\b|on\b)[^\W\d][\w-]{0,30}){1,2}(?=[,.;]|\sand\b|\s*\Z))?",
     re.I,
 )
+_SEVERAL_EACH = re.compile(
+    r"(?<![a-z])[x×] ?\d|\b(?:per|apiece|(?:each|every) \w+ (?:has|is led)|(?:to|for|in) each)\b"
+    r"|\((?:both|all|each)\b",
+    re.I,
+)
+_SEVERAL_NAMES = re.compile(
+    r"\w (?:and|&) \w|\b(?:twins?|pair|trio|brothers|sisters|several|some|many)\b", re.I
+)
 _RANK = re.compile(rf"\b{RANK}", re.I)
 _SKILL = re.compile(
     r"(?:\+?\b(?P<before>\d{1,2})\s)?\b(?P<skill>tactics|tac|leadership|ldr)\b(?(before)|:?\s\+?(?P<after>\d{1,2})\b)",
@@ -102,6 +110,7 @@ _PRINTED_TRAINING = (
     "months of training are not given, so the printed Training Factor is used until you type them in."
 )
 _LIST_THE_LIVING = "List only those who are with the force, as in Heroes: 2 M9, 1 C7"
+_COUNT_THE_HEROES = "Give their number, class and level, as in 2 M9, 1 C7"
 _GIVE_THE_LEADER = "Give just the present leader, as in Reeve (F10, 12 Tactics)"
 _GIVE_THE_FIGURE = "Give just the figure, as in Training Factor: 36 (20% veterans, 30% replacements)"
 _GIVE_THE_MONTHS = "Give the months trained, with the leader and on duty, as in 6 months/2 months/9 months"
@@ -166,7 +175,7 @@ class Division:
         text = passage.words.lower()
         if text == "no veterans" and not self.cells.get("veterans"):
             self.cells["veterans"] = 0
-        elif bears_on_rating(text) and not is_remark(passage.words):
+        elif (bears_on_rating(text) or counts_people(text)) and not is_remark(passage.words):
             self.noted.doubt(passage)
         else:
             passage.skip(weight, label)
@@ -211,7 +220,7 @@ class Division:
         # Only the commander's skills count.
         first, people = replace(entry, text=_SKILL.sub("", entry.text)).split(_PERSON)
         if title == "Heroes" and not people and entry.words and not _NONE.fullmatch(entry.words):
-            self.noted.doubts["level"] = entry.doubted("Give each one's class and level, as in 2 M9, 1 C7")
+            self.noted.doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
         else:
             first.skip(label=title)
         is_hedged = (
@@ -219,6 +228,8 @@ class Division:
         )
         if people and is_hedged:
             self.noted.doubts["level"] = entry.doubted(_LIST_THE_LIVING)
+        elif people and (_SEVERAL_EACH.search(entry.text) or any(map(_names_several, dict(people)))):
+            self.noted.doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
         for found, after in people:
             who = " ".join(found[0].removeprefix(found["count"] or "").split()).removeprefix("and ")
             rank = rank_of(found).called((found["name"] or "").strip())
@@ -365,6 +376,13 @@ class Division:
             like = merged.get(key)
             merged[key] = replace(like, count=like.count + part.count, banner="") if like else part
         return list(merged.values())
+
+
+def _names_several(person: re.Match[str]) -> bool:
+    """Whether a name with no number, such as "Ash and Rowan (M9)" or "mages (M9)", is that of more than one."""
+    name = (person["name"] or "").strip()
+    is_plural = name.endswith("s") and Rank().called(name).kind
+    return not person["count"] and bool(_SEVERAL_NAMES.search(name) or is_plural)
 
 
 def _sentence(pattern: re.Pattern[str], passage: Passage) -> Passage | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers import negation
 from xlrules.games.mymics.importers.harmless import is_remark, unknown_words, without_description
+from xlrules.games.mymics.importers.head_counts import counts_people
 from xlrules.games.mymics.importers.kit_words import ITEM, is_mount, item_of
 from xlrules.games.mymics.importers.negation import POWERS, Negated, Thing
 from xlrules.games.mymics.importers.notices import Weight
@@ -50,8 +51,8 @@ _SEVERAL_EACH = re.compile(
 _NOT_A_LIST = re.compile(
     r"\b(?:with|on|in) .+ (?:are|is|ha(?:s|ve)|carry|wear|ride|use)\b|\bon (?:\w+ )?shields?\b"
 )
-# A number that is not a year, or a word that multiplies one.
-_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b[x×]?\d|\b(?:twice|doubled?|half|halved|apiece|per)\b")
+# A number that is not a year.
+_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b[a-z×]{0,2}\d")
 _RANGES = ("short", "medium", "long")
 _MISSILE_RANGES = {row["name"]: _RANGES.index(str(row["range"])) for row in kit.missiles.table.rows}
 _SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")
@@ -212,7 +213,7 @@ class Equipment:
                 earlier = Negated("")
         for phrase in unknown:
             text = phrase.words.lower()
-            if strict or negation.bears_on_rating(text) or _FIGURE.search(text):
+            if strict or negation.bears_on_rating(text) or _FIGURE.search(text) or counts_people(text):
                 self.doubt(phrase)
             else:
                 phrase.skip()

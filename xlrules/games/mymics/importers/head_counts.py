@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from xlrules.games.mymics.importers.passage import BODIES, COUNT, SO_MANY_OF, Passage, count_of
+from xlrules.errors import quoted
+from xlrules.games.mymics.importers.passage import BODIES, COUNT, NUMBER_WORDS, SO_MANY_OF, Passage, count_of
 from xlrules.rosters.files.prose import CARDINALS, ORDINALS
 
 TO = r"[-–—]|\bto\b|\bthrough\b|\bthru\b"
@@ -22,6 +23,10 @@ _SEVERAL_PARTS = re.compile(rf"\b(?!(?:an?|one|1)\b){COUNT}\s(?:\w+\s){{0,2}}(?:
 _EACH = re.compile(rf"\b(?:each|apiece|per|(?:every|to an?)(?=\s(?:{_PARTS})\b))\b(?:\s(?P<noun>\w+))?", re.I)
 _EACH_AFTER = re.compile(rf"\s*(?:(?:for|to|in)\s)?{_EACH.pattern}", re.I)
 _JOINED = re.compile(r"\s*(?:and|with|plus|&)?\s*", re.I)
+_OF_NUMBERS = re.compile(
+    rf"\b(?:twice|doubled?|half|halved|apiece|per|ditto|(?:is|are) the same|same as)\b"
+    rf"|\b(?:{'|'.join(NUMBER_WORDS)}|another)\s(?:\w+\s)?(?:m[ae]n|soldiers|banners?|{BODIES})\b"
+)
 _GIVE_THE_WHOLE = "Give the number in the whole banner, as in 400 infantry (F1), 12 Sergeants (F3)"
 
 
@@ -40,6 +45,11 @@ def how_many(label: str) -> int:
     return sum(abs(int(last or first) - int(first)) + 1 for first, last in spans)
 
 
+def counts_people(text: str) -> bool:
+    """Whether words in lower case, such as "two more banners", may change a head count."""
+    return bool(_OF_NUMBERS.search(text))
+
+
 def count_doubts(
     label: Passage, typed: str, banner: Passage, groups: Sequence[re.Match[str]]
 ) -> Iterator[str]:
@@ -49,6 +59,8 @@ def count_doubts(
         yield label.doubted("Say how many banners there are, as in 1st - 3rd Banners")
     if banners > 1 and (in_all := _IN_ALL.search(banner.text)):
         yield banner.part(*in_all.span()).doubted('Give one banner\'s, as in "each has 200 infantry"')
+    elif banners > 1 and label.text == plain_label and not _EACH.search(f"{label.text} {typed}"):
+        banner.note(f"each of {quoted(label.text)} is taken to have all the troops listed.")
     if vague := _NO_EXACT_COUNT.search(banner.text):
         yield banner.part(*vague.span()).doubted("Give the number in digits")
     for start, end in _counts_of_a_part(label.text, typed, banner.text, groups):

@@ -1,0 +1,45 @@
+"""One counted body of people in a banner, and the words that tell its kinds apart."""
+
+import re
+from dataclasses import dataclass, field
+
+from xlrules.games.mymics.importers.equipment import Equipment
+from xlrules.games.mymics.importers.passage import Passage
+from xlrules.games.mymics.importers.ranks import Rank
+
+OFFICER = (
+    r"(?:serge?a?nt|sgt|corporal|lieutenant|captain|major|colonel|commander|commodore|leader|officer|chief"
+    r"|centurion|optio|tribune|decurion|ensign)s?\b"
+)
+RIDERS = re.compile(r"\bmounted|cavalry|rider|knight|lancer", re.I)
+# What follows this is said of the whole banner, and not only of the last people named.
+SHARED = re.compile(
+    r"[.;,]\s(?:and\s)?(?=all\b|mounted\b|riding\b|man\s(?:\d|an?\b)|aboard\b|crew\b|the\s(?:men|troops)\b)",
+    re.I,
+)
+END_OF_OFFICERS = re.compile(rf"[.;]|,\s(?:and\s)?(?=\d)|{SHARED.pattern}", re.I)
+_ALL_RIDE = re.compile(r"\ball\s(?:\w+\s){0,3}(?:mounted|rid\w+|on)\b", re.I)
+
+
+@dataclass(eq=False)
+class Group:
+    name: str
+    count: int
+    rank: Rank
+    prose: Passage
+    kit: Equipment = field(default_factory=Equipment)
+
+    @property
+    def has_title(self) -> bool:
+        return bool(re.search(rf"\b{OFFICER}", self.name, re.I))
+
+
+def riders_among(troops: list[Group], banner: Passage) -> list[Group]:
+    """Those whom a banner's mounts are for. In a banner of horse and foot, that leaves out the infantry."""
+    if all_ride(banner):
+        return troops
+    return [group for group in troops if not re.search(r"infantry|\bfoot", group.name, re.I)] or troops
+
+
+def all_ride(banner: Passage) -> bool:
+    return bool(_ALL_RIDE.search(banner.text))

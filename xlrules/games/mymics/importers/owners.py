@@ -1,0 +1,91 @@
+"""Kit in a banner that could be some people's or everyone's. Each doubt is reported, and given as a cell."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from xlrules.games.mymics.importers.equipment import Equipment, gives_kit
+from xlrules.games.mymics.importers.groups import (
+    END_OF_OFFICERS,
+    RIDERS,
+    SHARED,
+    Group,
+    all_ride,
+    riders_among,
+)
+from xlrules.games.mymics.importers.passage import Passage
+from xlrules.games.mymics.importers.portions import PORTION
+
+# After a list of officers, these words could be about the last of them or about the whole banner.
+_WHOSE_KIT = re.compile(
+    r"[.;]\s((?:rides|carries|wears|wields|has|is|(?:mounted\son|riding)\san?)\b[^.;]*)", re.I
+)
+_WHOSE_MOUNTS = re.compile(r"\A[^.;]*,\s(?:and\s)?((?:mounted|riding)\b[^.;]*)", re.I)
+_PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)
+_LATER_SENTENCE = re.compile(r"\.\s+(?!the(?:y|se|ir)\b)([^.]+)", re.I)
+_SELDOM_RIDERS = re.compile(
+    r"(?<!horse )\b(?:\w*(?:pike|spear|axe|swords|bow|bill)m[ae]n|halberdier|archer|slinger|militia|lev(?:y|ies))",
+    re.I,
+)
+_SAY_WHOSE = 'Say whose it is, as in "All ride horses" or "Officers ride horses"'
+_GIVE_EACH_ITS_OWN = 'Give each kind its own kit, or write ". All have chain mail"'
+
+
+def owner_doubts(
+    banner: Passage, groups: list[Group], troops: list[Group], shared: Equipment
+) -> Iterator[str]:
+    yield from _after_officers(groups, troops)
+    yield from _in_a_list(groups, troops)
+    # In "100 guards, pikes. 100 archers, bows. Leather armour", the leather may be everyone's.
+    *earlier, last = (_kit_in_later_sentence(group) for group in troops)
+    if last and earlier and not any(earlier):
+        yield last.doubted(_GIVE_EACH_ITS_OWN)
+    for column in ("armour", "mount"):
+        own = [group.kit.cells.get(column) for group in troops]
+        if (common := shared.cells.get(column)) and all(own) and common not in own:
+            yield replace(banner, text=str(common)).doubted(f"The troops have other {column}. {_SAY_WHOSE}")
+    if shared.cells.get("mount") and not all_ride(banner) and any(RIDERS.search(one.name) for one in troops):
+        for group in riders_among(troops, banner):
+            if _SELDOM_RIDERS.search(group.name) and not (
+                RIDERS.search(group.name) or "mount" in group.kit.cells
+            ):
+                yield replace(banner, text=group.name).doubted(
+                    'Call them infantry, or write "All ride horses"'
+                )
+
+
+def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
+    are_riders = RIDERS.search(max(groups, key=lambda group: group.count).name)
+    for group in groups:
+        text = "" if group in troops else group.prose.text
+        unclear = _WHOSE_KIT.search(text) or (None if are_riders else _WHOSE_MOUNTS.search(text))
+        if unclear and gives_kit(words := group.prose.part(*unclear.span(1))):
+            yield words.doubted(_SAY_WHOSE)
+
+
+def _in_a_list(groups: list[Group], troops: list[Group]) -> Iterator[str]:
+    """In "200 infantry and 5 sergeants, chain mail", the mail may be everyone's. And "including" counts some twice."""
+    for place, (group, following) in enumerate(pairwise(groups)):
+        words = replace(group.prose, text=f"{group.name} {group.prose.words} {following.name}")
+        lacks_kit = not gives_kit(group.prose) if group in troops else group.prose.words == "and"
+        if group in troops and _PART_OF_THE_LAST.search(group.prose.text):
+            yield words.doubted("Count each kind apart, as in 180 infantry (F1), 20 clerics (C3)")
+        elif lacks_kit and any(map(gives_kit, _later_kit(groups[place:], troops))):
+            yield words.doubted(_GIVE_EACH_ITS_OWN)
+
+
+def _later_kit(groups: list[Group], troops: list[Group]) -> Iterator[Passage]:
+    """What follows the first group and might be its kit too: that of its sentence, and for troops any troops'."""
+    is_same_sentence = True
+    for earlier, group in pairwise(groups):
+        is_same_sentence = is_same_sentence and "." not in earlier.prose.text
+        if is_same_sentence or (group in troops and groups[0] in troops):
+            yield group.prose.split(SHARED if group in troops else END_OF_OFFICERS)[0]
+
+
+def _kit_in_later_sentence(group: Group) -> Passage | None:
+    own = group.prose.split(SHARED)[0].split(PORTION)[0]
+    return next(
+        filter(gives_kit, (own.part(*one.span(1)) for one in _LATER_SENTENCE.finditer(own.text))), None
+    )
