@@ -4,7 +4,14 @@ import re
 
 from xlrules.games.battlesystem.importers.area_targets import shape_in
 from xlrules.games.battlesystem.importers.vocabulary import words_in
-from xlrules.games.battlesystem.importers.wording import rolls_in, saves_in, sentence_start
+from xlrules.games.battlesystem.importers.wording import (
+    Roll,
+    added_together,
+    halves_damage,
+    rolls_in,
+    saves_in,
+    sentence_start,
+)
 
 _THE_AREA = r"(?:it|(?:the|this|that) (?:[a-z']+ )?[a-z]+)"
 _ENTERS = rf"(?:enters|moves into) {_THE_AREA}(?: for the first time(?: on a turn)?)?"
@@ -34,12 +41,19 @@ _DEALS = re.compile(
 )
 _UNERRINGLY = re.compile(r" to the target(?:, striking unerringly)?")
 _NEEDS_A_HIT = re.compile(r"\b(?:on a|if \w+|when \w+) hits?\b|\battacks?\b(?! roll required)")
+# This follows a save's DC, and leads to what a failure does.
+_OR_ELSE = re.compile(r"(?: sav(?:e|ing throw),? or|[^.]*\. (?:on a fail(?:ure|ed save),?|failure:)) ")
+_EACH_TURN = re.compile(r" at (?:the )?(?:start|beginning) of (?:each of its turns|its turn)\b")
+# With these words between a failed save and its damage, the damage may never come.
+_MAY_NOT_COME = re.compile(r"\b(?:if|when|whenever|unless|fails|following|options?|start of|ends its)\b")
 
 
 def in_usual_order(text: str, owner: str) -> str:
     """`text` is plain text. What is moved to its end is quoted from there, as any later effect is."""
     if not (rolls := rolls_in(text)):
         return text
+    if (sooner := _with_first_turn_now(text, rolls)) != text:
+        text, rolls = sooner, rolls_in(sooner)
     if choice := _OR_IN_WATER.search(text, 0, rolls[0].start):
         on_land = text[: choice.start()] + text[choice.end() :]
         return f"{in_usual_order(on_land, owner).rstrip('.')}. {choice['wet']}."
@@ -55,6 +69,22 @@ def in_usual_order(text: str, owner: str) -> str:
     if _DEALS.search(text) and not _NEEDS_A_HIT.search(text):
         return _UNERRINGLY.sub("", _DEALS.sub(". the target takes ", text, count=1))
     return text
+
+
+def _with_first_turn_now(text: str, rolls: list[Roll]) -> str:
+    """A creature that fails its save cannot escape the damage at the start of its next turn, so that counts."""
+    first = added_together(text, rolls)[0]
+    start, end = first[0].start, first[-1].end
+    each_turn = _EACH_TURN.match(text, end)
+    saves = saves_in(text[:start]) if each_turn else []
+    fails = _OR_ELSE.match(text, saves[0].end(), start) if len(saves) == 1 else None
+    if not (each_turn and fails) or halves_damage(text):
+        return text
+    lead = text[: fails.end()]
+    # One that saves as its turn starts has that turn in which to get free.
+    if "starts its turn" in lead or _MAY_NOT_COME.search(text, len(lead), start):
+        return text
+    return f"{lead}take {text[start:end]}. {text[len(lead) : end]} on later turns{text[each_turn.end() :]}"
 
 
 def _parted(lead: str, owner: str, lasts: bool) -> tuple[list[str], list[str]]:
