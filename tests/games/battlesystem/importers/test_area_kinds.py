@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.battlesystem.importers.test_rarer_wordings import blast
+from tests.games.battlesystem.importers.test_rarer_wordings import SAVE, blast
 
 NEAR = "Each creature within 15 feet of Gloom must succeed on a DC 13 Constitution saving throw or"
 ITCH = "takes 7 (2d6) poison damage at the start of each of its turns"
@@ -37,3 +37,57 @@ def test_damage_on_each_turn_after_a_failed_save_counts_once(prose):
 def test_later_damage_that_may_never_come_is_not_counted(prose):
     cells = blast(prose)
     assert (cells["area"], cells["traits"]) == (None, "Blast")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Gloom moves up to its speed. While doing so, it can enter Large or smaller creatures' spaces."
+        " Whenever Gloom enters a creature's space, the creature must make a DC 13 Dexterity saving throw."
+        " On a successful save, the creature can hop aside. One that won't hop suffers as if it had failed."
+        " On a failed save, Gloom enters the creature's space, and the creature takes 7 (2d6) acid damage.",
+        "Gloom moves up to its speed. It can move through the spaces of Large or smaller creatures."
+        " Dexterity Saving Throw: DC 13, each creature whose space Gloom enters for the first time during this move."
+        " Failure: 7 (2d6) Acid damage, and the target is engulfed.",
+    ],
+)
+def test_an_engulf_is_a_line_as_long_as_the_monsters_speed(prose):
+    cells = blast(prose, size="Large", speed="20 ft.")
+    assert cells["area"] == "Blast 2d6 acid, 20-foot line 10 feet wide, Dex 13 negates"
+    assert "only some creatures" in cells["traits"] and "wholly" not in cells["notices"]
+
+
+def test_a_limit_on_how_many_it_can_engulf_is_quoted():
+    prose = "Gloom moves up to 20 feet and can enter the spaces of creatures if it has room for them."
+    cells = blast(f"{prose} Each creature whose space it enters {SAVE}")
+    assert cells["area"] == "Blast 2d6 fire, 20-foot line, Dex 13"
+    assert "if it has room for them" in cells["notices"]
+
+
+@pytest.mark.parametrize(
+    "saves, aside",
+    [
+        (SAVE, "jumps at least 10 feet"),
+        (f"is pushed out of the way and {SAVE}", "pushed out of the way"),
+        (SAVE.replace("saving throw", "or Strength saving throw (its choice)"), "or strength saving throw"),
+    ],
+)
+def test_a_leap_catches_those_in_the_monsters_own_space(saves, aside):
+    leap = "If Gloom jumps at least 10 feet, it can use this action to land in a space"
+    cells = blast(f"{leap} that contains one or more creatures. Each of those creatures {saves}", size="Huge")
+    assert cells["area"] == "Blast 2d6 fire, 15-foot cube, Dex 13"
+    assert aside in cells["notices"] and "wholly" not in cells["notices"]
+
+
+def test_an_action_that_needs_water_for_its_run_up_is_not_counted():
+    swim = "If Gloom swims at least 10 feet, it can use this action to surface."
+    assert blast(f"{swim} Each creature within 10 feet of it {SAVE}")["area"] is None
+
+
+def test_a_remark_on_who_fails_does_not_hide_the_damage():
+    cells = blast(
+        "One creature within 30 feet must make a DC 13 Wisdom saving throw."
+        " A stunned target fails automatically. On a failed save, it takes 7 (2d6) psychic damage."
+    )
+    assert cells["area"] == "Blast 2d6 psychic, one target, Wis 13 negates"
+    assert "fails automatically" in cells["notices"]

@@ -76,6 +76,7 @@ _PLACING = re.compile(
     rf"|{_INSIDE} (?:the |that |this )?(?:(?:affected |(?<=the )[a-z']+s )?area(?: of effect)?|cone"
     r"|line(?! of sight)|sphere|cube|cylinder|radius|its path|it(?= must| makes?| takes?))"
     r"|(?:nearby|surrounding) creatures|as an action"
+    r"|can (?:then )?use this(?: action)? to"
     r"|can use (?:an|its|his|her) action(?: on (?:its|his|her) turn)? to|^unless it is blinded"
     r"|(?<=it )can target(?= one| an? | up)|(?<=^the )creature targets(?= one| an? )"
     rf"|chooses(?: {TYPE})+ or {TYPE} damage and|when it lands|spreading around corners"

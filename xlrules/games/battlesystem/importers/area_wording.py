@@ -12,6 +12,7 @@ from xlrules.games.battlesystem.importers.wording import (
     saves_in,
     sentence_start,
 )
+from xlrules.games.battlesystem.rules.notation.saves import ABILITY
 
 _THE_AREA = r"(?:it|(?:the|this|that) (?:[a-z']+ )?[a-z]+)"
 _ENTERS = rf"(?:enters|moves into) {_THE_AREA}(?: for the first time(?: on a turn)?)?"
@@ -44,6 +45,18 @@ _NEEDS_A_HIT = re.compile(r"\b(?:on a|if \w+|when \w+) hits?\b|\battacks?\b(?! r
 # This follows a save's DC, and leads to what a failure does.
 _OR_ELSE = re.compile(r"(?: sav(?:e|ing throw),? or|[^.]*\. (?:on a fail(?:ure|ed save),?|failure:)) ")
 _EACH_TURN = re.compile(r" at (?:the )?(?:start|beginning) of (?:each of its turns|its turn)\b")
+# A monster can take a run-up on open ground.
+_RUN_UP = re.compile(
+    r"^(?P<aside>if (?:the [a-z ]+|[a-z]+) (?:jumps|moves) (?:at least )?\d+ (?:feet|ft)\+?"
+    r"(?: as part of its move(?:ment)?)?),?(?= it can (?:then )?use this)"
+)
+_OTHER_SAVE = re.compile(rf"(?<=[a-z]) (?P<aside>or {ABILITY} saving throw \([a-z' ]+ choice\))")
+_PUSHED_FIRST = re.compile(r" (?P<aside>is pushed [^.]*) and(?= must make)")
+# These sentences may stand between a save and its damage, and say nothing of either.
+_BEFORE_A_FAILURE = re.compile(
+    r"(?<=saving throw\.) (?P<aside>(?:on a success|an? [a-z]+ (?:creature|target) fails)(?:(?!dc |damage).)*?)\."
+    r"(?= on a fail(?:ure|ed save),)"
+)
 # With these words between a failed save and its damage, the damage may never come.
 _MAY_NOT_COME = re.compile(r"\b(?:if|when|whenever|unless|fails|following|options?|start of|ends its)\b")
 
@@ -52,8 +65,8 @@ def in_usual_order(text: str, owner: str) -> str:
     """`text` is plain text. What is moved to its end is quoted from there, as any later effect is."""
     if not (rolls := rolls_in(text)):
         return text
-    if (sooner := _with_first_turn_now(text, rolls)) != text:
-        text, rolls = sooner, rolls_in(sooner)
+    if (reworded := _with_asides_last(_with_first_turn_now(text, rolls), rolls[0].start)) != text:
+        return in_usual_order(reworded, owner)
     if choice := _OR_IN_WATER.search(text, 0, rolls[0].start):
         on_land = text[: choice.start()] + text[choice.end() :]
         return f"{in_usual_order(on_land, owner).rstrip('.')}. {choice['wet']}."
@@ -68,6 +81,17 @@ def in_usual_order(text: str, owner: str) -> str:
         return ". ".join([*first, text[start:].rstrip("."), *later]) + "." if later else text
     if _DEALS.search(text) and not _NEEDS_A_HIT.search(text):
         return _UNERRINGLY.sub("", _DEALS.sub(". the target takes ", text, count=1))
+    return text
+
+
+def _with_asides_last(text: str, damage: int) -> str:
+    """Moves the first aside that stands before the damage to the end."""
+    for pattern in (_RUN_UP, _OTHER_SAVE, _PUSHED_FIRST, _BEFORE_A_FAILURE):
+        if found := pattern.search(text, 0, damage):
+            kept = " saving throw" if pattern is _OTHER_SAVE else ""
+            return (
+                f"{text[: found.start()]}{kept}{text[found.end() :].rstrip('.')}. {found['aside']}.".strip()
+            )
     return text
 
 

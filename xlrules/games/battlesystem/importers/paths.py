@@ -15,21 +15,30 @@ _RUNS = (
     r"(?: in (?:a )?straight line)?(?: without provoking opportunity attacks)?"
 )
 _PASSES_THROUGH = (
-    r"(?:,? and|\. (?:during this move(?:ment)?,? )?(?:it|the [a-z]+)) can (?:move through|pass through|enter)"
-    r" (?:(?:the )?spaces? of )?(?P<whose>[a-z' ]+)"
+    r"(?:,? and|\. (?:(?:during this move(?:ment)?|while doing so),? )?(?:it|the [a-z]+))"
+    r" can (?:move through|pass through|enter) (?:(?:the )?spaces? of )?(?P<whose>[a-z' ]+?)"
+    r"(?P<room> if it has room[^.]*)?"
 )
-_ENTERS = r"(?:it|the [a-z ]+) (?:enters|moves through)"
+_ENTERS = r"(?:the [a-z ]+|[a-z]+) (?:enters|moves through)"
 _THOSE_IN_ITS_WAY = (
     rf"(?:during this move(?:ment)?, )?(?:(?:the )?(?:first|1st) time|each time|when(?:ever)?) {_ENTERS}"
     r" (?:an?(?:other)? )?creature'?s space(?: for the first time)?(?: during this move(?:ment)?)?,?"
     r"(?: that| the)? (?:creature|target)"
-    rf"|each of these creatures|(?:each|a) creature whose space {_ENTERS}(?: during this [a-z]+)?"
+    rf"|each of these creatures|(?:each|a) creature(?: or object)? whose space {_ENTERS}"
+    r"(?: for the first time)?(?: during this [a-z]+)?"
     r"|each creature in (?:its|the) path(?: where the [a-z]+ moves)?"
 )
 _PATH = re.compile(
     rf"{_RUNS}(?:{_PASSES_THROUGH})?\. (?:this move(?:ment)? doesn't provoke opportunity attacks\. )?"
-    rf"(?:{_THOSE_IN_ITS_WAY})"
-    r"(?:(?= must| makes| takes|:)|(?P<leads_on> is (?:subjected to|targeted once by) the following effect\.))"
+    rf"(?P<save>[a-z]+ saving throw: dc \d+, )?(?:{_THOSE_IN_ITS_WAY})"
+    r"(?:(?= must| makes| takes|:|\. failure:)"
+    r"|(?P<leads_on> is (?:subjected to|targeted once by) the following effect\.))"
+)
+# An engulfing monster says again that it enters the space of one that fails its save.
+_ENTERS_AGAIN = re.compile(rf"(?<=failed save, ){_ENTERS} the creature's space,(?: and)? ")
+_LANDS_AMONG = re.compile(
+    r" (?:on its feet )?in a space (?:that contains|containing) one or more (?:other )?creatures\."
+    r" each (?:of those creatures|creature in its space when it lands)(?= must| makes| is )"
 )
 # After another clause, as in "when the wall appears", "its" need not be the monster's.
 _IN_A_SPACE = re.compile(
@@ -54,7 +63,8 @@ def _as_a_line(entry: Entry, block: StatBlock) -> Entry:
         return entry
     line = f"moves in a {length}-foot line that is {_width(block)} feet wide"
     caught = _those_caught(path["whose"] or "") + (" must make a" if path["leads_on"] else "")
-    return Entry(entry.name, f"{text[: path.start()]}{line}. {caught}{text[path.end() :]}")
+    rest = _ENTERS_AGAIN.sub("", text[path.end() :]) + (f"{path['room']}." if path["room"] else "")
+    return Entry(entry.name, f"{text[: path.start()]}{line}. {path['save'] or ''}{caught}{rest}")
 
 
 def _those_caught(whose: str) -> str:
@@ -67,6 +77,7 @@ def _those_caught(whose: str) -> str:
 
 def _as_a_square(entry: Entry, block: StatBlock) -> Entry:
     text = plain(entry.text) if " space" in entry.text else ""
+    text = _LANDS_AMONG.sub(". each creature in its space", text)
     space = _IN_A_SPACE.search(text)
     is_its_own = space and words_in(space["whose"], block.name) in ("it", "its")
     if not (space and is_its_own and size_in(block.size) and saves_in(text)):
