@@ -11,6 +11,7 @@ from xlrules.games.battlesystem.odds import rolls
 from xlrules.games.battlesystem.odds.health import Health
 from xlrules.games.battlesystem.odds.simulator.creatures import Creatures
 from xlrules.games.battlesystem.odds.simulator.pooled_attacks import PooledAttacks
+from xlrules.games.battlesystem.odds.unit_rolls import UnitRoll
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.areas import catches
 from xlrules.games.battlesystem.rules.notation import parse_areas
@@ -78,7 +79,7 @@ def test_the_odds_play_the_same_areas_and_rolls_alike(method, monkeypatch):
     roster, step, one_trial = rated("battlesystem", UNITS), rolls.STEPS[method], np.array([0])
     guards, horde = read_unit("Guards", roster), read_unit("Horde", roster)
     creatures = Creatures(40, Health.of(profile_of(horde)), 12, 1)
-    attacks, rows, left = PooledAttacks(step, guards, horde), [], []
+    attacks, rows, left = PooledAttacks(UnitRoll(step, guards, horde)), [], []
     for amount, caught, roll in (28, 12, 9), (20, 12, 7), (35, 6, 11):
         health = creatures.health.copy()
         health[:, :caught] -= amount
