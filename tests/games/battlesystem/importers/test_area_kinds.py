@@ -2,7 +2,10 @@
 
 import pytest
 
+from tests.games.battlesystem.importers.test_misleading_words import row
+from tests.games.battlesystem.importers.test_other_publishers import BITE
 from tests.games.battlesystem.importers.test_rarer_wordings import SAVE, blast
+from xlrules.games.battlesystem.importers.stat_block import Entry
 
 NEAR = "Each creature within 15 feet of Gloom must succeed on a DC 13 Constitution saving throw or"
 ITCH = "takes 7 (2d6) poison damage at the start of each of its turns"
@@ -91,3 +94,67 @@ def test_a_remark_on_who_fails_does_not_hide_the_damage():
     )
     assert cells["area"] == "Blast 2d6 psychic, one target, Wis 13 negates"
     assert "fails automatically" in cells["notices"]
+
+
+# Four circles or cones cover the ground of one that is twice as far across.
+@pytest.mark.parametrize(
+    "prose, shape",
+    [
+        ("Embers fall at four different points. Each creature within 10 feet of a point", "20-foot sphere"),
+        ("Embers fill four 15-foot-radius spheres. Each creature in one of these spheres", "30-foot sphere"),
+        ("Gloom exhales two separate 30-foot cones. Each creature in one of these cones", "42-foot cone"),
+    ],
+)
+def test_several_areas_are_one_that_covers_as_much_ground(prose, shape):
+    cells = blast(f"{prose} {SAVE}")
+    assert cells["area"] == f"Blast 2d6 fire, {shape}, Dex 13"
+    assert "areas apart" in cells["notices"] and "wholly" not in cells["notices"]
+
+
+WALL = (
+    "Gloom raises a wall of embers. The wall is 1 foot thick and up to 40 feet long. When the wall appears,"
+)
+
+
+@pytest.mark.parametrize(
+    "caught",
+    [
+        f"each creature in its area {SAVE}",
+        f"each creature in its space is pushed aside. The creature then {SAVE.replace('must make', 'makes')}",
+    ],
+)
+def test_a_thin_wall_is_a_line(caught):
+    cells = blast(f"{WALL} {caught}")
+    assert cells["area"] == "Blast 2d6 fire, 40-foot line, Dex 13"
+    assert "wholly" not in cells["notices"]
+
+
+def test_a_wall_keeps_its_terms():
+    assert blast(f"While submerged, {WALL} each creature in its area {SAVE}")["area"] is None
+    assert blast(f"{WALL} each creature in its area that is asleep {SAVE}")["area"] is None
+
+
+OPTIONS = (
+    "\nDrone. Each creature in the cone must succeed on a DC 13 Wisdom saving throw or be frightened."
+    f"\nSpark. Each creature in the cone {SAVE.replace('7 (2d6)', '3 (1d6)')}"
+    f"\nBlaze. Each creature in the cone {SAVE}"
+)
+
+
+def test_options_take_their_shape_from_the_words_before_them():
+    horn = Entry("Horn", f"Gloom sounds a 30-foot cone that has one of the following effects:{OPTIONS}")
+    cells = row(Entry("Multiattack", "Gloom makes two bite attacks and uses Horn."), BITE, horn)
+    assert cells["area"] == "Horn 2d6 fire, 30-foot cone, Dex 13"
+    assert set(cells["traits"].split("; ")) == {"Drone", "Spark", "Horn (within Multiattack)"}
+
+
+def test_options_that_are_picked_at_random_are_not_counted():
+    cells = blast(f"Gloom sounds a 30-foot cone with one of the following effects at random:{OPTIONS}")
+    assert (cells["area"], cells["traits"]) == (None, "Blast")
+
+
+@pytest.mark.parametrize("spell, in_doubt", [("mage hand", False), ("fireball", True)])
+def test_a_proviso_puts_a_list_in_doubt_only_if_it_has_a_damage_spell(spell, in_doubt):
+    prose = f"On a roll of 3 or higher, Gloom casts one of the following spells (spell save DC 13):\n1/day: {spell}"
+    notices = row(Entry("Spellcasting", prose))["notices"]
+    assert "on a roll of 3" in notices and ("wholly" in notices) == in_doubt

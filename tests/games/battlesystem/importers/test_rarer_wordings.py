@@ -105,9 +105,9 @@ def test_a_webs_weakness_is_not_the_type_of_its_damage():
     assert cells["area"] == "Blast 2d6, 15-foot cone, Dex 13 negates"
 
 
-def test_an_area_at_several_points_is_in_doubt():
-    cells = blast(f"Gloom picks two points. Each creature within 5 feet of a point {SAVE}")
-    assert '"gloom picks two points" is not wholly counted' in cells["notices"]
+def test_an_area_at_an_unknown_number_of_points_is_in_doubt():
+    cells = blast(f"Gloom picks several points. Each creature within 5 feet of a point {SAVE}")
+    assert '"gloom picks several points" is not wholly counted' in cells["notices"]
 
 
 @pytest.mark.parametrize(

@@ -356,7 +356,7 @@ def test_an_area_whose_figures_cannot_be_read_gets_a_notice(printed, typed, noti
     ("lead", "remark"),
     [
         ("Each creature that isn't a fiend in a 30-foot cone", "only some creatures"),
-        ("It exhales three 30-foot cones. Each creature in one", "in part"),
+        ("It exhales several 30-foot cones. Each creature in one", "in part"),
     ],
 )
 def test_what_an_area_cannot_say_of_its_targets_is_named(lead, remark):

@@ -114,7 +114,7 @@ def test_an_area_is_read_with_no_doubt(name, prose, area):
 @pytest.mark.parametrize(
     "prose",
     [
-        f"It breathes three 15-foot cones. Each creature in a cone {HALF}.",
+        f"It breathes several 15-foot cones. Each creature in a cone {HALF}.",
         f"Each creature within 15 feet of it or its shadow's space {HALF}.",
         f"Each creature in a 15-foot cone {HALF.replace('on a failure', 'the next time it moves')}.",
         "Each creature in a 15-foot cone must make a DC 13 Dexterity saving throw as long as it sleeps."

@@ -47,6 +47,7 @@ _ASIDE = re.compile(r"\bha(?:s|ve) (?:dis)?advantage on\b|\bto ignore the\b")
 # A phrase such as ", calling down a bolt" says more of the action, and nothing of its targets.
 _GOES_ON = re.compile(rf", (?=(?!{TYPE}|taking|forcing|targeting|including|excluding|excepting)[a-z]+ing\b)")
 _SEVERAL_AREAS = re.compile(r"\b(?:cones|lines|spheres|cubes|cylinders|(?<!hit )points)\b")
+_UNTOLD_AREAS = re.compile(rf"\b(?:several|multiple|many) (?:\S+ ){{0,2}}{_SEVERAL_AREAS.pattern}")
 _MORE_OR_LESS = re.compile(
     rf"{_SEVERAL_AREAS.pattern}|\b(?:each|every|per|twice|times|again|second|another|more|both"
     r"|long as|unless|only|provided|after|must|can't|once|expends|costs?)\b"
@@ -194,6 +195,9 @@ def account_for_targets(
     for start, end in passage.sentences(damage):
         sentence = passage.text[start:end]
         if end < damage and _ASIDE.search(sentence) and not (saves_in(sentence) or _shapes_in(sentence)):
+            continue
+        if _UNTOLD_AREAS.search(sentence):
+            passage.doubt(start)
             continue
         edges = [
             edge.strip("()") if edge[0] == "(" else edge for edge in _EDGE.findall(passage.rest, start, end)

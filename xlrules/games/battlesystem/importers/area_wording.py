@@ -1,5 +1,6 @@
 """Rewords the rarer kinds of area, so that the targets and their first damage come before everything else."""
 
+import math
 import re
 
 from xlrules.games.battlesystem.importers.area_targets import shape_in
@@ -13,6 +14,7 @@ from xlrules.games.battlesystem.importers.wording import (
     sentence_start,
 )
 from xlrules.games.battlesystem.rules.notation.saves import ABILITY
+from xlrules.rosters.files.prose import CARDINALS
 
 _THE_AREA = r"(?:it|(?:the|this|that) (?:[a-z']+ )?[a-z]+)"
 _ENTERS = rf"(?:enters|moves into) {_THE_AREA}(?: for the first time(?: on a turn)?)?"
@@ -57,6 +59,18 @@ _BEFORE_A_FAILURE = re.compile(
     r"(?<=saving throw\.) (?P<aside>(?:on a success|an? [a-z]+ (?:creature|target) fails)(?:(?!dc |damage).)*?)\."
     r"(?= on a fail(?:ure|ed save),)"
 )
+_SEVERAL_AREAS = re.compile(
+    r"\b(?:up to )?(?P<count>two|three|four|five|six) (?:different |separate )?"
+    r"(?P<area>point|\d+-foot cone|\d+-foot-radius sphere)s\b(?:, each(?: one)?(?= centered))?"
+)
+_SIZE_OF_EACH = re.compile(r"\b\d{1,3}(?=-foot cone|-foot-radius sphere| (?:feet|ft) of (?:a|each) point)")
+_ANY_OF_THEM = re.compile(r"\bone (?:or more )?of these (?:cones|spheres)")
+_THIN_WALL = re.compile(r"\bthe wall is [^.]*?\b1 foot thick[^.]*? up to (?P<long>\d{1,3}) feet long")
+_CAUGHT_BY_A_WALL = re.compile(
+    r"(?:when the wall appears, each creature (?:with)?in its (?:area|space) must make"
+    r"|(?P<pushed>(?:when the wall appears, each|if the wall enters a) creature[^.]* is pushed .*)"
+    r" the creature then makes) a $"
+)
 # With these words between a failed save and its damage, the damage may never come.
 _MAY_NOT_COME = re.compile(r"\b(?:if|when|whenever|unless|fails|following|options?|start of|ends its)\b")
 
@@ -65,8 +79,9 @@ def in_usual_order(text: str, owner: str) -> str:
     """`text` is plain text. What is moved to its end is quoted from there, as any later effect is."""
     if not (rolls := rolls_in(text)):
         return text
-    if (reworded := _with_asides_last(_with_first_turn_now(text, rolls), rolls[0].start)) != text:
-        return in_usual_order(reworded, owner)
+    for reword in (_with_first_turn_now, _with_aside_last, _with_areas_joined, _with_wall_as_line):
+        if (reworded := reword(text, rolls)) != text:
+            return in_usual_order(reworded, owner)
     if choice := _OR_IN_WATER.search(text, 0, rolls[0].start):
         on_land = text[: choice.start()] + text[choice.end() :]
         return f"{in_usual_order(on_land, owner).rstrip('.')}. {choice['wet']}."
@@ -84,15 +99,42 @@ def in_usual_order(text: str, owner: str) -> str:
     return text
 
 
-def _with_asides_last(text: str, damage: int) -> str:
+def _with_aside_last(text: str, rolls: list[Roll]) -> str:
     """Moves the first aside that stands before the damage to the end."""
     for pattern in (_RUN_UP, _OTHER_SAVE, _PUSHED_FIRST, _BEFORE_A_FAILURE):
-        if found := pattern.search(text, 0, damage):
+        if found := pattern.search(text, 0, rolls[0].start):
             kept = " saving throw" if pattern is _OTHER_SAVE else ""
             return (
                 f"{text[: found.start()]}{kept}{text[found.end() :].rstrip('.')}. {found['aside']}.".strip()
             )
     return text
+
+
+def _with_areas_joined(text: str, rolls: list[Roll]) -> str:
+    """Several spheres or cones are one that covers as much ground, as meteor swarm's are on the list of spells."""
+    lead, rest = text[: rolls[0].start], text[rolls[0].start :]
+    several = _SEVERAL_AREAS.search(lead)
+    if not several or len(_SIZE_OF_EACH.findall(lead)) != 1 or len(_SEVERAL_AREAS.findall(lead)) != 1:
+        return text
+    scale = math.sqrt(CARDINALS[several["count"]])
+    lead = _SEVERAL_AREAS.sub(r"a \g<area>", lead)
+    lead = _SIZE_OF_EACH.sub(lambda size: str(round(int(size[0]) * scale)), lead)
+    lead = _ANY_OF_THEM.sub("that area", lead).replace("each point", "that point")
+    return f"{lead}{rest.rstrip('.')}. placing its {several['count']} areas apart."
+
+
+def _with_wall_as_line(text: str, rolls: list[Roll]) -> str:
+    """A thin wall stands in one row of squares, and hurts those who are there when it appears."""
+    wall = _THIN_WALL.search(text, 0, rolls[0].start)
+    saves = saves_in(text[: rolls[0].start]) if wall else []
+    whom = _CAUGHT_BY_A_WALL.search(text, 0, saves[0].start()) if len(saves) == 1 else None
+    if not (wall and whom and wall.end() < whom.start()):
+        return text
+    # Whatever it needs in order to raise the wall stays in front.
+    caught = f"each creature in a {wall['long']}-foot line must make a {text[whom.end() :].rstrip('.')}"
+    return (
+        f"{text[: wall.start()]}{caught}. {text[wall.start() : whom.start()]}{whom['pushed'] or ''}".strip()
+    )
 
 
 def _with_first_turn_now(text: str, rolls: list[Roll]) -> str:

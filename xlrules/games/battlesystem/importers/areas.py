@@ -11,6 +11,7 @@ from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import is_description, words_in
 from xlrules.games.battlesystem.importers.wording import (
+    LONGEST_PROSE,
     ONCE_A_TURN,
     SOMETIMES,
     TYPE,
@@ -74,25 +75,43 @@ _NO_OBSTACLE = re.compile(
 _OFFERS_A_CHOICE = re.compile(
     r"(?P<lead>(?:(?!\b(?:under|in|at|on|near|within)\b).)*)\bone of the following(?: [a-z]+){0,2}(?: its choice)?"
 )
+_UP_TO_THE_OPTIONS = re.compile(r"[^:]*? one of the following[^.:]*[.:]")
+_THE_OFFER = re.compile(
+    r",? (?:that has|[a-z]+ing) one of the following effects(?:, chosen by [\w ]+| \([^()]*choice\))?$"
+    r"|( )one of the following "
+)
+
+
+def _shared_targets(text: str) -> str:
+    """The words before a list of options, if they say whom each option catches."""
+    offer = _UP_TO_THE_OPTIONS.match(text[:LONGEST_PROSE]) if "one of the following" in text else None
+    lead = plain(offer[0]) if offer else ""
+    is_plain = not (saves_in(lead) or rolls_in(lead) or "random" in lead)
+    return offer[0] if offer and is_plain and shape_in(lead) else ""
 
 
 def _each_option(entry: Entry) -> list[Entry]:
     """A dragon's "Breath Weapons (Recharge 5-6)" is an action for each breath, with that limit."""
-    if not re.match(r"(?![^.:]*random)[^.:]*following(?:\s+breath|[a-z\s]*(?:\([^()]*\))?:)", entry.text):
+    if shared := _shared_targets(entry.text):
+        listed = re.sub(r"(?m)^\d+[.:] ", "", entry.text[len(shared) :])
+        shared = _THE_OFFER.sub(r"\1", shared[:-1]) + ". "
+    elif re.match(r"(?![^.:]*random)[^.:]*following(?:\s+breath|[a-z\s]*(?:\([^()]*\))?:)", entry.text):
+        listed = re.sub(r"^[^.:]*[.:]", "", entry.text)
+    else:
         return [entry]
     bracket = "".join(re.findall(r" ?\([^()]*\)", entry.name))
-    options = split_entries(re.sub(r"^[^.:]*[.:]", "", entry.text))
-    return [Entry(name + bracket, text) for name, text in options if name] or [entry]
+    return [Entry(name + bracket, shared + text) for name, text in split_entries(listed) if name] or [entry]
 
 
 def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> list[Area]:
-    """The areas of one action. Options that share a limit cannot each have it, so only the strongest is kept."""
+    """The areas of one action. Of options that share a limit or their targets, only the strongest is kept."""
     read, unread = [], []
-    options = _each_option(entry)
+    options, shared = _each_option(entry), _shared_targets(entry.text)
     for option in options:
         own = Remarks()
         try:
-            area = _read_area(option, form, own, owner)
+            # A Multiattack that uses such an action calls it by its own name.
+            area = _read_area(Entry(entry.name, option.text) if shared else option, form, own, owner)
         except XlrulesError as error:
             area = None
             remarks.notices.append(f"its {short_name(option.name)} is not counted. {error}")
@@ -100,21 +119,21 @@ def read_options(entry: Entry, form: str, remarks: Remarks, owner: str = "") -> 
             if not area and limit_in(option.name).allows(form) and rolls_in(plain(option.text)):
                 remarks.unused(short_name(option.name), plain(option.text))
         if area:
-            read.append((area, own))
+            read.append((area, own, short_name(option.name) if shared else area.name))
         else:
             unread.append(short_name(option.name))
     remarks.left_out += unread if read else [short_name(entry.name)]
-    if not limit_in(entry.name).every_round:
-        read.sort(key=lambda pair: -pair[0].damage.dice.mean * max(1, pair[0].shape.square_feet))
-        remarks.left_out += [area.name for area, _ in read[1:]]
+    if shared or not limit_in(entry.name).every_round:
+        read.sort(key=lambda one: -one[0].damage.dice.mean * max(1, one[0].shape.square_feet))
+        remarks.left_out += [name for _, _, name in read[1:]]
         del read[1:]
     offer = re.split(r"[.:]", plain(entry.text))[0] if read and options != [entry] else ""
-    if offer and not _only_offers_a_choice(words_in(offer, owner)):
+    if offer and not (shared or _only_offers_a_choice(words_in(offer, owner))):
         remarks.partly_used(short_name(entry.name), offer)
         remarks.left_out.append(f"{short_name(entry.name)} ({IN_PART})")
-    for _, own in read:
+    for _, own, _ in read:
         remarks.add(own)
-    return [area for area, _ in read]
+    return [area for area, _, _ in read]
 
 
 def _only_offers_a_choice(words: str) -> bool:

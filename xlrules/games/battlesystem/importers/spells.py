@@ -274,7 +274,9 @@ def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Rem
         if unknown := {word.removesuffix("'s") for word in unknown} - own_words(names):
             terms = unknown & set(words_in(_COMPONENTS.sub("", sentence), names).split())
             may_limit = re.search(r"\bdc\b|\bfollowing\b", sentence) and not is_description(" ".join(terms))
-            (remarks.partly_used if may_limit else remarks.unused)(SPELLCASTING, sentence)
+            # A limit on a list with no damage spell changes no figure.
+            is_in_doubt = may_limit and any(one.name in _RULES for one in spells.known)
+            (remarks.partly_used if is_in_doubt else remarks.unused)(SPELLCASTING, sentence)
             remarks.left_out.append(f"{SPELLCASTING} ({IN_PART})")
 
 
