@@ -158,3 +158,11 @@ def test_a_proviso_puts_a_list_in_doubt_only_if_it_has_a_damage_spell(spell, in_
     prose = f"On a roll of 3 or higher, Gloom casts one of the following spells (spell save DC 13):\n1/day: {spell}"
     notices = row(Entry("Spellcasting", prose))["notices"]
     assert "on a roll of 3" in notices and ("wholly" in notices) == in_doubt
+
+
+def test_an_option_of_an_action_within_a_multiattack_is_named_as_that():
+    multiattack = Entry("Multiattack", "Gloom makes two Bite attacks and uses Gadget.")
+    flame = "Each creature in a 15-foot cone takes 7 (2d6) fire damage."
+    gadget = Entry("Gadget", f"Gloom uses one of the following options:\nFlame Jet. {flame}")
+    cells = row(multiattack, BITE, gadget)
+    assert cells["area"].startswith("Flame Jet 2d6 fire") and "Gadget (within Multiattack)" in cells["traits"]

@@ -99,11 +99,12 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     remarks = fighting.remarks
     _quote_unread(block, remarks)
     listed = _spells(block, fighting, remarks)
-    areas = _areas(fighting, listed, block.name)
+    by_action = _areas(fighting, listed, block.name)
+    areas = [area for read in by_action.values() for area in read]
     spells = [kept for one in listed if (kept := without_own_versions(one, block.actions, areas)).known]
     legendary = read_legendary(block.legendary_actions, fighting, block.name)
     # An area or a spell is counted in place of the routine, though a Multiattack may allow both.
-    counted = {area.name for area in areas} | ({SPELLCASTING} if spells else set())
+    counted = {name for name, read in by_action.items() if read} | ({SPELLCASTING} if spells else set())
     remarks.left_out += [f"{name} (within Multiattack)" for name in fighting.alongside if name in counted]
     if flies_at_times(block.speed):
         remarks.left_out.append("flight (the limit on its use)")
@@ -163,16 +164,17 @@ def _spells(block: StatBlock, fighting: Fighting, remarks: Remarks) -> list[Spel
     return lists
 
 
-def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> list[Area]:
-    """Reads the actions that make no attack roll, and names each that is neither an area nor a listed spell."""
-    areas, remarks = [], fighting.remarks
+def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> dict[str, list[Area]]:
+    """The areas of each action that makes no attack roll. One that is neither an area nor a listed spell is named."""
+    areas: dict[str, list[Area]] = {}
+    remarks = fighting.remarks
     for action in filterfalse(is_spellcasting, fighting.other_actions):
         listed = listed_in(action, spells)
         if cast := as_cast(action, *listed) if listed else action:
             read = read_options(cast, fighting.form, remarks, owner)
             if listed and listed[1].slots and not listed[0].uses:
                 remarks.left_out += [f"{area.name} (sharing its slots)" for area in read if area.uses]
-            areas += read
+            areas.setdefault(short_name(action.name), []).extend(read)
     return areas
 
 
