@@ -3,6 +3,7 @@
 import pytest
 
 from tests.games.battlesystem.importers.test_misleading_words import row
+from tests.games.battlesystem.importers.test_other_publishers import BITE, CLAW
 from xlrules.games.battlesystem.importers.stat_block import Entry
 
 AIM = "reach 5 ft., one target."
@@ -120,3 +121,19 @@ def test_a_sentence_that_only_adds_to_a_trait_leaves_its_rule_in_use(name, usual
 def test_a_sentence_that_limits_a_trait_stops_its_rule():
     trait = Entry("Pack Tactics", f"{PACK} This trait works only at night.")
     assert row(cudgel(), traits=[trait])["traits"] == "Pack Tactics (on its own terms)"
+
+
+def test_a_second_sentence_may_say_which_attacks_the_first_counted():
+    twice = Entry("Multiattack", "Gloom attacks twice. Once with its bite and once with its claw.")
+    cells = row(twice, BITE, CLAW)
+    assert [cells[name] for name in ("attack", "attacks", "attack_2", "attacks_2")] == ["Bite", 1, "Claw", 1]
+
+
+@pytest.mark.parametrize(("dice", "is_named"), [("3d6", True), ("1d4", False)])
+def test_a_stronger_routine_that_mixes_in_a_ranged_attack_is_named(dice, is_named):
+    twice = Entry("Multiattack", "Gloom makes two Bite attacks. It can replace one Bite attack with Spit.")
+    spit = Entry(
+        "Spit", f"Ranged Weapon Attack: +4 to hit, range 30/60 ft., one target. Hit: {dice} acid damage."
+    )
+    cells = row(twice, BITE, spit)
+    assert (cells["attacks"], "mixing in a ranged attack" in (cells["traits"] or "")) == (2, is_named)

@@ -129,6 +129,8 @@ def read_actions(block: StatBlock) -> Fighting:
     )
     fighting.attacks = attacks
     fighting.routine = best[fighting.form]
+    if any(_is_a_stronger_mix(one.tally, fighting.routine) for one in options[fighting.form]):
+        fighting.remarks.left_out.append("Multiattack (mixing in a ranged attack)")
     _trim(fighting)
     _account_for(attacks, options[fighting.form], fighting)
     return fighting
@@ -197,6 +199,11 @@ def _options(form: str, attacks: list[AttackAction], routines: list[Routine]) ->
 def _best(routines: Sequence[Routine]) -> Counter[AttackAction]:
     tallies = (routine.tally for routine in routines if not routine.needs_a_throw)
     return max(tallies, key=strength, default=Counter())
+
+
+def _is_a_stronger_mix(other: Counter[AttackAction], routine: Counter[AttackAction]) -> bool:
+    """Whether another routine, of melee and ranged attacks together, deals more than the one that is used."""
+    return len({attack.melee for attack in other}) > 1 and strength(other)[-1] > strength(routine)[-1]
 
 
 def _trim(fighting: Fighting) -> None:

@@ -22,7 +22,7 @@ _REWORDINGS = tuple(
         r", (?:and (?:it|he|she) makes|as well as)\b": ". it also makes",
         r"(?<=\. )one or more(?= [a-z]+ attacks can be replaced)": "any",
         r"\bforgo ([^.]*?) to use\b": r"replace \1 with",
-        r"(?<=attacks); (?=\w+ with)": ": ",
+        r"(?:(?<=attacks)|(?<=twice)|(?<=times))[;.] (?=(?:once|twice|one|two|three|\d) (?:times )?with)": ": ",
         r"\buses (?:its|his|her) [a-z]+ to make\b": "makes",
         r"(\b(?:replaced?|which can be) [^.]*) instead(?=\.|$)": r"\1",
         r", any of which can be (?:made )?with(?: either)?": " using",
