@@ -89,6 +89,10 @@ def test_kit_goes_to_those_whom_it_is_said_of(lines, counts):
                 f"{FOOT}. Every company has 3 Sergeants (F3)",
                 f"{FOOT}. 3 Sergeants (F3) x4",
                 "400 veteran infantry (F1), spears",
+                "400 clerics (F3), maces",
+                "400 infantry (F1), enchanted chain mail and swords",
+                "400 infantry (F1), magical swords and shields",
+                "400 infantry (F1), +1 spears and leather armour",
                 f"{FOOT}. 10 Sergeants (F3) and 2 Captains (F5), plate mail",
                 f"{FOOT}. 10 Sergeants (F3), 2 Captains (F5), all in plate mail",
                 f"{FOOT}. Their captain is Bo (F5)",
@@ -141,6 +145,45 @@ def test_infantry_beside_cavalry_ride_only_if_all_are_said_to(words, riders):
 def test_a_notice_says_that_each_of_several_banners_has_the_troops():
     forces, _ = divisions_from_text(f"{TOP}1st - 3rd Banners: {FOOT}.", "army.txt")
     assert any('each of "1st - 3rd Banners"' in notice for notice in forces.notices)
+
+
+@pytest.mark.parametrize(
+    ("troops", "column", "counts"),
+    [
+        ("200 druids (D5), clubs. 5 Sergeants (D7)", "healer", (200, 5)),
+        ("200 druids (D5), clubs", "special", (0, 0)),
+        ("200 infantry (D5), axes", "special", (200, 0)),
+        *(
+            (f"200 {who}, maces", "healer", (200, 0))
+            for who in ("priests (P5)", "healers (level 5)", "shamans (S3)")
+        ),
+        ("200 mystics (M5), staves", "low_caster", (0, 0)),
+        ("200 sorcerers (level 7), daggers", "high_caster", (200, 0)),
+        ("200 witch hunters (F3), swords", "low_caster", (0, 0)),
+        ("200 men (F1), enchanted chain mail and enchanted swords", "enchanted_weapons", (200, 0)),
+        ("200 men (F1), enchanted chain mail and plain swords", "enchanted_weapons", (0, 0)),
+        ("200 men (F1), swords +1 and chain mail", "enchanted_armour", (0, 0)),
+        ("200 men (F1), magic swords and daggers", "enchanted_weapons", (200, 0)),
+    ],
+)
+def test_a_name_settles_its_class_and_each_thing_its_magic(troops, column, counts):
+    assert heads(f"1st Banner: {troops}.", column) == counts
+
+
+@pytest.mark.parametrize(
+    ("troops", "leadership", "is_assumed"),
+    [
+        # The factor is 10 / 2 + 24 / 4, or 10 / 4 + 24 / 4 rounded for another class.
+        ("orcs (1 HD)", 9, False),
+        ("orcs (F1)", 11, True),
+        ("infantry (1 HD)", 11, True),
+        ("giant slayers (F1)", 11, False),
+    ],
+)
+def test_monsters_are_not_of_a_fighters_class(troops, leadership, is_assumed):
+    text = f"{TOP}1st Banner: 200 {troops}, spears."
+    told = " ".join(divisions_from_text(text, "army.txt")[0].notices)
+    assert (rating(text)["leadership_factor"], "class and race" in told) == (leadership, is_assumed)
 
 
 def test_an_ascending_ac_is_not_averaged_in():

@@ -122,7 +122,12 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             if _FLIERS.search(name) and not group.kit.denied:
                 group.kit.cells["flying"] = "yes"
             group.kit.read(replace(prose, text=found["more"] or ""), strict=True)
-            group.rank = group.rank.called(name)
+            # A letter means the same all through a banner, as in "200 druids (D5), 5 Sergeants (D7)".
+            alike = (one.rank.kind for one in groups if one.rank.letters == group.rank.letters != "")
+            group.rank = replace(group.rank, kind=next(alike, group.rank.kind)).called(name)
+            if group.rank.belies(name):
+                words = replace(prose, text=found[0])
+                group.kit.doubts["level"] = words.doubted("Make their name and their class agree")
             groups.append(group)
     if not groups:
         passage.note(

@@ -19,7 +19,7 @@ from xlrules.games.mymics.importers.negation import (
 )
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of
-from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
+from xlrules.games.mymics.importers.ranks import RANK, Rank, people_in, rank_of
 from xlrules.rosters.files.prose import ORDINALS
 from xlrules.rosters.grid import Cell
 
@@ -304,14 +304,30 @@ class Division:
             first = self.contingents[0]
             self.contingents[0] = replace(first, kit=first.kit | self.noted.doubts)
         self._settle_weapon_quality()
-        classes: Counter[bool] = Counter()
-        for part in self.contingents:
-            if part.role == "troops" and part.rank.kind and self.leader.kind:
-                classes[part.rank.kind in (self.leader.kind, self.leader.race)] += part.count
-        if classes[False] > classes[True]:
-            cells["different_class"] = "yes"
+        self._settle_class()
         for weight, remark in self._remarks():
             self.name.note(remark, weight, of_force=True)
+
+    def _settle_class(self) -> None:
+        """Whether most troops are of another class or race than the leader."""
+        heads: Counter[bool | None] = Counter()
+        for part in self.contingents:
+            if part.role == "troops":
+                heads[self._differs_from_leader(part)] += part.count
+        if heads[True] > heads[False]:
+            self.cells["different_class"] = "yes"
+        elif "commander" in self.cells and heads[True] + heads[None] > heads[False]:
+            self.name.note("most troops are taken to be of the commander's class and race.", of_force=True)
+
+    def _differs_from_leader(self, troops: Contingent) -> bool | None:
+        """None if the text leaves it open."""
+        rank, people = troops.rank, people_in(troops.name)
+        if not self.leader.kind or not (rank.kind or people):
+            return None
+        if rank.kind not in (self.leader.kind, self.leader.race) or not rank.kind:
+            return True
+        is_their_own = not people or people in (self.leader.kind, people_in(str(self.cells.get("commander"))))
+        return False if is_their_own else None
 
     def _settle_weapon_quality(self) -> None:
         """The rules give a force one weapon quality, so the troops' weapons must all agree."""

@@ -189,7 +189,7 @@ class Equipment:
     def _read_sentence(self, sentence: Passage, strict: bool) -> None:
         """Unknown words beside kit may change who has it, as in "longbows, when they can get them"."""
         first, rest = sentence.split(_BREAK)
-        unknown = []
+        unknown, before = [], ""
         earlier, after_remark = Negated(""), False
         for joint, phrase in [("", first), *((found[0].lower(), phrase) for found, phrase in rest)]:
             text = phrase.words.lower()
@@ -199,6 +199,10 @@ class Equipment:
             read = negation.negated(text)
             if not text:
                 continue
+            if joint in ("and", "&") and _may_be_enchanted_too(before, text):
+                words = replace(phrase, text=f"{before} and {text}")
+                self.doubts["ac"] = words.doubted('Say it of each, as in "magic mail, plain swords"')
+            before = text
             if is_remark(phrase.words):
                 phrase.note(f"{quoted(phrase.words)} does not count towards a rating.", Weight.ASIDE)
                 # In "their emblem is a sword and shield", the shield may be part of the emblem.
@@ -391,6 +395,18 @@ def _apart(text: str) -> list[str]:
     parts = [part for part in re.split(r" (?:with|in|carrying|wielding|wearing) ", text) if part]
     each_is_kit = all(ITEM.search(part) or "shield" in part for part in parts)
     return parts if (_MAGIC.search(text) or _QUALITY.search(text)) and each_is_kit else [text]
+
+
+def _may_be_enchanted_too(before: str, text: str) -> bool:
+    """In "enchanted chain mail and swords", the swords may be enchanted as well."""
+    magic = _MAGIC.search(before)
+    if not magic or negation.has_negation(f"{before} {text}") or _MAGIC_WORD.search(text):
+        return False
+    enchanted = before[magic.end() :]
+    is_bare_kit = (ITEM.search(text) or "shield" in text) and not (
+        is_mount(text) or _FRESH_START.match(text) or re.match(r"(?:an?|plain|ordinary|normal) ", text)
+    )
+    return bool(is_bare_kit and enchanted.strip(" )") and _is_worn(enchanted) != _is_worn(text))
 
 
 def _may_run_on(earlier: Negated, joint: str, text: str) -> bool:

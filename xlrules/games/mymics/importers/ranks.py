@@ -1,7 +1,7 @@
 """Class and level, as in (F12), (Cleric 3), (2nd-level elves) or (2 HD)."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from xlrules.rosters.grid import Cell
 
@@ -10,8 +10,9 @@ HIGH_CASTER_LEVEL = 7
 
 _CLASSES = {
     "fighter": "f ft ftr",
-    "mage": "m mu w wiz wizard magicuser",
-    "cleric": "c cl clr priest",
+    "mage": "m mu w wiz wizard magicuser magi magus magician battlemage sorcerer sorceress sorceresse warlock witch"
+    " witche wokan wokani necromancer illusionist enchanter conjurer evoker",
+    "cleric": "c cl clr priest priestess priestesse chaplain healer shaman",
     "druid": "dr",
     "thief": "t th thieve",
     "elf": "e elve",
@@ -19,15 +20,22 @@ _CLASSES = {
     "halfling": "h",
     "paladin": "p pal",
     "ranger": "r",
-    "mystic": "my",
+    "mystic": "my monk",
     "bard": "b",
 }
 _NAMES = {spelling: name for name, others in _CLASSES.items() for spelling in (name, *others.split())}
 _DWARF_CLERIC = r"dc|dwar(?:f|ven)[-\s]?clerics?"
 _CLASS = rf"(?:{_DWARF_CLERIC}|magic[- ]users?|(?:{'|'.join(_NAMES)})s?)"
+_CLASS_NOUN = re.compile(rf"\b(?=[\w-]{{4}}){_CLASS}$", re.I)
+_CASTERS = ("mage", "cleric", "druid")
 _OTHER_CLASS = r"(?!AC|HD|HP|BR|MV|ML|XP|CR)(?-i:[A-Z][a-z]{0,2}|[A-Z]{2})(?=\d)"
 _RACE = re.compile(
     r"(?<![\w-])(?:(?P<elf>el(?:f|ves|ven|vish))|dwar(?:fs?|ves|ven|vish))\b(?!-(?!cleric))", re.I
+)
+_MONSTER = re.compile(
+    r"\b(orc|(?:hob)?goblin|kobold|gnoll|bugbear|ogre|troll|giant|skeleton|zombie|ghoul|lizard|centaur|gnome|minotaur"
+    r"|gargoyle|troglodyte|treant|golem|undead|lupin|rakasta)(?:s|ish| ?m[ae]n|folk)?\b(?![- ](?:slay|hunt|kill|bane))",
+    re.I,
 )
 _NOT_SO = re.compile(r"\b(?:non|not|no|ex|former(?:ly)?)[-\s]+(?:longer\s)?\S+", re.I)
 _LEVEL = r"\d{1,2}(?:\s?[-–]\s?\d{1,2})?"
@@ -46,21 +54,30 @@ class Rank:
     kind: str = ""
     level: int | str | None = None
     race: str = ""
+    # Its class as it was typed, in lower case.
+    letters: str = field(default="", compare=False)
 
     def called(self, name: str) -> "Rank":
         """This rank, with the race or class that a name such as "elven archers" or "clerics" gives."""
         name = _NOT_SO.sub("", name)
         found = _RACE.search(name)
         race = self.race or (("elf" if found["elf"] else "dwarf") if found else "")
-        noun = re.search(rf"\b(?=[\w-]{{4}}){_CLASS}$", name, re.I)
-        return replace(self, kind=self.kind or (_kind(noun[0]) if noun else race), race=race)
+        noun = _CLASS_NOUN.search(name)
+        # D stands for a dwarf, except in "druids (D5)".
+        if noun and noun[0].lower().startswith(self.letters) and not self.race:
+            return replace(self, kind=_kind(noun[0]), race=race)
+        return replace(self, kind=self.kind or race, race=race)
+
+    def belies(self, name: str) -> bool:
+        """Whether the name is a caster's but the class casts no spells, as in "clerics (F3)"."""
+        return Rank().called(name).kind in _CASTERS and self.kind not in (*_CASTERS, "elf")
 
     @property
     def is_strange(self) -> bool:
         return self.kind not in ("", *_CLASSES)
 
     def columns(self) -> dict[str, Cell]:
-        casts = self.kind in ("mage", "elf", "cleric", "druid")
+        casts = self.kind in (*_CASTERS, "elf")
         flags = {
             "low_caster": casts,
             "high_caster": casts and isinstance(self.level, int) and self.level >= HIGH_CASTER_LEVEL,
@@ -75,7 +92,13 @@ def rank_of(found: re.Match[str]) -> Rank:
     typed = found["kind"] or found["nth_kind"] or ""
     level = found["level"] or found["nth"] or found["dice"] or found["plain"] or (found["normal"] and "0")
     race = "dwarf" if re.fullmatch(_DWARF_CLERIC, typed, re.I) else ""
-    return Rank(_kind(typed), int(level) if level and level.isdigit() else level, race)
+    return Rank(_kind(typed), int(level) if level and level.isdigit() else level, race, typed.lower())
+
+
+def people_in(name: str) -> str:
+    """The race or kind of monster that a name such as "elven archers" or "orcs" gives, or ""."""
+    monster = _MONSTER.search(name)
+    return Rank().called(name).race or (monster[1].lower() if monster else "")
 
 
 def _kind(typed: str) -> str:
