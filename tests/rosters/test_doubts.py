@@ -402,3 +402,14 @@ def test_a_share_whose_format_only_prints_its_sign_is_what_it_shows(suffix):
     """Each file has 1 and 0.5 under Veterans, in the format 0.0"%"."""
     forces = read_roster(Path(__file__).with_name("files") / f"signed.{suffix}")
     assert forces["veterans"].tolist() == [0.01, 0.005]
+
+
+@pytest.mark.parametrize(("entry", "is_rated"), [(12, False), (None, True), ("-", True)])
+def test_an_entry_merged_across_two_fields_is_in_doubt(tmp_path, entry, is_rated):
+    book = Workbook()
+    for row in ([*FORCE, "Tactics", "Leadership"], [*FORCE.values(), entry], [*FORCE.values(), 12, 12]):
+        book.active.append(row)
+    book.active.merge_cells("F2:G2")
+    book.save(path := tmp_path / "army.xlsx")
+    told = run("recalc", path).stderr
+    assert ("G2: Leadership: It is merged with" not in told, "G3" in told) == (is_rated, False)

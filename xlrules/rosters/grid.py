@@ -57,6 +57,7 @@ class Grid:
     notices: list[str] = field(default_factory=list)
     # The workbook's defined names that point at this sheet.
     names: dict[str, Area] = field(default_factory=dict)
+    merges: list[Area] = field(default_factory=list)
     # The ranges that are formatted as Excel tables.
     excel_tables: list[Area] = field(default_factory=list)
     # Whether it is a sheet of a live workbook that xlrules made.

@@ -140,8 +140,9 @@ def _note_ods_row(row: Element, rows: range, details: _OdsDetails, file: str) ->
                 (details.signed_rows if kind == "float" else details.percent_rows)(column).update(rows)
         elif kind is None and len(cell) == 0:
             details.uncalculated += [(index, column) for index in rows for column in columns]
-        if span := cell.get(_TABLE + "number-rows-spanned"):
-            details.merges.append(Area(rows[0], columns[0], rows[0] + int(span) - 1, columns[0]))
+        down, across = (int(cell.get(f"{_TABLE}number-{way}-spanned", 1)) - 1 for way in ("rows", "columns"))
+        if down or across:
+            details.merges.append(Area(rows[0], columns[0], rows[0] + down, columns[0] + across))
 
 
 def xls_details(data: bytes) -> Details:

@@ -39,6 +39,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         return
     doubts = [
         *_wrong_units(source, readings),
+        *_merged_across(source),
         *_whole_units_hit_points(source),
         *_counts_of_dice(source),
         *_magnitudes(source, readings),
@@ -75,6 +76,19 @@ def _wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator
             if fractions and source.rows[fractions[0]] in shown:
                 message = f"It is shown as a percentage. Clear that format, and type {column.kind.expects}"
                 yield from ((column, row, message) for row in fractions if source.rows[row] in shown)
+
+
+def _merged_across(source: Source) -> Iterator[_Doubt]:
+    """Finds an entry that is merged over several fields, and may be meant for each of them or for only one."""
+    wide = [area for area in source.grid.merges if area.first_column < area.last_column]
+    places = {row: place for place, row in enumerate(source.rows)} if wide else {}
+    for top, left, bottom, right in wide:
+        covered = [column for column, index in source.fields.items() if left < index <= right]
+        for row in filter(places.__contains__, range(top, min(bottom + 1, len(source.grid.rows)))):
+            entry = tidy(source.grid.rows[row][left])
+            if entry and entry.lower() not in BLANK_WORDS and left != source.fields[source.key]:
+                message = f"It is merged with {quoted(entry)}, on its left. Unmerge them, and fill in each."
+                yield from ((column, places[row], message) for column in covered)
 
 
 def _whole_units_hit_points(source: Source) -> Iterator[_Doubt]:
