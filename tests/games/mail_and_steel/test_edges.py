@@ -63,9 +63,9 @@ group_charms         no   no   no   yes  yes  yes
 = defensive_essence  2    2    3    3    14   14
 
 The lower Valour, of those that are given
-leader_valour  -  3  3  3  3  3
-troop_valour   3  -  1  2  3  4
-= valour       3  3  1  2  3  3
+leader_valour  -  3  3  3  3  3  3  0  -
+troop_valour   3  -  0  1  2  3  4  3  -
+= valour       3  3  0  1  2  3  3  0  0
 
 Initiative, and singling someone out
 charisma            2

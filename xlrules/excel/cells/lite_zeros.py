@@ -7,7 +7,7 @@ from xlrules.engine.tables import Span
 from xlrules.model.system import FOR_CARDS
 
 # Fields that allow a 0, but in which it is far likelier to be an empty cell.
-_NEVER_ZERO = ("troops", "bfr_override", "br_override", "extra_damage")
+_NEVER_ZERO = ("troops", "bfr_override", "br_override", "extra_damage", "troop_valour", "leader_valour")
 
 
 def exactly(cells: str) -> str:

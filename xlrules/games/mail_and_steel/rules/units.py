@@ -127,7 +127,9 @@ damage = table.number("damage", _DAMAGE, "Their hand-to-hand damage.")
 ranged_damage = table.number("ranged_damage", _DAMAGE, "Their ranged damage.")
 soak = table.number("soak", _SOAK, "Their lethal soak.", aliases=["lethal soak", "soak (l)"])
 shield = table.number("shield", whole(0, 10), "What their shields add to the difficulty to hit them.")
-troop_valour = table.number("troop_valour", _AVERAGE, "Their Valour.", other_heading=OtherHeading("valour"))
+troop_valour = table.number(
+    "troop_valour", _AVERAGE, "Their Valour.", BLANK, other_heading=OtherHeading("valour")
+)
 troop_range = table.number("range", _YARDS, "How far they shoot, in yards.")
 
 table.section = "The leader"
@@ -136,7 +138,7 @@ charisma = table.number(
 )
 presence = table.number("presence", _DOTS, "The leader's Presence.", aliases=["leader presence"])
 leader_valour = table.number(
-    "leader_valour", _DOTS, "The leader's Valour.", other_heading=OtherHeading("valour")
+    "leader_valour", _DOTS, "The leader's Valour.", BLANK, other_heading=OtherHeading("valour")
 )
 essence = table.number(
     "essence", _DOTS, "The leader's permanent Essence.", aliases=["leader essence", "permanent essence"]
@@ -235,9 +237,10 @@ initiative = _result(
     charisma + presence + drill - magnitude,
     f"Charisma {charisma} + Presence {presence} + Drill {drill} − Magnitude {magnitude}; add a d10",
 )
+_either_valour = leader_valour.otherwise(troop_valour.otherwise(0))
 valour = _result(
     "valour",
-    _lower_given(leader_valour, troop_valour),
+    when(leader_valour.given & troop_valour.given, least(leader_valour, troop_valour), _either_valour),
     f"the lower of the leader's {leader_valour} and the troops' {troop_valour}, if both are given",
     _AVERAGE,
 )
