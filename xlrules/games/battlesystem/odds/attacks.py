@@ -1,5 +1,6 @@
 """A routine of 5E attacks, and how many of them it takes to kill a creature."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from xlrules.games.battlesystem.odds.match_ups import Action, MatchUp, Swing
 NEGLIGIBLE = 1e-18
 # A mixed routine needs a table for each place in its cycle, so a long one would be slow.
 MOST_MIXED_ATTACKS = 20
+# Taking about this many attacks at a time needs the fewest calls to numpy.
+_RUN = 8
 # Convolution goes by FFT only where that is quicker, which is for long arrays on both sides.
 _FFT_SHORTEST, _FFT_PRODUCTS = 400, 4_000_000
 # The FFT's rounding noise is about ten times a float's precision, relative to the largest chance.
@@ -79,18 +82,29 @@ def convolve(one: Array, other: Array) -> Array:
 
 def attacks_to_kill(routine: Routine, first: int, most: int) -> Array:
     """Gives the chance that a fresh creature drops at each attack, up to `most`, starting at `first` of the cycle."""
-    cycle, hp = routine.cycle, routine.hp
-    wounds, least, drops = np.ones(1), 0, [0.0]
-    for attack in range(most):
-        wounds = convolve(wounds, cycle[(first + attack) % len(cycle)])
-        drops.append(wounds[hp - least :].sum())
-        wounds = wounds[: hp - least]
-        if attack % 8 == 7:  # Trimming takes time too, so it is done only now and then.
-            possible = np.flatnonzero(wounds > NEGLIGIBLE)
-            if not len(possible):
-                break
-            wounds, least = wounds[possible[0] : possible[-1] + 1], least + possible[0]
-    return np.array(drops)
+    cycle, hp = [*routine.cycle[first:], *routine.cycle[:first]], routine.hp
+    damage, falls = _run_of_attacks((cycle * math.ceil(_RUN / len(cycle)))[:most], hp)
+    wounds, least, drops = np.ones(1), 0, [np.zeros(1)]
+    for _ in range(0, most, len(falls)):
+        within_reach = falls[:, hp - least - len(wounds) : hp - least]
+        drops.append(within_reach @ wounds[::-1][: within_reach.shape[1]])
+        wounds = convolve(wounds, damage)[: hp - least]
+        possible = (wounds > NEGLIGIBLE).nonzero()[0]
+        if not len(possible):
+            break
+        wounds, least = wounds[possible[0] : possible[-1] + 1], least + int(possible[0])
+    return np.concatenate(drops)[: most + 1]
+
+
+def _run_of_attacks(attacks: Sequence[Array], hp: int) -> tuple[Array, Array]:
+    """Gives their total damage short of `hp`, and for each attack, its chance to drop a creature with 1, 2… hp."""
+    damage, falls = np.ones(1), np.zeros((len(attacks), min(hp, sum(map(len, attacks)))))
+    for row, attack in zip(falls, attacks, strict=True):
+        at_least = np.append(attack[:0:-1].cumsum()[::-1], 0)
+        chances = convolve(damage, at_least)[:hp]
+        row[: len(chances)] = chances
+        damage = convolve(damage, attack)[:hp]
+    return damage, falls
 
 
 def attacks_to_kill_with_traits(swings: Sequence[Swing], rules: Health, first: int, most: int) -> Array:
