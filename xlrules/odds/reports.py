@@ -52,7 +52,7 @@ class Report:
         """A sentence on how long it lasts, which is empty for a battle that one roll settles."""
         rounds = self.outcome.rounds
         if len(rounds.chances) == 1 and rounds.lowest <= 1:
-            return "" if rounds.lowest else "Neither side can hurt the other."
+            return "" if rounds.lowest else "Neither side can hurt the other, or neither will attack."
         likely = span_text(*likely_range(rounds))
         return f"It lasts {rounds.mean:,.1f} rounds on average. Nine battles in ten take {likely}."
 
