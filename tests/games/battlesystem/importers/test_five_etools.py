@@ -50,6 +50,13 @@ def test_a_monster_becomes_a_row(imported, data):
     assert [row[key] for key in ("attack", "attacks", "attack_bonus")] == ["Hook", 2, 4]
 
 
+def test_a_level_of_spells_with_no_slots_given_is_cast_at_will(imported):
+    levels = {"1": {"spells": ["{@spell magic missile}"]}, "3": {"slots": 2, "spells": ["{@spell fireball}"]}}
+    casting = {"name": "Spellcasting", "headerEntries": ["It casts (spell save {@dc 12}):"], "spells": levels}
+    (row,), _ = imported(REAVER | {"spellcasting": [casting]})
+    assert row["spells"].endswith("magic missile (at will), fireball")
+
+
 def test_fields_are_worded_as_a_stat_block_prints_them():
     (block,) = blocks_from_5etools(REAVER).blocks
     assert block.speed == "30 ft., fly 40 ft. (hover)"

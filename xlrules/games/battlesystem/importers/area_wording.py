@@ -37,6 +37,7 @@ _OR_IN_WATER = re.compile(
     r" (?:(?:outside|out of) (?:the )?water|on (?:dry )?land),? or"
     r" (?P<wet>[^.,]* (?:in (?:a body of |the )?water|underwater)),?(?= must| makes)"
 )
+_EVERYONE = re.compile(r"(?:^|(?<=\. ))every(?:one|body|thing)(?= within| in (?:an?|the|that) )")
 _DIAMETER = re.compile(r"\b(\d{0,3}[02468])-foot[- ]diameter(?= sphere)")
 # These lead to damage that needs no save or attack roll.
 _DEALS = re.compile(
@@ -88,6 +89,7 @@ def in_usual_order(text: str, owner: str) -> str:
     if stays := _THOSE_WHO_STAY.search(text, 0, rolls[0].start):
         text = f"{text[: stays.start()]}each creature in that area{text[stays.end() :]}"
         text = _BEFORE_THE_TARGETS.sub(". ", text)
+    text = _EVERYONE.sub("each creature", text)
     text = _DIAMETER.sub(lambda across: f"{int(across[1]) // 2}-foot-radius", text)
     if saves := saves_in(text):
         start = sentence_start(text, saves[0].start())

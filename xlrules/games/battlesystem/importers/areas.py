@@ -57,9 +57,11 @@ _ONLY_AT_TIMES = re.compile(
 _LIST_OF_TYPES = re.compile(rf"\b{TYPE}(?=(?:, {TYPE})*,? or {TYPE})")
 # A type of damage after these words is that of a defence, such as a web's.
 _A_DEFENCE = re.compile("immun|resist|vulnerab")
+_HALF_OF_A_TYPE = re.compile(rf"\bhalf (?:[a-z]+ ){{0,2}}{TYPE} damage")
 _SO_MANY_USES = re.compile(
     rf"can use this \w+ (?P<count>{'|'.join(CARDINALS)}) times"
-    r"|(?:\(but )?can't (?:do (?:this|so)|use (?:it|this \w+)) again until \w+ finishes a (?:short or )?long rest\)?"
+    r"|(?:\(but )?can't (?:do (?:this|so)|use (?:it|this \w+)) again until \w+ finishes"
+    r" a (?:short|long|short or long) rest\)?"
 )
 _HOLDS_NOBODY = re.compile(r"\b(?:if|provided that) (?:it|the [a-z ]+) has no creatures? grappled")
 _NO_OBSTACLE = re.compile(
@@ -193,7 +195,8 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
         passage.use(
             stated.start() if stated.start() < start else sentence_start(text, stated.start()), stated.end()
         )
-    if not passage.leaves_damage_alone(end):
+    halves_one_type = len({roll.type for roll in rolls}) > 1 and _HALF_OF_A_TYPE.search(text, end)
+    if halves_one_type or not passage.leaves_damage_alone(end):
         passage.doubt(start)
     left_out = account_for_targets(passage, shape, start, name, remarks) + passage.left_out(name, remarks)
     if limit.unread:

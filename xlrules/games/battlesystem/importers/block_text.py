@@ -21,6 +21,7 @@ from xlrules.games.battlesystem.importers.score_table import (
     scores_and_saves,
 )
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.traits import listed_traits, read_trait
 from xlrules.games.battlesystem.importers.wording import TYPE, Remarks
 
 _SECTIONS = (
@@ -28,7 +29,7 @@ _SECTIONS = (
 )
 _SECTION = re.compile(
     (
-        rf"^((?i:{_SECTIONS}|Action|Bonus Action|Reaction|Legendary Actions?(?: \([^()\n]*\))?)):?$"
+        rf"^((?i:{_SECTIONS}|Action|Attacks|Bonus Action|Reaction|Legendary Actions?(?: \([^()\n]*\))?)):?$"
         rf"|(?:^|(?<=[.)] ))({_SECTIONS}|{_SECTIONS.upper()}):? (?=[A-Z])"
     ).replace(" A", r"\sA"),
     re.M,
@@ -83,7 +84,7 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
     sections: dict[str, list[Entry]] = {}
     for own_line, run_in, prose in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         heading = " ".join((own_line or run_in).lower().split())
-        title, _, bracket = heading.partition(" (")
+        title, _, bracket = heading.replace("attacks", "actions").partition(" (")
         # The bracket says how many legendary actions it has, as their introduction does.
         introduction = [Entry("", heading)] if bracket else []
         sections.setdefault(title.removesuffix("s") + "s", []).extend(introduction + split_entries(prose))
@@ -100,7 +101,12 @@ def filled_in(block: StatBlock, text: str) -> StatBlock:
         remarks.partly_used("stat block", line)
     unnamed = [entry.text for entry in below if not entry.name]
     lines, table = _lines("\n".join([head[:end], *unnamed]), has_table=bool(scores or saves))
-    block = with_labelled(replace(block, scores=scores, saves=saves), lines)
+    # A DM may give a trait that has a rule by its name alone.
+    bare = [line for line in lines if not line[0] and _names_rules(line[1])]
+    traits = [entry for _, names in bare for entry in listed_traits(names)] + traits
+    block = with_labelled(
+        replace(block, scores=scores, saves=saves), (one for one in lines if one not in bare)
+    )
     remarks.notices += notices_of_scores(head[:end], " ".join(table), scores, saves)
     bonus_actions, reactions, legendary = (
         sections.pop(title, []) for title in ("bonus actions", "reactions", "legendary actions")
@@ -125,6 +131,11 @@ def _stray_lines(body: str) -> list[str]:
         if starts_afresh and meaning_of(label_of(line)[0] or line) in FIGHTING_LINES and line not in strays:
             strays.append(line if label_of(line)[0] else f"{line} {below}")
     return strays
+
+
+def _names_rules(line: str) -> bool:
+    entries = listed_traits(line)
+    return bool(entries) and all(read_trait(entry).has_rule for entry in entries)
 
 
 def _is_attack(entry: Entry) -> bool:

@@ -15,8 +15,10 @@ _MOST_WORDS = 7
 
 _WORD = r"[A-Z+][\w'’+/-]{0,30}"
 _TITLE = rf"{_WORD}(?:,?\s(?:{_WORD}|of|the|and|or|but|in|to|with|from|for|an?|on)){{0,5}}"
+# A name with a limit on its use needs only its first capital, as in "Fire breath (recharge 5-6)".
+_LIMITED = r"[A-Z][a-z]+(?: [a-z]+){1,2} \((?i:recharge \d(?:\W\d)?|\d/day)\)"
 _HEADING = re.compile(
-    rf"(?:^|(?<=[.!?)\n]))\s{{0,3}}(?P<name>{_TITLE}(?:\s?\([^()]{{0,80}}\))?)"
+    rf"(?:^|(?<=[.!?)\n]))\s{{0,3}}(?P<name>{_TITLE}(?:\s?\([^()]{{0,80}}\))?|(?<=\n){_LIMITED})"
     r"(?:\.(?=\s*[A-Z+]|\s+\w)|:(?=\s)|(?:(?<=Day\))|(?<=Rest\))|(?<=[-–]6\))|(?<=ge 6\)))(?=\s[A-Z]))"
 )
 _MULTIATTACK = re.compile(r"\b((?:Multi-?\s?attack|MULTIATTACK)(?:\s\([^()]{0,80}\))?)(?:[.:]|\s(?=[A-Z]))")

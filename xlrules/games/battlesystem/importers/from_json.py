@@ -29,7 +29,7 @@ from xlrules.games.battlesystem.importers.values import (
 _SAVE_INDEX = "saving-throw-"
 # The fields that each format reads itself, or that only repeat those. Any other is read as a label.
 _SRD_FIELD = re.compile(
-    r"(?:name|size|armor_(?:class|desc|detail)|hit_(?:points(?:_roll)?|dice)|challenge_rating\w*|cr|speed(?:_all)?"
+    r"(?:name|size|ac|hp|armor_(?:class|desc|detail)|hit_(?:points(?:_roll)?|dice)|challenge_rating\w*|cr|speed(?:_all)?"
     r"|ability_scores|modifiers|saving_throws_all|proficiencies|\w+_save|resistances_and_immunities|forms"
     r"|damage_(?:resistances|immunities|vulnerabilities)(?:_display)?|special_abilities|traits|spells|spell_list"
     r"|(?:bonus_|re|legendary_)?actions|legendary_desc|creaturesets|route|v2_converted_path)(?:_json)?"
@@ -104,6 +104,8 @@ def _is_initiative(record: Record) -> bool:
 
 def _is_srd(record: Record) -> bool:
     nested = any(isinstance(record.get(key), list | dict) for key in ("armor_class", "actions", "speed"))
+    if "ac" in record and "hp" in record:  # A DM's own file shortens these.
+        return any(one.keys() & {"desc", "description"} for one in as_records(record.get("actions")))
     return ("armor_class" in record or "hit_points" in record) and (nested or "actions_json" in record)
 
 
@@ -163,7 +165,7 @@ def _srd_block(record: Record, origin: str) -> StatBlock:
         name=_line(record.get("name")),
         size=_line(record.get("size")),
         ac=_usual_ac(record),
-        hp=_line(record.get("hit_points")),
+        hp=_line(record.get("hit_points", record.get("hp"))),
         hit_dice=_line(record.get("hit_dice") or record.get("hit_points_roll")),
         cr=_line(record.get("challenge_rating", record.get("challenge_rating_text", record.get("cr")))),
         speed=_speed(_field(record, "speed")),
@@ -208,7 +210,7 @@ def _saves(record: Record) -> dict[str, int]:
 
 def _usual_ac(record: Record) -> str:
     """5e-bits lists a natural AC and then the same with a shield, which is the one that is printed."""
-    ac, remark = record.get("armor_class"), _line(record.get("armor_desc"))
+    ac, remark = record.get("armor_class", record.get("ac")), _line(record.get("armor_desc"))
     if listed := as_records(ac):
         usual = [entry for entry in listed if entry.get("type") == "armor"] or listed
         return _line(usual[0].get("value"))

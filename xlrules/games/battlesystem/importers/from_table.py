@@ -8,8 +8,9 @@ from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.figures import ac_of_form, challenge
 from xlrules.games.battlesystem.importers.labelled import meaning_of, with_labelled
 from xlrules.games.battlesystem.importers.routine import USUAL_FORM
-from xlrules.games.battlesystem.importers.stat_block import ABILITIES, Entry, StatBlock
+from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.table import COLUMNS, monster_row
+from xlrules.games.battlesystem.importers.traits import listed_traits
 from xlrules.games.battlesystem.importers.values import as_text
 from xlrules.games.battlesystem.rules import units
 from xlrules.rosters.grid import Cell, Grid
@@ -114,9 +115,7 @@ def _block(cells: Row) -> StatBlock:
     listed = [
         entry
         for traits in filter(None, map(text, ("traits", "specialabilities")))
-        for entry in (
-            split_entries(traits) if "." in traits else [Entry(name, "") for name in traits.split(";")]
-        )
+        for entry in (split_entries(traits) if "." in traits else listed_traits(traits))
     ]
     block = StatBlock(
         origin="",

@@ -18,7 +18,8 @@ from xlrules.rosters.files.prose import CARDINALS
 USUAL_BUDGET = 3
 
 _BUDGET = re.compile(
-    rf"(?:take|has) (\d|{'|'.join(CARDINALS)}) legendary actions?|legendary action uses:? (\d)"
+    rf"(?:take |has |^)(\d|{'|'.join(CARDINALS)}) legendary actions?(?: (?:per|a|each) round)?"
+    r"|legendary action uses:? (\d)"
     r"|legendary actions \((\d)(?:(?:/| per )(?:turn|round))?\)"
 )
 # An introduction with no more than these words only gives the usual rules for legendary actions.

@@ -17,6 +17,7 @@ _DEFENCE = re.compile(
 _DAMAGE = re.compile(
     rf"\b(?:{TYPE},? (?:and )?)+damage(?: from [^,]*?(?=,| and |$))?|(?<=^disease and )poison$"
 )
+_HALF_DAMAGE = re.compile(rf"takes half damage from ({TYPE}(?:,? (?:and )?{TYPE})*)(?: damage)?(?=\.|$)")
 _ONLY_DEFENCES = re.compile(r"[^.,|]*\|(?:\W|in addition|it)*")
 _CHOICE = re.compile(r"\b(?:or|one type|type of|except)\b")
 # This is matched against words with no punctuation, in which the monster is "it".
@@ -45,7 +46,7 @@ def with_named_defences(block: StatBlock) -> StatBlock:
             field = _FIELDS[degree]
             lines[field] = "; ".join(filter(None, [lines[field], *_DAMAGE.findall(words)]))
         # No fight has conditions, so only a trait that does more than resist things needs to be named.
-        if not _ONLY_DEFENCES.fullmatch(_DEFENCE.sub("|", plain(trait.text))):
+        if not _ONLY_DEFENCES.fullmatch(_DEFENCE.sub("|", _worded(trait.text))):
             traits.append(trait)
     return replace(block, traits=traits, **lines)
 
@@ -53,7 +54,7 @@ def with_named_defences(block: StatBlock) -> StatBlock:
 def _own_defences(trait: Entry, owner: str) -> str:
     """The sentences in which a trait that always holds gives the monster itself a defence against damage."""
     # A bracket in the name limits the trait, and a number makes it a line of a table to roll on.
-    if not _STEM.search(trait.text.lower()) or re.search(r"[(\d]", trait.name):
+    if not _STEM.search(_worded(trait.text)) or re.search(r"[(\d]", trait.name):
         return ""
     text = _without_what_is_met(trait.text)
     if _NOT_ITS_USUAL_SELF.search(text) or SOMETIMES.search(text) or ":" in text:
@@ -68,7 +69,11 @@ def _own_defences(trait: Entry, owner: str) -> str:
 
 def _without_what_is_met(prose: str) -> str:
     """A proviso holds if the stat block's own figures include what it gives."""
-    return ". ".join(one for one in plain(prose).split(". ") if "(included above)" not in one)
+    return ". ".join(one for one in _worded(prose).split(". ") if "(included above)" not in one)
+
+
+def _worded(prose: str) -> str:
+    return _HALF_DAMAGE.sub(r"is resistant to \1 damage", plain(prose))
 
 
 def _without(name: str, line: str) -> str:

@@ -13,6 +13,7 @@ from xlrules.games.battlesystem.importers.vocabulary import (
 )
 from xlrules.games.battlesystem.importers.wording import (
     SOMETIMES,
+    TYPE,
     FoundSave,
     Remarks,
     rolls_in,
@@ -40,7 +41,7 @@ _SUCCESS = (
     rf"|if (?:it|they|the (?:target|creature|{_SAVE})) (?:succeeds?|is successful)(?: on the {_SAVE})?"
     rf"|(?:(?:that|who) succeeds?|those succeeding)(?: on the {_SAVE})?)"
 )
-_HALF = r"(?:only )?half(?: as much| (?:of )?(?:the|that|this))?(?: damage)?(?: only)?"
+_HALF = rf"(?:only )?(?:one-)?half(?: as much| (?:of )?(?:the|that|this))?(?:(?: {TYPE})? damage)?(?: only)?"
 _TAKES = r"(?:then )?(?:(?:it|they|(?:the|a|that) (?:target|creature)) )?(?:only )?tak(?:es?|ing)"
 # Such as "and isn't knocked prone". It only says that the save is against the action's effects too.
 _SPARED = (

@@ -23,7 +23,7 @@ _SCORES_BELOW = re.compile(
     rf"{_HEADINGS}(?:{_GAP}scores?)?((?:{_GAP}(?<!-)\b\d\d?\b(?:\s?\([^()]{{1,5}}\))?){{6}})"
 )
 _MODIFIERS_BELOW = re.compile(_HEADINGS + _SIX_BONUSES)
-_NAMED_MODIFIERS = re.compile("(" + r"\W+".join(rf"{name}:? [-+]\d\d?" for name in ABILITIES) + ")")
+_NAMED_MODIFIERS = re.compile("(" + r"\W+".join(rf"{name}:? (?:[-+]\d\d?|0\b)" for name in ABILITIES) + ")")
 _ROW_OF_SAVES = re.compile(rf"\bsaves?{_SIX_BONUSES}")
 
 
@@ -36,7 +36,7 @@ def scores_and_saves(head: str) -> tuple[dict[str, int], dict[str, int]]:
         return _by_column(below), _by_column(bonuses)
     named = _NAMED_SCORE.findall(_ROW_OF_HEADINGS.sub("", text))[: len(ABILITIES)]
     modifiers = _NAMED_MODIFIERS.search(text)
-    if modifiers and not named:
+    if modifiers and not any(int(score) for _, score, _ in named):
         return {}, _by_column(modifiers)
     scores = {name: int(score) for name, score, _ in named}
     return scores, {name: int(save) for name, _, save in named if save}

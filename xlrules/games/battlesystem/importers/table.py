@@ -15,6 +15,7 @@ from xlrules.games.battlesystem.importers.misfiled import with_misfiled_entries
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
 from xlrules.games.battlesystem.importers.paths import with_own_areas
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
+from xlrules.games.battlesystem.importers.shorthand import with_shorthand_written_out
 from xlrules.games.battlesystem.importers.spells import (
     as_cast,
     is_spellcasting,
@@ -92,7 +93,7 @@ def _summary(with_notices: int, monsters: int, in_doubt: list[str]) -> list[str]
 
 def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     """The cells under COLUMNS, and notices of anything that was assumed or not understood."""
-    block = with_misfiled_entries(block)
+    block = with_shorthand_written_out(with_misfiled_entries(block))
     block = replace(block, traits=with_lists_joined(block.traits))
     block = with_own_areas(with_stray_actions(with_named_defences(block)))
     fighting = read_actions(block)

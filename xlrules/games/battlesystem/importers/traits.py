@@ -23,6 +23,7 @@ from xlrules.games.battlesystem.importers.wording import (
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
+from xlrules.games.battlesystem.rules.notation.lists import parted
 
 _REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp)")
 _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
@@ -75,8 +76,8 @@ _ONLY_PROFICIENT_SAVES = re.compile(r"\bincluded [a-z ]+ saving throw proficienc
 
 # Books give these rules other names too, such as Fiendish Regeneration. The words only say which rule to try.
 _SIGNS_OF_A_RULE = {
-    ruled.REGENERATION: re.compile(r"regains \d+ (?:hit points|hp) at the start", re.I),
-    ruled.UNDEAD_FORTITUDE: re.compile(r"^If damage reduces"),
+    ruled.REGENERATION: re.compile(r"regains \d+ (?:hit points|hp) at the start"),
+    ruled.UNDEAD_FORTITUDE: re.compile(r"^if damage reduces"),
     ruled.PACK_TACTICS: re.compile(r"if at least one of"),
     ruled.SNEAK_ATTACK: re.compile(r" extra \d.* advantage\b.* or .*\ball(?:y|ies)\b"),
     ruled.MARTIAL_ADVANTAGE: re.compile(r" extra \d.* within 5 .*\bally\b"),
@@ -158,6 +159,14 @@ def is_known(name: str) -> bool:
     return trait.name in _WORDINGS or trait.has_rule or not trait.can_matter
 
 
+def listed_traits(line: str) -> list[Entry]:
+    """The traits in a list of names, as a DM would type it."""
+    try:
+        return [Entry(str(trait), "") for trait in parse_traits(line)]
+    except XlrulesError:
+        return [Entry(name, "") for name in parted(line)]
+
+
 def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
     """The saves are used as they are printed, which may be without a bonus that a trait gives."""
     if "sav" not in entry.text:
@@ -209,12 +218,14 @@ def read_trait(
         return renamed
     try:
         (named,) = parse_traits(name)
-        if not named.can_matter and _BEARS_ON_A_FIGHT.search(entry.text):
+        if named.name in _WORDINGS and not entry.text:
+            return _as_it_is_named(named.name, entry.name)
+        if not named.can_matter and _BEARS_ON_A_FIGHT.search(" ".join(entry.text.split())):
             return _at_times(named.name)
-        if remarks and not named.can_matter and _DEFENCE_OR_FLIGHT.search(entry.text):
+        if remarks and not named.can_matter:
             for sentence in filter(_DEFENCE_OR_FLIGHT.search, plain(entry.text).split(". ")):
                 remarks.unused(name, sentence)
-        if named.name not in _WORDINGS or not entry.text:
+        if named.name not in _WORDINGS:
             return named
         text = plain(entry.text)
         if named.name in ruled.MAGICAL_ATTACKS and re.search(r"\bextra\b|\dd\d", text):
@@ -251,10 +262,11 @@ def read_traits(entries: list[Entry], owner: str, remarks: Remarks, attacks_once
 
 def _by_its_prose(entry: Entry, owner: str, remarks: Remarks, attacks_once: bool) -> Trait | None:
     """The rule that a trait of another name spells out, if its prose is that rule's usual wording."""
+    text = plain(entry.text)
     for rule, sign in _SIGNS_OF_A_RULE.items():
-        if sign.search(entry.text) and not _is_limited(rule, entry.name):
+        if sign.search(text) and not _is_limited(rule, entry.name):
             # Dice that go on every hit are more than these rules give, unless there is only one attack.
-            is_once = attacks_once or ONCE_A_TURN.search(entry.name) or "once per turn" in plain(entry.text)
+            is_once = attacks_once or ONCE_A_TURN.search(entry.name) or "once per turn" in text
             if rule in _ON_THE_FIRST_HIT and not is_once:
                 continue
             own = Remarks()
@@ -281,6 +293,15 @@ def _is_limited(rule: str, name: str) -> bool:
     return bool(limit.unread or limit.forms) or not (
         limit.every_round or (rule == ruled.RELENTLESS and limit.uses == 1)
     )
+
+
+def _as_it_is_named(rule: str, name: str) -> Trait:
+    """With no prose, the bracket holds a trait's figures or its terms, as in "Regeneration 10 (fire, acid)"."""
+    try:
+        (trait,) = parse_traits(name.strip("*_. "))
+    except (XlrulesError, ValueError):
+        return _at_times(rule)
+    return trait if trait.name == rule else _at_times(rule)
 
 
 def _at_times(name: str) -> Trait:

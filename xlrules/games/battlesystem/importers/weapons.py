@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction
+from xlrules.games.battlesystem.importers.entries import is_multiattack
 from xlrules.games.battlesystem.importers.routine import Fighting, name_from_afar
 from xlrules.games.battlesystem.importers.stat_block import StatBlock
 from xlrules.games.battlesystem.importers.traits import kind_of_weapon
-from xlrules.games.battlesystem.importers.wording import short_name
+from xlrules.games.battlesystem.importers.wording import plain, short_name
 from xlrules.games.battlesystem.rules.notation import Attack, Damage
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, PHYSICAL
 from xlrules.games.battlesystem.rules.weapon_names import kind_of
+
+_KIND_IN_PROSE = re.compile(r"(?<![\w-])(adamantine|silver(?:ed)?|magic(?:al)?|enchanted|\+\d) ")
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,20 @@ def _kind(block: StatBlock, attack: AttackAction) -> str | None:
     if attack.is_spell or attack.hit.is_magical or has_plus or has_bracket or MAGICAL in by_traits:
         return MAGICAL
     stated = {short_name(name): kind for name, kind in block.weapon_kinds.items()}
-    return stated.get(attack.name) or kind_of(" ".join([attack.name, *by_traits])) or None
+    return (
+        stated.get(attack.name)
+        or kind_of(" ".join([attack.name, *by_traits]))
+        or _as_it_is_called(block, attack)
+    )
+
+
+def _as_it_is_called(block: StatBlock, attack: AttackAction) -> str | None:
+    """A Multiattack may say what the attack's own name does not, as in "two adamantine greatclub attacks"."""
+    for entry in filter(is_multiattack, block.actions):
+        for called in _KIND_IN_PROSE.finditer(plain(entry.text)):
+            if called.string.startswith(attack.name.lower(), called.end()):
+                return kind_of(f"{called[1]} {attack.name}") or None
+    return None
 
 
 def _is_physical(attack: AttackAction) -> bool:

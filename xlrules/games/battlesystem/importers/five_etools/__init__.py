@@ -166,9 +166,14 @@ def _spellcasting(block: Record) -> str:
         for uses, spells in as_record(shown.get(key)).items():
             lists.append((heading.format(uses.rstrip("e")) + (" each" if uses.endswith("e") else ""), spells))
     for level, known in as_record(shown.get("spells")).items():
-        lists.append(
-            (spell_level_heading(as_whole(level) or 0, as_whole(at(known, "slots"))), at(known, "spells"))
+        # 5etools prints "at will" for a level whose slots are not given, and nothing for one with 0.
+        slots = as_whole(at(known, "slots"))
+        heading = (
+            "At will"
+            if slots is None and as_whole(level)
+            else spell_level_heading(as_whole(level) or 0, slots)
         )
+        lists.append((heading, at(known, "spells")))
     lists.append(("Rituals", as_list(shown.get("ritual"))))
     lines = [f"{label}: {', '.join(map(prose, as_list(spells)))}" for label, spells in lists if spells]
     return "\n".join(

@@ -47,6 +47,7 @@ _REWORDINGS = tuple(
         r"(?<=replace )(?:up to )?(\w+) ([a-z ]+) with one ([a-z ]+) each\b": r"\1 \2 with \1 \3",
         r"(\w+ melee) or (\w+ ranged) (attacks with [a-z ]+)": r"\1 \3 or \2 \3",
         r",? instead of (?:attacking )?once,? (?:whenever \w+ takes the attack action on|during) \w+ turn": "",
+        r"\ba pair of(?= [a-z ]+ attacks)": "two",
         r" followed by ": " and ",
     }.items()
 )

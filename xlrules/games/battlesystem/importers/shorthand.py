@@ -1,0 +1,93 @@
+"""Writes out a DM's shorthand for actions in a stat block's own words, where it has only one meaning."""
+
+import re
+from dataclasses import replace
+
+from xlrules.games.battlesystem.importers.attacks import ATTACK, read_attack
+from xlrules.games.battlesystem.importers.entries import is_multiattack
+from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
+from xlrules.games.battlesystem.importers.wording import TYPE, plain, short_name
+from xlrules.games.battlesystem.rules.notation.saves import ABILITY
+from xlrules.rosters.files.prose import CARDINALS
+
+_COUNT = rf"[2-9]|{'|'.join(list(CARDINALS)[1:9])}"
+_BARE_BONUS = re.compile(r"^[-+]\d\d?(?=, (?:(?:reach|range) [^,]{1,15}, )?(?:\d+ \()?\d+d\d)")
+_A_ROUND = r"(?: (?:per|a|each) (?:round|turn))?"
+_SO_MANY_ATTACKS = re.compile(rf"(?:({_COUNT}) attacks|attacks (twice|(?:{_COUNT}) times)){_A_ROUND}\.?")
+_COUNT_IN_NAME = re.compile(r"^([2-9]) ?[x×] (?=\w)| \(?(?:[x×] ?([2-9])|([2-9]) ?[x×])\)?$")
+_COUNT_AT_THE_END = re.compile(
+    rf"(?<=\.)\s+(?:(?:it|he|she|the [\w -]+) makes this attack|attacks) (twice|(?:{_COUNT}) times){_A_ROUND}\.?$",
+    re.I,
+)
+# An area is these four parts, in any order.
+_PARTS_OF_AN_AREA = tuple(
+    map(
+        re.compile,
+        (
+            r"(?P<size>\d{1,3})[- ]?(?:ft|foot|feet|')[- ](?P<shape>cone|line|cube|sphere|radius)",
+            rf"dc ?(?P<dc>\d\d?) (?P<ability>{ABILITY})(?: save)?",
+            rf"(?P<damage>(?:\d+ \()?\d+d\d+(?: ?[-+] ?\d+)?\)? {TYPE})(?: damage)?",
+            r"half(?: damage)? on (?:a )?(?:save|success|successful save)|(?:save )?for half|save halves",
+        ),
+    )
+)
+
+
+def with_shorthand_written_out(block: StatBlock) -> StatBlock:
+    actions = [
+        Entry(name, _area_in_full(_BARE_BONUS.sub(r"\g<0> to hit", text))) for name, text in block.actions
+    ]
+    if not any(map(is_multiattack, actions)):
+        actions = _with_multiattack(actions)
+    return block if actions == block.actions else replace(block, actions=actions)
+
+
+def _area_in_full(text: str) -> str:
+    """As in "30 ft cone, DC 14 Dex, 8d6 fire, half on save"."""
+    if "Hit:" in text or len(text) > 100:
+        return text
+    rest, figures = plain(text), dict[str, str]()
+    for part in _PARTS_OF_AN_AREA:
+        if not (found := part.search(rest)):
+            return text
+        rest, figures = rest.replace(found[0], "", 1), figures | found.groupdict()
+    if re.search(r"\w", rest):
+        return text
+    figures["shape"] = figures["shape"].replace("sphere", "radius").replace("radius", "radius sphere")
+    return (
+        "Each creature in a {size}-foot {shape} must make a DC {dc} {ability} saving throw, taking {damage} damage on a"
+        " failed save, or half as much damage on a successful one."
+    ).format_map(figures)
+
+
+def _with_multiattack(actions: list[Entry]) -> list[Entry]:
+    """A number of attacks may have a line of its own, or go with one attack."""
+    counted = [(place, read) for place, entry in enumerate(actions) if (read := _count_of(entry))]
+    if len(counted) != 1:
+        return actions
+    [(place, (entry, count))] = counted
+    others = actions[:place] + actions[place + 1 :]
+    if entry is None:
+        return [Entry("Multiattack", f"It makes {count} attacks."), *others]
+    # Beside "Claws (x2)", a bite may be a third attack or a choice.
+    own, *rest = map(read_attack, [entry, *others])
+    if not own or (own.melee and any(one and one.melee and one.always_ready for one in rest)):
+        return actions
+    multiattack = Entry("Multiattack", f"It makes {count} {short_name(entry.name)} attacks.")
+    return [multiattack, *others[:place], entry, *others[place:]]
+
+
+def _count_of(entry: Entry) -> tuple[Entry | None, str] | None:
+    """The number of attacks that an entry gives, and the attack without it, if it is one."""
+    name, text = entry
+    if not name and (found := _SO_MANY_ATTACKS.fullmatch(plain(text))):
+        rest = None
+    elif (found := _COUNT_IN_NAME.search(name)) and ATTACK.match(text):
+        rest = Entry(name.replace(found[0], ""), text)
+    elif text.rstrip(".").endswith(("twice", "times", "round", "turn")) and (
+        found := _COUNT_AT_THE_END.search(text)
+    ):
+        rest = Entry(name, text[: found.start()])
+    else:
+        return None
+    return rest, found[found.lastindex or 0].lower().removesuffix(" times").replace("twice", "two")
