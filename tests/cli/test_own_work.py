@@ -215,6 +215,15 @@ def test_only_the_roster_is_touched_and_every_sheet_is_named(sheets, touched):
     assert all(f'"{title}"' in result.stderr for title in sheets)
 
 
+@pytest.mark.parametrize(
+    ("title", "is_read"), [("Stores", False), ("Treasury", False), ("Player troops", True)]
+)
+def test_a_sheet_with_the_headings_of_contingents_is_judged_by_its_title(title, is_read):
+    listed = [["Force", "Count", "Level"], [GUARD[0], 3, 1]]
+    told = run("recalc", saved({"Army": [MYMICS, GUARD], title: listed})).stderr
+    assert (f'Passed over: "{title}"' not in told) == is_read
+
+
 def test_sheet_settles_it():
     path = saved({"One": MONSTERS, "Two": [D20, FOOT], "Three": [D20, ["Old", *FOOT[1:]]]}, hidden=["Three"])
     assert '--sheet "One" or --sheet "Two"' in run("recalc", path).stderr

@@ -18,7 +18,7 @@ from xlrules.rosters.locate.rows import find_rows
 _ROSTER_TITLE = re.compile(r"\b(?:arm(?:y|ies)|(?:force|unit|roster|troop|contingent|division|monster)s?)\b")
 _OTHER_TITLE = re.compile(
     r"\b(?:party|(?:n?pc|player|character|store|stable|town|note|item|cost|price|backup|archive)s?|supplies|inventory"
-    r"|loot|treasure|cities|casualties|losses|old|copy|previous|last (?:year|month|session))\b"
+    r"|loot|treasur[ey]|cities|casualties|losses|old|copy|previous|last (?:year|month|session))\b"
 )
 _ROWS_TRIED = 50
 
@@ -37,10 +37,18 @@ class _Candidate:
     can_be_rated: bool
 
     @property
+    def title(self) -> str:
+        return self.grid.sheet.lower().replace("_", " ")
+
+    @property
     def title_says(self) -> int:
         """1 if its title is a roster's, -1 if it is something else's, and otherwise 0."""
-        title = self.grid.sheet.lower().replace("_", " ")
-        return -1 if _OTHER_TITLE.search(title) else int(bool(_ROSTER_TITLE.search(title)))
+        return -1 if _OTHER_TITLE.search(self.title) else int(bool(_ROSTER_TITLE.search(self.title)))
+
+    @property
+    def may_list_troops(self) -> bool:
+        """A sheet called "Player troops" may, and one called "Stores" does not."""
+        return self.title_says >= 0 or bool(_ROSTER_TITLE.search(self.title))
 
     @property
     def counts_heads(self) -> bool:
@@ -124,7 +132,12 @@ def _choose(
             f" To rate it, add --sheet {quoted(rosters[0].grid.sheet)}."
         )
     # Nothing is written to a sheet of parts, and the ratings depend on it, so a hidden one may serve.
-    parts = [one for one in found if one.source.table is one.system.parts]
+    parts = [
+        one
+        for one in found
+        if one.source.table is one.system.parts
+        and (one.may_list_troops or any(one.grid is grid for grid in named))
+    ]
     kept += _among(parts, named) or [one for one in parts if one.title_says >= 0][:1]
     _refuse_unread_parts(sheets, found, {one.system.parts for one in kept if one.system.may_miss_parts})
     return [one.grid for one in found if any(one is other for other in kept)] + logs_and_plans

@@ -17,6 +17,7 @@ from xlrules.games.mymics.importers.groups import (
 from xlrules.games.mymics.importers.head_counts import count_doubts, how_many
 from xlrules.games.mymics.importers.kit_words import is_mount
 from xlrules.games.mymics.importers.labels import label_doubts
+from xlrules.games.mymics.importers.names import name_doubts, says_they_fly
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.owners import owner_doubts
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
@@ -68,7 +69,6 @@ _NAMED_FOR_KIT = {
 }
 _NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(sword)sm[ae]n", re.I)
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
-_FLIERS = re.compile(r"\b(?:flying|winged)\b", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
 
@@ -119,7 +119,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         else:
             group.kit.soldiers = group.count
             group.kit.read_name(replace(prose, text=name))
-            if _FLIERS.search(name) and not group.kit.denied:
+            if says_they_fly(name) and not group.kit.denied:
                 group.kit.cells["flying"] = "yes"
             group.kit.read(replace(prose, text=found["more"] or ""), strict=True)
             # A letter means the same all through a banner, as in "200 druids (D5), 5 Sergeants (D7)".
@@ -167,6 +167,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             equipment = _shared_with(group, riders, shared) + group.kit + own
             equipment = _weapon_in_name(group, equipment) + equipment
             kit = equipment.columns() | _kit_not_given(group, equipment)
+            kit |= name_doubts(group, equipment, is_main=group is main)
             kit.setdefault(
                 "artillery", (own.artillery + group.kit.artillery + shared.artillery) * banners or None
             )
@@ -175,7 +176,8 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             contingents.append(replace(row, qualities=equipment.weapon_qualities()))
     for group in officers:
         led = max(troops, key=lambda kind: (kind.rank.kind == group.rank.kind, kind.count))
-        kit = (_shared_with(led, riders, shared) + led.kit.for_officers() + group.kit).columns()
+        equipment = _shared_with(led, riders, shared) + led.kit.for_officers() + group.kit
+        kit = equipment.columns() | name_doubts(group, equipment, is_main=False)
         contingents.append(contingent(group, "officers", group.name, group.count, kit))
     return contingents
 

@@ -10,6 +10,7 @@ from xlrules.games.mymics.importers.banners import Contingent, lists_troops, rea
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
 from xlrules.games.mymics.importers.head_counts import TO, counts_people
+from xlrules.games.mymics.importers.labels import note_repeated_labels, stray_label_doubts
 from xlrules.games.mymics.importers.negation import (
     POWERS,
     bears_on_rating,
@@ -129,6 +130,8 @@ class Division:
     noted: Equipment = field(default_factory=Equipment)
     # For each banner, any sentence of it that stands apart, as "All have swords +1" on its own line does.
     closing_lines: list[Passage | None] = field(default_factory=list)
+    # The label of each banner.
+    labels: list[Passage] = field(default_factory=list)
 
     def read(self, label: re.Match[str], entry: Passage) -> None:
         key = " ".join((label["known"] or "").lower().split())
@@ -190,6 +193,7 @@ class Division:
             entry.note(f"no troops were found in {quoted(title)}, so it is left out.", Weight.LOST)
             return
         found = read_banner(title, entry)
+        self.labels.append(replace(entry, text=title))
         self.closing_lines.append(_sentence(_OF_ALL_ON_A_LINE, entry))
         self.contingents += found
         if not found:
@@ -295,6 +299,9 @@ class Division:
         *earlier, last = self.closing_lines or [None]
         if last and earlier and not any(earlier):
             self.noted.doubts["ac"] = last.doubted(_GIVE_IT_TO_EACH)
+        note_repeated_labels(self.labels)
+        if doubts := list(stray_label_doubts(self.labels, is_count_confirmed=self._miscount() == 0)):
+            self.noted.doubts["count"] = doubts[0]
         names = " ".join(part.title for part in self.contingents if part.role == "troops")
         if "veterans" not in cells and (veterans := re.search(r"(?i)(?<![\w-])veterans?\b", names)):
             cells["veterans"] = replace(self.name, text=veterans[0]).doubted(
@@ -307,6 +314,14 @@ class Division:
         self._settle_class()
         for weight, remark in self._remarks():
             self.name.note(remark, weight, of_force=True)
+
+    def _miscount(self) -> float | None:
+        """Its heads less its printed Personnel, if it has one. Write-ups count their leaders loosely, so 1% is none."""
+        printed = self.cells.get("printed_personnel")
+        if not isinstance(printed, int):
+            return None
+        gap = sum(part.count for part in self.contingents) - printed
+        return gap if abs(gap) * 100 > printed else 0
 
     def _settle_class(self) -> None:
         """Whether most troops are of another class or race than the leader."""
@@ -345,8 +360,7 @@ class Division:
         heads, printed = sum(part.count for part in self.contingents), cells.get("printed_personnel")
         if isinstance(printed, int) and printed != heads:
             gap, advice = abs(heads - printed), _TOO_MANY if heads > printed else _TOO_FEW
-            # Write-ups often count their commanders and heroes loosely.
-            weight = Weight.LOST if gap * 100 > printed else Weight.ASIDE
+            weight = Weight.LOST if self._miscount() else Weight.ASIDE
             yield weight, f"its breakdown comes to {heads:,}, " + advice.format(gap, printed)
         if skills := [name.title() for name in ("tactics", "leadership") if name not in cells]:
             yield Weight.LOST, f"the commander's score in {' and '.join(skills)} is not given, so 0 is used."

@@ -103,6 +103,10 @@ class Equipment:
         both.weapons = list(dict.fromkeys(both.weapons + later.weapons))
         return both
 
+    @property
+    def has_flying_mount(self) -> bool:
+        return self.cells.get("mount") in _FLYING_MOUNTS
+
     def for_officers(self) -> "Equipment":
         """Officers share their troops' kit, but not their lack of spells."""
         return replace(
@@ -133,14 +137,13 @@ class Equipment:
                 self.doubt(phrase, thing.column)
 
     def _holds(self, thing: Thing) -> bool:
-        mount = str(self.cells.get("mount"))
         if thing.column == "weapon":
             return any(weapon.endswith(thing.name) for weapon in self.weapons)
         if thing.column == "barding":
-            return mount.startswith("barded")
+            return str(self.cells.get("mount")).startswith("barded")
         if thing.column == "artillery":
             return self.artillery > 0
-        if thing.column == "flying" and mount in _FLYING_MOUNTS:
+        if thing.column == "flying" and self.has_flying_mount:
             return True
         held = self.cells.get(thing.column)
         return held not in (None, "none") and str(held).endswith(thing.name)

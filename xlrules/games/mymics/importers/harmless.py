@@ -27,6 +27,7 @@ _DESCRIPTION = re.compile(
     rf"|\b(?:{_ADJECTIVES})\b(?! armou?r)"
     rf"|\b(?:leather|mail)[- ](?=shields?|{_SUNDRIES}|covered|faced|bound)"
     r"|\b(?:leather|scale|chain|banded|plate)(?: ?mail)? (?=barding)|(?<=mail )(?:shirt|coat)s?\b"
+    r"|\b\d\d?[- ](?:ft|foot)[- ](?=(?:spear|pike|lance)s?\b)"
     rf"|\b(?:{_SUNDRIES}) over\b|\bwith (?:\d+ )?(?:arrows|bolts|quarrels)$"
 )
 
@@ -48,10 +49,12 @@ _REMARK = re.compile(
     r"|\w+ are (?:used )?for (?:close combat|melee)(?: only)?|not as (?:missile|thrown) weapons"
     r"|various enchantments"
     r"|(?:they )?never (?:retreat|surrender)"
-    r"|pack (?:horses|mules)(?: (?:carry|for) (?:the |their )?(?:baggage|supplies))?"
+    r"|pack (?:horses|mules)|(?:pack horses|(?:pack )?mules) (?:carry|for) (?:the |their )?(?:baggage|supplies)"
 )
 # A place is known by its capital letters, so this pattern is for text as it was typed.
-_HOME = re.compile(r"(?:(?:[Rr]aised|[Rr]ecruited) (?:in|at|from)|[Ff]rom)(?: the| of| [A-Z][\w'’-]+)+")
+_HOME = re.compile(
+    r"(?:(?:[Rr]aised|[Rr]ecruited|[Bb]ased) (?:in|at|from)|[Ff]rom)(?: the| of| [A-Z][\w'’-]+)+"
+)
 
 
 def without_description(text: str) -> str:

@@ -3,19 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from xlrules.errors import quoted
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.groups import OFFICER, Group
+from xlrules.games.mymics.importers.names import NOT_FIGHTING, names_a_body
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.ranks import Rank
+from xlrules.rosters.files.prose import CARDINALS, ORDINALS
 
 _NOT_ITS_TROOPS = re.compile(
-    r"(?:^|\()(?:\w+,? )?(?:casualties|losses|dead|killed|wounded|sick|missing|deserters|prisoners|captives"
-    r"|enem(?:y|ies)|opponents|camp followers|civilians|non-?combatants|reinforcements)(?:$|\)| \()"
+    rf"(?:^|\()(?:\w+,? )?(?:{NOT_FIGHTING})(?:$|\)| \()|^(?-i:(?=[A-Z][a-z]+ [a-z]))(?:{NOT_FIGHTING})\b"
+    r"|^(?:enemy|rival|opposing)\b|\b(?:left|sent|stationed|kept|staying|still|back) (?:at|in|to|behind|home)\b"
+    r"|\bon (?:leave|loan|order|the way)\b|\bto (?:be|come|hire|raise|recruit)\b|(?-i:\b(?:lost|needed|required)\b)"
     r"|^(?:\w+ )?(?:summary|strength|totals?|in all)$"
     r"|\(.*\b(?:planned|proposed|expected|arriv\w+|due|en route|absent|away|not|until|if)\b",
     re.I,
 )
 _ONLY_OFFICERS = re.compile(rf"(?:\w+ )?{OFFICER}|ncos|staff", re.I)
+_NUMBERED = re.compile(rf"\d|\b(?:{'|'.join(ORDINALS | CARDINALS)})\b", re.I)
 _MOUNTED = re.compile(r"\b(?:mounted|cavalry)\b", re.I)
 
 
@@ -36,3 +41,23 @@ def label_doubts(label: Passage, groups: list[Group], shared: Equipment) -> Iter
     )
     if _MOUNTED.search(label.text) and not speaks_of_mounts:
         yield label.doubted("Name their mounts, or write no mounts")
+
+
+def stray_label_doubts(labels: list[Passage], is_count_confirmed: bool) -> Iterator[str]:
+    """Among plain banners, a label such as "Allies" or "Ravens" may or may not be one. Personnel can settle it."""
+    odd = [one for one in labels if not (_NUMBERED.search(one.text) or names_a_body(one.text))]
+    for label in [] if is_count_confirmed else odd:
+        if _NOT_ITS_TROOPS.search(label.text):
+            continue
+        if len(odd) < len(labels):
+            yield label.doubted(f'If they fight with the force, label them "{label.words} Banner"')
+        else:
+            label.note(f"{quoted(label.words)} is taken to be a banner that fights with the force.")
+
+
+def note_repeated_labels(labels: list[Passage]) -> None:
+    seen = set()
+    for label in labels:
+        if label.words in seen:
+            label.note(f"{quoted(label.words)} is listed more than once, and each is counted.")
+        seen.add(label.words)

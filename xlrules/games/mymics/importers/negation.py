@@ -47,7 +47,7 @@ _LEAD = re.compile(
 _TAIL = re.compile(rf"(?: (?:{_VERBS}|at all|of any kind|whatsoever|any ?more|now|either|left))+$")
 _PAST = r"formerly|previously|originally|once|used to(?: be)?"
 _NEGATOR = (
-    rf"no longer|none(?: of them)?|no|not|cannot|\w+n['’]t|never|neither|nor|without|w/o|sans|minus|{_PAST}"
+    rf"no longer|none(?: of them)?|no|not|can ?not|\w+n['’]t|never|neither|nor|without|w/o|sans|minus|{_PAST}"
     r"|lack(?:s|ed|ing)?|lost|missing|abandoned|unable to|(?:stripped|deprived|devoid|incapable|out) of"
     r"|instead of|rather than"
 )

@@ -31,7 +31,7 @@ SO_MANY_OF = re.compile(
 PUNCTUATION = " \n.,;:"
 # Doubtful words are copied into a cell, and are cut to about one line.
 _LONGEST_DOUBT = 80
-_HOW_TO_WRITE_KIT = 'Say just who has what, as in "spears, no shields, 1 in 4 has a longbow"'
+_HOW_TO_WRITE_KIT = 'Say who has what just after the troops, as in "spears, no shields, 1 in 4 has a longbow"'
 
 
 def count_of(typed: str) -> int:

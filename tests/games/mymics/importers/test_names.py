@@ -1,0 +1,91 @@
+"""Names and labels that do or do not stand for people who fight with the force."""
+
+import pytest
+
+from tests.games.mymics.importers.test_negation import rating
+from tests.games.mymics.importers.test_scope import FOOT, TOP, heads
+from xlrules.games.mymics.importers import divisions_from_text
+
+BANNER = f"1st Banner: {FOOT}."
+ARCHERS = "100 archers (F1), longbows."
+
+
+def notices(lines):
+    return " ".join(divisions_from_text(TOP + lines, "army.txt")[0].notices)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("On leave", "Wanted", "Rivals", "Allies", "Ravens", "Garrison", "Enemy archers", "Next month"),
+        *("2nd Banner left at Kelvin", "Archers to be hired", "Archers needed", "Wounded archers"),
+    ],
+)
+def test_a_line_that_may_not_be_a_banner_stops_the_rating(label):
+    assert rating(f"{TOP}{BANNER}\n{label}: {ARCHERS}")["br"] is None
+    assert f'"{label}" leaves a figure in doubt' in notices(f"{BANNER}\n{label}: {ARCHERS}")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *(
+            f"{label}: {ARCHERS}"
+            for label in ("Left Wing", "Archers", "Reserve", "Ravens Banner", "Vanguard")
+        ),
+        f"Ravens: {ARCHERS}\nPersonnel: 501",
+        "100 scouts (F1).",
+        "100 Ravens (F1), longbows.",
+        "100 ogres (4 HD).",
+        "100 wolves (2 HD), AC 7.",
+        "Based at Castle Griffon. Mules carry the baggage. They can not fly.\n2nd Banner: 100 men (F1), 10 ft spears.",
+    ],
+)
+def test_those_who_plainly_fight_are_counted(lines):
+    assert heads(f"{BANNER}\n{lines}") == (500, 0)
+
+
+def test_a_force_may_give_all_its_banners_names():
+    lines = f"Ravens: {ARCHERS}\nRed Lions: {FOOT}."
+    assert heads(lines) == (500, 0)
+    assert '"Ravens" is taken to be a banner' in notices(lines)
+
+
+def test_a_repeated_label_is_pointed_out():
+    assert '"1st Banner" is listed more than once' in notices(f"{BANNER}\n{BANNER}")
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        *(
+            "20 prisoners (NM)",
+            "20 wounded men (F1)",
+            "40 mules (2 HD)",
+            "20 scribes (NM)",
+            "9 war dogs (2 HD)",
+        ),
+        *("20 captured knights (F3), plate mail", "20 cooks (NM), daggers"),
+        *(
+            "20 dwarf slayers (F1), axes",
+            "20 Flying Column infantry (F1), spears",
+            "20 Flying Tigers (F1), spears",
+        ),
+        "20 winged hussars (F2), lances, heavy war horses",
+    ],
+)
+def test_a_name_that_may_mislead_stops_the_rating(others):
+    assert rating(f"{TOP}{BANNER} {others}.")["br"] is None
+
+
+@pytest.mark.parametrize(
+    ("troops", "column"),
+    [
+        ("flying infantry (F1), spears", "flying"),
+        ("Winged Lancers (F2), lances. Mounted on griffons", "mount"),
+        ("dwarf slayers (D2), axes", "special"),
+        ("dwarven slayers (F2), axes", "special"),
+    ],
+)
+def test_a_power_that_the_rest_bears_out_is_kept(troops, column):
+    assert heads(f"1st Banner: 200 {troops}.", column) == (200, 0)
