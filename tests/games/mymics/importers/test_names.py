@@ -89,3 +89,61 @@ def test_a_name_that_may_mislead_stops_the_rating(others):
 )
 def test_a_power_that_the_rest_bears_out_is_kept(troops, column):
     assert heads(f"1st Banner: 200 {troops}.", column) == (200, 0)
+
+
+@pytest.mark.parametrize(
+    "troops",
+    [
+        *(
+            f"{name} (F1), daggers"
+            for name in ("heavy infantry", "griffon riders", "wolf riders", "light horse")
+        ),
+        *(
+            f"{name} (F1), daggers"
+            for name in ("pegasus knights", "musketeers", "shieldbearers", "ballista crew")
+        ),
+        *(f"{name} (F1), daggers" for name in ("crossbow infantry", "pike infantry", "plate infantry")),
+        *(
+            "enchanted swordsmen (F1)",
+            "horse archers (F1), short bows",
+            "harpies (3 HD), AC 7",
+            "replacements (F1)",
+        ),
+    ],
+)
+def test_a_name_that_promises_what_the_text_lacks_stops_the_rating(troops):
+    assert rating(f"{TOP}1st Banner: 200 {troops}.")["br"] is None
+
+
+@pytest.mark.parametrize(
+    ("troops", "column", "count"),
+    [
+        *(
+            (f"{name} (F1), leather", "missile", 200)
+            for name in ("crossbowmen", "longbow men", "slingers", "javelineers")
+        ),
+        ("longbowmen (F1), no bows, daggers", "missile", 0),
+        ("heavy infantry (F1), AC 4", "ac", 200),
+        ("pike infantry (F1), pikes", "weapon", 200),
+        ("Horse Guards (F1), swords, no mounts", "mount", 0),
+        ("ballista crew (F1), daggers, 4 ballistae", "artillery", 200),
+        ("flying harpies (3 HD), AC 7", "flying", 200),
+        ("gargoyles (4 HD), AC 5, cannot fly", "flying", 0),
+        ("Red Dragons (F1), spears", "flying", 0),
+        ("magic-users (M3), daggers", "low_caster", 200),
+        ("clerics of Ixion (level 3), maces", "healer", 200),
+    ],
+)
+def test_a_name_gives_or_agrees_with_its_kit(troops, column, count):
+    assert heads(f"1st Banner: 200 {troops}.", column) == (count, 0)
+
+
+@pytest.mark.parametrize("line", ["Reserve: 100 militia", "Attached: a company of rangers", "Tactics: 15"])
+def test_an_unread_line_of_troops_or_skills_stops_the_rating(line):
+    assert rating(f"{TOP}{BANNER}\n{line}")["br"] is None
+
+
+def test_the_commanders_skills_may_have_lines_of_their_own():
+    # The factor is 10 / 2 + (12 + 12) / 4.
+    text = f"Name: Watch\nCommander: Arn (F10)\nTactics: 12\nLeadership: +12\n{BANNER}"
+    assert rating(text)["leadership_factor"] == 11

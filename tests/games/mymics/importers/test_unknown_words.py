@@ -131,7 +131,7 @@ UNCLEAR_KIT = [
         (armed("spear, 25% are clerics"), 3, "are clerics"),
         (armed("spear. The rest have longbows"), 3, "The rest"),
         (WATCH.replace("infantry", "cavalry"), 3, "cavalry"),
-        (WATCH.replace("infantry", "longbowmen"), 3, "longbowmen"),
+        (WATCH.replace("infantry", "bowmen"), 3, "bowmen"),
         (WATCH.replace("(F3)", "(F3), mounted on horses"), 3, "mounted on horses"),
         (followed_by("1 Captain (F5). Rides a griffon."), 3, "Rides a griffon"),
         (followed_by("All are elves."), 3, "All are elves"),

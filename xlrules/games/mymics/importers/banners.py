@@ -17,6 +17,7 @@ from xlrules.games.mymics.importers.groups import (
 from xlrules.games.mymics.importers.head_counts import count_doubts, how_many
 from xlrules.games.mymics.importers.kit_words import is_mount
 from xlrules.games.mymics.importers.labels import label_doubts
+from xlrules.games.mymics.importers.named_kit import kit_not_given, weapon_in_name
 from xlrules.games.mymics.importers.names import name_doubts, says_they_fly
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.owners import owner_doubts
@@ -61,14 +62,6 @@ _ABOUT_OFFICERS = re.compile(
     r"(?P<kit>(?:(?!\b(?:men|troops|soldiers|all|every\w*|rest|others)\b)[^.;])*)(?=[.;](?!\sthey\b)|\Z)",
     re.I,
 )
-# Names that promise kit without saying which, and the column that the kit would fill.
-_NAMED_FOR_KIT = {
-    "mount": re.compile(r"\bmounted|cavalry|horsemen", re.I),
-    "missile": re.compile(r"archers|bowmen|slingers", re.I),
-    "armour": re.compile(r"\b(?:armou?red|mailed)", re.I),
-}
-_NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(sword)sm[ae]n", re.I)
-_POLE_ARMS = ("pike", "spear", "halberd", "lance")
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
 
@@ -160,13 +153,14 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         return Contingent(group.prose.start_line, name, role, count * banners, group.rank, kit, label)
 
     contingents = []
+    has_artillery = any(kit.artillery for kit in (shared, *(group.kit for group in groups)))
     for group, split in zip(troops, portions, strict=True):
         for kit_named in (group.kit, *(own for _, _, own in split)):
             kit_named.check_against(shared.denied)
         for name, count, own in split:
             equipment = _shared_with(group, riders, shared) + group.kit + own
-            equipment = _weapon_in_name(group, equipment) + equipment
-            kit = equipment.columns() | _kit_not_given(group, equipment)
+            equipment = weapon_in_name(group, equipment) + equipment
+            kit = equipment.columns() | kit_not_given(group, equipment, has_artillery)
             kit |= name_doubts(group, equipment, is_main=group is main)
             kit.setdefault(
                 "artillery", (own.artillery + group.kit.artillery + shared.artillery) * banners or None
@@ -250,28 +244,6 @@ def _own_prose(group: Group, ending: re.Pattern[str], shared: Equipment) -> Pass
         return group.prose
     shared.read(group.prose.part(end.end()))
     return group.prose.part(0, end.start())
-
-
-def _weapon_in_name(group: Group, equipment: Equipment) -> Equipment:
-    """Pikemen have pikes beside their daggers, unless the text gives them another weapon of that kind."""
-    armed = _NAMED_FOR_WEAPON.search(group.name)
-    word = armed[armed.lastindex or 0].lower() if armed else ""
-    kind = _POLE_ARMS if word in _POLE_ARMS else (word,)
-    if not armed or any(weapon.endswith(kind) for weapon in equipment.weapons):
-        return Equipment()
-    return Equipment().read(replace(group.prose, text=word))
-
-
-def _kit_not_given(group: Group, equipment: Equipment) -> dict[str, Cell]:
-    """Cavalry with no mounts named, or archers with no bows, cannot be rated as if they had none."""
-    settled = {*equipment.cells, *(thing.column for thing in equipment.denied)}
-    settled |= {"armour"} if "ac" in settled else set()
-    name = replace(group.prose, text=group.name)
-    return {
-        column: name.doubted(f"Name their {column}, or write no {column}s")
-        for column, pattern in _NAMED_FOR_KIT.items()
-        if pattern.search(group.name) and column not in settled and not equipment.doubts
-    }
 
 
 def _shared_with(group: Group, riders: list[Group], shared: Equipment) -> Equipment:

@@ -11,6 +11,7 @@ from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
 from xlrules.games.mymics.importers.head_counts import TO, counts_people
 from xlrules.games.mymics.importers.labels import note_repeated_labels, stray_label_doubts
+from xlrules.games.mymics.importers.names import counts_fighters
 from xlrules.games.mymics.importers.negation import (
     POWERS,
     bears_on_rating,
@@ -43,6 +44,7 @@ _COMMANDERS = ("division commander", "commander")
 _HEROES = ("deputy commander", "deputy", "heroes", "hero")
 _BONUSES = ("br bonuses", "br bonus", "exceptional bonuses", "grand total")
 _SHARES = ("veterans", "replacements")
+_SKILLS = ("tactics", "leadership")
 _OTHERS = (*_SHARES, "weapon quality", "training", "division breakdown")
 _KNOWN = "|".join([*_FIGURES, *_WORDS, *_COMMANDERS, *_HEROES, *_BONUSES, *_OTHERS]).replace(" ", r"\s+")
 _NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b"
@@ -102,6 +104,7 @@ _OF_THE_TROOPS = re.compile(rf"[.\n]\s*((?:{_EVERYONE})[^.]*)", re.I)
 _OF_ALL_ON_A_LINE = re.compile(
     rf"(?:\.\s*\n\s*\n\s*|\n\s*(?=(?-i:[A-Z]))(?={_EVERYONE}|(?:all|both|officers)\b))([^.]+)", re.I
 )
+_SIGNS_OF_A_FIGURE = (bears_on_rating, counts_people, counts_fighters, _UNREAD_SKILL.search)
 MONTH_FIELDS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
@@ -162,6 +165,9 @@ class Division:
                 self.cells |= dict(zip(MONTH_FIELDS, map(int, months), strict=False))
             else:
                 self.cells[MONTH_FIELDS[0]] = entry.doubted(_GIVE_THE_MONTHS)
+        elif (skill := label[0].lower().rstrip(":")) in _SKILLS and re.fullmatch(r"\+?\d\d?", entry.words):
+            is_agreed = self.cells.setdefault(skill, int(entry.words)) == int(entry.words)
+            self.cells[skill] = int(entry.words) if is_agreed else entry.doubted(_GIVE_THE_LEADER)
         elif label["banner"] or (label["other"] and lists_troops(entry.text)):
             title = " ".join(label[0].rstrip(":-–— \n").split())
             self._banner(title, entry)
@@ -178,7 +184,7 @@ class Division:
         text = passage.words.lower()
         if text == "no veterans" and not self.cells.get("veterans"):
             self.cells["veterans"] = 0
-        elif (bears_on_rating(text) or counts_people(text)) and not is_remark(passage.words):
+        elif any(test(text) for test in _SIGNS_OF_A_FIGURE) and not is_remark(passage.words):
             self.noted.doubt(passage)
         else:
             passage.skip(weight, label)
@@ -303,10 +309,11 @@ class Division:
         if doubts := list(stray_label_doubts(self.labels, is_count_confirmed=self._miscount() == 0)):
             self.noted.doubts["count"] = doubts[0]
         names = " ".join(part.title for part in self.contingents if part.role == "troops")
-        if "veterans" not in cells and (veterans := re.search(r"(?i)(?<![\w-])veterans?\b", names)):
-            cells["veterans"] = replace(self.name, text=veterans[0]).doubted(
-                "Give their share of the force, on a line such as Veterans: 40%"
-            )
+        for share in _SHARES:
+            if share not in cells and (named := re.search(rf"(?i)(?<![\w-]){share}?\b", names)):
+                cells[share] = replace(self.name, text=named[0]).doubted(
+                    f"Give their share of the force, on a line such as {share.title()}: 40%"
+                )
         if self.noted.doubts and self.contingents:
             first = self.contingents[0]
             self.contingents[0] = replace(first, kit=first.kit | self.noted.doubts)
@@ -362,7 +369,7 @@ class Division:
             gap, advice = abs(heads - printed), _TOO_MANY if heads > printed else _TOO_FEW
             weight = Weight.LOST if self._miscount() else Weight.ASIDE
             yield weight, f"its breakdown comes to {heads:,}, " + advice.format(gap, printed)
-        if skills := [name.title() for name in ("tactics", "leadership") if name not in cells]:
+        if skills := [name.title() for name in _SKILLS if name not in cells]:
             yield Weight.LOST, f"the commander's score in {' and '.join(skills)} is not given, so 0 is used."
         if "printed_training_factor" in cells and MONTH_FIELDS[0] not in cells:
             yield Weight.ASIDE, _PRINTED_TRAINING

@@ -18,6 +18,7 @@ _FIGHTERS = (
     r"|apprentice|caster|spellcaster|warden|retainer|(?:standard[- ])?bearer|drummer|musician|trumpeter|herald"
 )
 _OF_FIGHTERS = re.compile(rf"\b(?:{_FIGHTERS}|{OFFICER})s?\b(?: of .*)?$", re.I)
+_SO_MANY = re.compile(rf"\b\d+ (?:[a-z]+ )?(?:{_FIGHTERS})s?\b|\ban? (?:{BODIES}) of\b", re.I)
 _OF_A_BODY = re.compile(
     rf"\b(?:{BODIES}|{_FIGHTERS}|banner|wing|flank|cent(?:re|er|ury)|van|rear|reserve|column|line|body|batt?alion"
     r"|batter(?:y|ies)|brigade|corps|legion|phalanx|host|horde|warband|detachment|contingent|retinue|escort|flight"
@@ -40,6 +41,10 @@ _SAY_IF_THEY_FIGHT = "List only those who fight with the force, each with their 
 def names_a_body(label: str) -> bool:
     """Whether a label with no number, such as "Left Wing" or "Archers", is plainly that of some troops."""
     return bool(_OF_A_BODY.search(label) or _names_fighters(label))
+
+
+def counts_fighters(text: str) -> bool:
+    return bool(_SO_MANY.search(text))
 
 
 def _names_fighters(name: str) -> bool:

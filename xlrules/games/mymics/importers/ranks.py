@@ -62,7 +62,7 @@ class Rank:
         name = _NOT_SO.sub("", name)
         found = _RACE.search(name)
         race = self.race or (("elf" if found["elf"] else "dwarf") if found else "")
-        noun = _CLASS_NOUN.search(name)
+        noun = _CLASS_NOUN.search(name.partition(" of ")[0])
         # D stands for a dwarf, except in "druids (D5)".
         if noun and noun[0].lower().startswith(self.letters) and not self.race:
             return replace(self, kind=_kind(noun[0]), race=race)

@@ -1,0 +1,71 @@
+"""Kit that some troops' name gives them, as "pikemen" does, or only promises, as "cavalry" does."""
+
+import re
+from dataclasses import replace
+
+from xlrules.games.mymics.importers.equipment import Equipment
+from xlrules.games.mymics.importers.groups import Group
+from xlrules.games.mymics.importers.kit_words import ITEM, item_of
+from xlrules.rosters.grid import Cell
+
+_NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(sword)sm[ae]n", re.I)
+_NAMED_FOR_MISSILE = re.compile(
+    r"((?:long|cross|short) ?bow) ?m[ae]n|(sling)er|(javelin)(?:eer| ?m[ae]n| thrower)", re.I
+)
+_POLE_ARMS = ("pike", "spear", "halberd", "lance")
+# Besides the listed kit, these words promise something in a column without saying what.
+_PROMISES = {
+    "mount": r"\bmounted|cavalry|\bhorse|riders?\b|dragoon|hussar|\bcamel|chariot",
+    "missile": r"archers?\b|bowm[ae]n|musketeer|throwers?\b",
+    "armour": r"\b(?:armou?red|mailed|heavy)\b",
+    "shield": r"\bshield",
+    "artillery": r"ballist|artiller",
+    "enchanted_weapons": r"\b(?:enchanted|magic(?:al)?)\b(?![- ]user)",
+    "flying": r"\b(?:harp(?:y|ies)|gargoyles?|dragons?|wyverns?|manticores?|pegataurs?|pixies?|sprites?|rocs?)$",
+}
+# What else keeps the promise of a column.
+_KEPT_BY = {
+    "armour": {"ac"},
+    "shield": {"ac"},
+    "enchanted_weapons": {"enchanted_armour", "low_caster"},
+}
+_ADVICE = {
+    "flying": 'Put "flying" before their name, or write "cannot fly"',
+    "enchanted_weapons": "Name what is enchanted, or rename them",
+}
+
+
+def weapon_in_name(group: Group, equipment: Equipment) -> Equipment:
+    """Pikemen have pikes beside their daggers, unless the text gives them another weapon of that kind."""
+    armed = _NAMED_FOR_WEAPON.search(group.name) or _NAMED_FOR_MISSILE.search(group.name)
+    if not armed:
+        return Equipment()
+    word = armed[armed.lastindex or 0].lower()
+    kind = _POLE_ARMS if word in _POLE_ARMS else (word,)
+    if armed.re is _NAMED_FOR_MISSILE and "missile" in _settled(equipment):
+        return Equipment()
+    if any(weapon.endswith(kind) for weapon in equipment.weapons):
+        return Equipment()
+    return Equipment().read(replace(group.prose, text=word))
+
+
+def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> dict[str, Cell]:
+    """Cavalry with no mounts named, or archers with no bows, cannot be rated as if they had none."""
+    text, name = group.name.lower(), replace(group.prose, text=group.name)
+    settled = _settled(equipment) | group.rank.columns().keys() | ({"artillery"} if has_artillery else set())
+    # With a class, "Red Dragons (F1)" is only a name.
+    settled |= {"flying"} if group.rank.kind else set()
+    promised = [column for column, words in _PROMISES.items() if re.search(words, text)]
+    promised += [
+        column for column, item in map(item_of, ITEM.finditer(text)) if item not in equipment.weapons
+    ]
+    return {
+        column: name.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))
+        for column in dict.fromkeys(promised)
+        if not ({column, *_KEPT_BY.get(column, ())} & settled or equipment.doubts)
+    }
+
+
+def _settled(equipment: Equipment) -> set[str]:
+    """The columns in which they are said to have something, or to lack it."""
+    return {*equipment.cells, *(thing.column for thing in equipment.denied)}
