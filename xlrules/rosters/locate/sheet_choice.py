@@ -18,7 +18,8 @@ from xlrules.rosters.locate.rows import find_rows
 _ROSTER_TITLE = re.compile(r"\b(?:arm(?:y|ies)|(?:force|unit|roster|troop|contingent|division|monster)s?)\b")
 _OTHER_TITLE = re.compile(
     r"\b(?:party|(?:n?pc|player|character|store|stable|town|note|item|cost|price|backup|archive)s?|supplies|inventory"
-    r"|loot|treasur[ey]|cities|casualties|losses|old|copy|previous|last (?:year|month|session))\b"
+    r"|loot|treasur[ey]|cities|casualties|losses|old|copy|previous|last (?:year|month|session)"
+    r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage|equipment|armou?ry)\b"
 )
 _ROWS_TRIED = 50
 

@@ -35,6 +35,8 @@ _REMARK = re.compile(
 _WHOSE = {"leader", "troop", "soldier", "men", "current", "base"}
 # These head the count only if no other column does, as they may stand beside it.
 _HEAD_COUNT = re.compile("men|soldiers|head ?count|how many|models|amount|quantity")
+# Dice are no bonus, and "+1 greataxe" may be a magic weapon.
+_NO_BARE_FIGURE = re.compile(r"\dd\d|^\+[1-3] (?!to hit|melee|ranged)[a-z]")
 # A Strength above this is no ability score.
 _GREATEST_ABILITY = 50
 
@@ -89,7 +91,7 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
         f" so it is kept as it is, and does not count.{how_to_override(result)}"
         for index, result in source.typed_results.items()
         if index not in source.fields.values()
-        and _could_hold(result, _sample(source, index))
+        and _may_be_figures(result, _sample(source, index))
         and result in source.table.results
     ]
     borrowed = [
@@ -101,6 +103,11 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
     if borrowed:
         notices.append(f"{source.place(source.heading_row)}: {notice}: {', '.join(borrowed)}.")
     return notices
+
+
+def _may_be_figures(result: Column, sample: list[str]) -> bool:
+    """A DM may write a result in a way of their own, as in 2:1 or 120 (old)."""
+    return _could_hold(result, sample) or any(text[0].isdigit() for text in sample)
 
 
 def how_to_override(result: Column, by: str = "head it") -> str:
@@ -134,7 +141,7 @@ def _entries_show_field(source: Source, index: int, column: Column) -> bool:
     if other and words == stems(other.heading):
         if other.shown_by:
             return any(re.fullmatch(other.shown_by, text) for text in _sample(source, index))
-        sample = [text for text in _sample(source, index) if not re.search(r"\dd\d", text)]
+        sample = [text for text in _sample(source, index) if not _NO_BARE_FIGURE.search(text)]
         # Under "Attacks", 3 is how many there are, but +3 is their bonus.
         if any(one.kind.form != "text" for one in holders) and not all(text[0] == "+" for text in sample):
             return False
