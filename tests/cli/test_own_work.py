@@ -149,10 +149,50 @@ def test_a_heading_that_is_plainly_an_input_is_used():
     assert rated(saved({"Army": guards}, "d.csv"))[0]["attack_rating"] == 20 - 7
 
 
-@pytest.mark.parametrize("attack", ["Longsword +7", "1d8+4", "+7 (1d8+4)"])
+@pytest.mark.parametrize("attack", ["Longsword +7", "+1 spear", "1d8+4", "+7 (1d8+4)"])
 def test_figures_in_an_attacks_name_are_not_passed_over(attack):
     row = rated(saved({"Army": [["Name", "Count", "Attack"], ["Guards", 200, attack]]}, "a.csv"))[0]
     assert (row["attack_rating"], "Attack is only a name" in row["problem"]) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "attack", "round_damage", "is_remarked_on"),
+    [
+        *(
+            (name, attack, None, True)
+            for name, attack in [("Orcs", "Javelins"), ("Guards", "Longbow"), ("Trolls", "claws")]
+        ),
+        ("Orcs with javelin", "Javelins", 6, False),
+        ("Guards", "Silvered spears", 4, False),
+        ("Ogres", "Tree trunk", 13, True),
+    ],
+)
+def test_another_weapons_name_does_not_take_the_usual_ones_dice(name, attack, round_damage, is_remarked_on):
+    path = saved({"Army": [["Name", "Count", "Attack"], [name, 30, attack]]}, "a.csv")
+    assert rated(path)[0]["round_damage"] == round_damage
+    assert ("the monster's usual" in run("recalc", path).stderr) == is_remarked_on
+
+
+@pytest.mark.parametrize(
+    "attack", ["Claws (2)", "Claws 2", "Bow (2 shots)", "Claw*2", "claw, claw", "Bite & claws"]
+)
+def test_a_count_in_an_attacks_name_needs_attacks(attack):
+    rows = [["Name", "AC", "HP", "Attack", "Attack bonus", "Damage"], ["Rippers", 13, 22, attack, 4, "1d8+2"]]
+    assert "Attacks is needed" in rated(saved({"Army": rows}, "a.csv"))[0]["problem"]
+
+
+@pytest.mark.parametrize(
+    ("name", "second", "round_damage"),
+    [("Veterans", "Shortsword", 20), ("Veterans", "Crossbow", None), ("Orcs", "Javelin", None)],
+)
+def test_a_further_attack_needs_dice_unless_it_is_the_monsters(name, second, round_damage):
+    rows = [["Name", "Count", "Attack 2"], [name, 30, second]]
+    assert rated(saved({"Army": rows}, "a.csv"))[0]["round_damage"] == round_damage
+
+
+def test_a_result_in_the_dms_own_notation_is_pointed_out():
+    path = saved({"Army": [["Name", "Count", "Ratio"], ["Ogres", 12, "2:1"]]}, "a.csv")
+    assert "head it ratio_override" in run("recalc", path).stderr
 
 
 def test_a_unit_with_its_own_figures_borrows_nothing_from_a_namesake():

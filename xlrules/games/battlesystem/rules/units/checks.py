@@ -1,6 +1,6 @@
 """The checks that withhold a unit's results."""
 
-from xlrules.engine import Condition, Text, any_of, words
+from xlrules.engine import Condition, Text, any_of, join, words
 from xlrules.engine import operations as op
 from xlrules.engine.dice_terms import check_limits
 from xlrules.engine.notation import holds
@@ -8,17 +8,39 @@ from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.units import fields
 from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
 from xlrules.games.battlesystem.rules.units.fields import listing, ratio_override, table
-from xlrules.games.battlesystem.rules.units.from_monster import is_monster, own_ac, own_bonus
+from xlrules.games.battlesystem.rules.units.from_monster import is_monster, monster_row, own_ac, own_bonus
 from xlrules.games.battlesystem.rules.units.weapons_in_use import typed_kind
 from xlrules.games.battlesystem.rules.weapon_names import kind_named
 
 # Words in an attack's name that speak of several, as in "two claws". A two-handed sword is excepted.
+# They are looked for in a key, which has ∗ for an asterisk.
 _SEVERAL = op.holds_any(
     [
         *("multiattack", "attacks", "extra", "two ", "three ", "four ", "twice", "dual", "twin", "pair of"),
         *("x2", "x3", "x4", "x 2", "x 3", "×", "claw/", "/claw", "bite/", "bite and", "bite,", "and bite"),
+        *(
+            "(2)",
+            "(3)",
+            "(4)",
+            "(2x",
+            "(3x",
+            "∗2",
+            "∗3",
+            "(2 ",
+            "(3 ",
+            "shots",
+            "s 2",
+            "s 3",
+            "s 4",
+            "both",
+            "& bite",
+            "bite &",
+        ),
+        *("bite+", "bite + c", "claw, c", "claw c"),
     ]
 )
+_TRAITS_OF_SEVERAL = op.holds_any(["multiattack", "extra attack", "2 attacks", "3 attacks", "two attacks"])
+_MISSILES = op.holds_any(["bow", "sling", "javelin", "dart"])
 
 
 def _has_digits(name: Text) -> Condition:
@@ -28,7 +50,9 @@ def _has_digits(name: Text) -> Condition:
 def add_checks() -> None:
     _check_own_figures()
     _check_attacks()
-    _check_several_attacks()
+    first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
+    _check_several_attacks(first_key)
+    _check_weapon_named(first_key)
     _check_other_entries()
 
 
@@ -53,9 +77,14 @@ def _check_own_figures() -> None:
 
 
 def _check_attacks() -> None:
-    for attack, typed in zip(attacks[1:], fields.further_attacks, strict=True):
+    for attack, typed, monsters in zip(
+        attacks[1:], fields.further_attacks, bestiary.attacks[1:], strict=True
+    ):
+        own, named = (Text(op.NAME_KEY, name) for name in (monsters.name.at(monster_row), typed.name))
+        is_another = typed.name.given & ~holds(own, named)
         table.check(
-            (attack.count > 0) & ~attack.dice.given,
+            ((attack.count > 0) & ~attack.dice.given)
+            | (is_another & ~typed.dice.given & (typed.count.otherwise(1) > 0)),
             f"{typed.dice.label} is needed for that attack.",
             typed.dice,
         )
@@ -72,12 +101,11 @@ def _check_attacks() -> None:
         )
 
 
-def _check_several_attacks() -> None:
-    first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
+def _check_several_attacks(first_key: Text) -> None:
     names_several = table.flag_step(
         "attack_names_several",
         (_has_digits(first_key.first(1)) | Condition(_SEVERAL, first_key)) & ~holds(first_key, "hande")
-        | holds(Text(op.NAME_KEY, fields.traits), "multiattack"),
+        | Condition(_TRAITS_OF_SEVERAL, Text(op.NAME_KEY, fields.traits)),
     )
     table.check(
         ~is_monster
@@ -86,6 +114,32 @@ def _check_several_attacks() -> None:
         & names_several,
         "Attacks is needed, as Attack or Traits speaks of more than one.",
         fields.first_attack.count,
+    )
+
+
+def _check_weapon_named(first_key: Text) -> None:
+    """With no Damage, a name only relabels the monster's first attack, so "Javelin" would have a greataxe's dice."""
+    own = Text(op.NAME_KEY, bestiary.attacks[0].name.at(monster_row))
+    is_relabelled = table.flag_step(
+        "attack_is_relabelled",
+        is_monster
+        & first_key.given
+        & ~fields.first_attack.dice.given
+        & ~holds(first_key, own)
+        & ~holds(own, first_key),
+    )
+    # Without the letter s, a plural is found too.
+    others = Text(op.NAME_KEY, bestiary.other_attacks.at(monster_row)).swapped("s", "")
+    is_listed = holds(others, join("x ", first_key.swapped("s", "")))
+    table.check(
+        is_relabelled & (is_listed | Condition(_MISSILES, first_key)),
+        "Attack would only rename the monster's usual one. Type its Damage, or name it as in Orcs with javelin.",
+        fields.first_attack.name,
+    )
+    table.caution(
+        is_relabelled,
+        "That only renames the monster's usual attack. To change its dice, type its Damage.",
+        fields.first_attack.name,
     )
 
 
