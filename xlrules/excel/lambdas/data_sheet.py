@@ -18,8 +18,9 @@ _CELLS = f"{HELPER_PREFIX}data_0"
 _TITLE = "The xlrules cell functions read this sheet. Do not change it."
 # This many rows keep the longest column's cell well under Excel's 32,767 characters.
 _ROWS_A_CELL = 360
-# The letters that stand for a column's values run from "(" to "w", which are the same in every code page.
-_FIRST_CODE, _CODES = 40, 80
+# The letters that stand for a column's values start at "(", and are the same in every code page.
+# More of them would pack less well.
+_FIRST_CODE, _CODES = 40, 32
 
 # This stands for a list of variants that can be put together from their own rows.
 _LISTED_BELOW = "*"

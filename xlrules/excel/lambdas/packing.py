@@ -12,9 +12,11 @@ from xlrules.excel.lambdas.names import HELPER_PREFIX, Name
 _NUMBERED = re.compile(rf"\b{HELPER_PREFIX}\d+\b")
 _VARIABLE_OR_NUMBER = re.compile(r"_xlpm\.\w+|(?<![_\d])\d+")
 # Formulas are compared by their runs of this many words and signs, hashed into this many buckets.
-_RUN, _BUCKETS = 8, 1 << 16
-# The next name is the one most like these last few. All three figures were found by trial.
+_RUN, _BUCKETS = 6, 1 << 16
+# The next name is the one most like these last few.
 _REMEMBERED = 28
+# A power below 1 favours long formulas, which have more to save. All these figures were found by trial.
+_POWER_OF_SIZE = 0.8
 
 
 def packed(names: Sequence[Name]) -> list[Name]:
@@ -34,7 +36,8 @@ def _by_likeness(formulas: Sequence[str]) -> list[int]:
     holds = np.zeros((_BUCKETS, len(runs)), np.uint8)
     for place, own in enumerate(runs):
         holds[list(own), place] = 1
-    sizes, shared = holds.sum(axis=0) + 1.0, np.zeros(len(runs))
+    # Rounding keeps the order the same on every machine.
+    sizes, shared = np.round((holds.sum(axis=0) + 1.0) ** _POWER_OF_SIZE, 6), np.zeros(len(runs))
     order, recent = [0], set[int]()
     while len(order) < len(runs):
         before, recent = recent, set[int]().union(*(runs[place] for place in order[-_REMEMBERED:]))

@@ -80,8 +80,7 @@ def _check_attacks() -> None:
     for attack, typed, monsters in zip(
         attacks[1:], fields.further_attacks, bestiary.attacks[1:], strict=True
     ):
-        own, named = (Text(op.NAME_KEY, name) for name in (monsters.name.at(monster_row), typed.name))
-        is_another = typed.name.given & ~holds(own, named)
+        is_another = typed.name.given & ~typed.name.equals(monsters.name.at(monster_row))
         table.check(
             ((attack.count > 0) & ~attack.dice.given)
             | (is_another & ~typed.dice.given & (typed.count.otherwise(1) > 0)),
@@ -133,12 +132,13 @@ def _check_weapon_named(first_key: Text) -> None:
     is_listed = holds(others, join("x ", first_key.swapped("s", "")))
     table.check(
         is_relabelled & (is_listed | Condition(_MISSILES, first_key)),
-        "Attack would only rename the monster's usual one. Type its Damage, or name it as in Orcs with javelin.",
+        "Attack is only a name, so the monster's usual dice would count."
+        " Type Damage, or a name as in Orcs with javelin.",
         fields.first_attack.name,
     )
     table.caution(
         is_relabelled,
-        "That only renames the monster's usual attack. To change its dice, type its Damage.",
+        "Attack is only a name, so the monster's usual dice count.",
         fields.first_attack.name,
     )
 
