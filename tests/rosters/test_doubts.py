@@ -413,3 +413,15 @@ def test_an_entry_merged_across_two_fields_is_in_doubt(tmp_path, entry, is_rated
     book.save(path := tmp_path / "army.xlsx")
     told = run("recalc", path).stderr
     assert ("G2: Leadership: It is merged with" not in told, "G3" in told) == (is_rated, False)
+
+
+@pytest.mark.parametrize(
+    ("troops", "is_read"), [("200\n150", False), ("500 420", False), ("1 200", True), ("120 000", True)]
+)
+def test_two_numbers_in_a_cell_are_not_joined(tmp_path, troops, is_read):
+    book = Workbook()
+    for row in ([*FORCE], [*(FORCE | {"Troops": troops}).values()]):
+        book.active.append(row)
+    book.save(path := tmp_path / "army.xlsx")
+    result = run("recalc", path, "--system", "mymics")
+    assert (result.exit_code == 0, "may be two numbers" not in result.stderr) == (is_read, is_read)

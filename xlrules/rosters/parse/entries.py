@@ -163,7 +163,8 @@ def all_faults(checked: Checked, values: Values) -> list[Fault]:
 
 def _better_field(typed: str, listing: Listing, table: Table, values: Values) -> str:
     """Points to another field whose list has the entry, as Missile has a longbow that was typed under Weapon."""
-    for other in table.fields if listing.spellings is not None else ():
+    fields = [one for one in table.fields if not one.name.endswith("_override")]
+    for other in fields if listing.spellings is not None else ():
         if other.listing and other.listing.spellings is not None and other.listing.table is not listing.table:
             names = (str(name).lower() for name in values.column(other.listing.names))
             if typed.lower().removesuffix("s") in names:

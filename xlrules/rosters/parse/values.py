@@ -24,6 +24,8 @@ YES_WORDS = ("yes", "y", "x", "true", "1", "✓", "✔", "☑", "✅", "√")
 NO_WORDS = ("no", "n", "false", "0", "none", "✗", "✘", "☐", "❌")
 _ERROR_WORDS = ("#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 
+# A space parts thousands too, but "500 420" is likelier to be an old strength and a new one.
+_TWO_FIGURES = re.compile(r"\d[ \r]*\n\s*\d|^\s*\d{3} +(?!000)\d{3}\b")
 _THOUSANDS_OR_NOT = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
 _MONTHS = {"jan": 1, "feb": 2, "apr": 4, "aug": 8}
@@ -143,6 +145,8 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
         if word not in YES_WORDS + NO_WORDS:
             raise XlrulesError(f"{quoted(text)} is not yes or no. Type one of those.")
         return float(word in YES_WORDS)
+    if _TWO_FIGURES.search(str(cell)):
+        raise XlrulesError(f"{quoted(text)} may be two numbers. Type just one, with no space in it.")
     counted = _counted(column, text.lower())
     return _number(text, kind, decimal_comma) if counted is None else counted
 
