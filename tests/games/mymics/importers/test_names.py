@@ -147,3 +147,37 @@ def test_the_commanders_skills_may_have_lines_of_their_own():
     # The factor is 10 / 2 + (12 + 12) / 4.
     text = f"Name: Watch\nCommander: Arn (F10)\nTactics: 12\nLeadership: +12\n{BANNER}"
     assert rating(text)["leadership_factor"] == 11
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *(f". Led by Captain Bo (F5). {kit}" for kit in ("Armed with a sword +2", "Plate mail, magic sword")),
+        *(", 20 have no shields", ", a quarter without longbows"),
+        *(
+            f". {words} 300 orcs (1 HD) with axes"
+            for words in ("They once defeated", "Their foes are", "They guard")
+        ),
+    ],
+)
+def test_words_that_may_be_about_others_stop_the_rating(rest):
+    assert rating(f"{TOP}1st Banner: {FOOT}{rest}.")["br"] is None
+
+
+@pytest.mark.parametrize(
+    ("rest", "with_shields"),
+    [
+        (", shields, 20 have no shields", 380),
+        (", half have no shields, the rest have shields", 200),
+        (". 1 Captain (F5). All have shields", 400),
+        (", supported by 100 guards (F1) with swords and shields", 100),
+        (". There are also 100 guards (F1), swords, shields", 100),
+    ],
+)
+def test_like_words_with_one_meaning_are_read(rest, with_shields):
+    assert heads(f"1st Banner: {FOOT}{rest}.", "shield")[0] == with_shields
+
+
+def test_veterans_may_be_one_in_four():
+    one_in_four, quarter = (rating(f"{TOP}{BANNER}\nVeterans: {share}")["br"] for share in ("1 in 4", "25%"))
+    assert one_in_four == quarter > rating(TOP + BANNER)["br"]

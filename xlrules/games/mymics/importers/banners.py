@@ -35,7 +35,10 @@ _LED_BY = r"(?:led|commanded)\sby\s"
 _HOLDS = (
     r"ha(?:s|ve)|contains?|comprises?|consists?\sof|made\sup\sof|holds?|numbers?|fields?|includes?|is|with|of"
 )
-_LEAD_IN = rf"(?:\beach\s(?:\w+\s)??(?:also\s)?(?:(?:{_HOLDS})\s){{0,2}}(?:{_LED_BY})?|\b{_LED_BY})?"
+_JOINED_BY = r"(?:supported|accompanied|backed|screened|joined|reinforced)\sby\s"
+_LEAD_IN = (
+    rf"(?:\beach\s(?:\w+\s)??(?:also\s)?(?:(?:{_HOLDS})\s){{0,2}}(?:{_LED_BY})?|\b{_LED_BY}|\b{_JOINED_BY})?"
+)
 # A counted body of people, as in "200 light infantry (F1)" or "4 sergeants".
 _GROUP = re.compile(
     rf"{_LEAD_IN}(?<![\w,+-])(?P<count>{COUNT})\s(?:(?P<name>{_NAME})(?:,?\s(?:each|apiece))?\s?"
@@ -144,7 +147,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         if group.rank.level is None:
             group.rank = replace(group.rank, level=1)
             group.prose.note(f"the text gives no level for {quoted(group.name)}, so 1 is assumed.")
-        portions.append(_portions(group, parts))
+        portions.append(_portions(group, parts, shared))
     for doubt in chain(owner_doubts(passage, groups, troops, shared), label_doubts(title, groups, shared)):
         shared.doubts["ac"] = doubt
 
@@ -265,7 +268,9 @@ def _portion_name(name: str, share: str, own: Equipment) -> str:
     return f"{name} in {kit['armour']}" if kit.get("armour", "none") != "none" else name
 
 
-def _portions(group: Group, parts: list[tuple[re.Match[str], Passage]]) -> list[tuple[str, int, Equipment]]:
+def _portions(
+    group: Group, parts: list[tuple[re.Match[str], Passage]], shared: Equipment
+) -> list[tuple[str, int, Equipment]]:
     """Divides troops of whom "half carry bows", or "the first two ranks carry shields"."""
     portions: list[tuple[str, int, Equipment]] = []
     left = group.count
@@ -285,6 +290,9 @@ def _portions(group: Group, parts: list[tuple[re.Match[str], Passage]]) -> list[
         count = min(count, left)
         left -= count
         portions.append((_portion_name(group.name, size.words, own), count, own))
+    for _, _, own in portions if left else ():
+        if phrase := own.only_lacks_what_nobody_has(shared + group.kit):
+            own.doubts["ac"] = phrase.doubted("Say how many have it, as in 180 have shields")
     if greater := round(left * group.kit.greater_wands):
         portions.append((f"{group.name} with greater wands", greater, Equipment({"high_caster": "yes"})))
     return [portion for portion in [(group.name, left - greater, Equipment()), *portions] if portion[1]]

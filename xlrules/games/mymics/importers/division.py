@@ -154,7 +154,7 @@ class Division:
             if re.fullmatch(r"[\d,.]*[1-9][\d,.]*", entry.words):  # it could be a head count
                 self.cells[key] = entry.doubted(f"Give the share of {key}, with its % sign")
             else:
-                self.cells[key] = "0%" if _NONE.fullmatch(entry.words) else entry.words
+                self.cells[key] = "0%" if _NONE.fullmatch(entry.words) else entry.words.replace(" in ", "/")
         elif key == "weapon quality":
             self.cells["weapon_quality"] = entry.words
         elif key == "training" and _NONE.fullmatch(entry.words):

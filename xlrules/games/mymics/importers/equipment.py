@@ -136,6 +136,13 @@ class Equipment:
             if self._holds(thing):
                 self.doubt(phrase, thing.column)
 
+    def only_lacks_what_nobody_has(self, common: "Equipment") -> Passage | None:
+        """Where no shields are listed, "20 have no shields" suggests that the others have them."""
+        lacks = [thing for thing in self.denied if thing.column not in POWERS]
+        if self.cells or self.weapons or not lacks or any(map(common._holds, lacks)):
+            return None
+        return self.denied[lacks[0]]
+
     def _holds(self, thing: Thing) -> bool:
         if thing.column == "weapon":
             return any(weapon.endswith(thing.name) for weapon in self.weapons)

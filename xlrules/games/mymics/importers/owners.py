@@ -14,6 +14,7 @@ from xlrules.games.mymics.importers.groups import (
     all_ride,
     riders_among,
 )
+from xlrules.games.mymics.importers.harmless import unknown_words
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.portions import PORTION
 
@@ -24,6 +25,11 @@ _WHOSE_KIT = re.compile(
 _WHOSE_MOUNTS = re.compile(r"\A[^.;]*,\s(?:and\s)?((?:mounted|riding)\b[^.;]*)", re.I)
 _PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)
 _LATER_SENTENCE = re.compile(r"\.\s+(?!the(?:y|se|ir)\b)([^.]+)", re.I)
+_OF_NOBODY_NAMED = re.compile(r"\.\s+(?!(?:all|each|every\w*|the|they|their|both|troops|men)\b)([^.]+)", re.I)
+_ADDS_PEOPLE = re.compile(
+    r"\b(?:and|plus|there|it|attached|additionally|as well as|along|together|under|by|led"
+    r"|commanded|includ\w+|to|banner)\b"
+)
 _SELDOM_RIDERS = re.compile(
     r"(?<!horse )\b(?:\w*(?:pike|spear|axe|swords|bow|bill)m[ae]n|halberdier|archer|slinger|militia|lev(?:y|ies))",
     re.I,
@@ -37,6 +43,7 @@ def owner_doubts(
 ) -> Iterator[str]:
     yield from _after_officers(groups, troops)
     yield from _in_a_list(groups, troops)
+    yield from _before_more_people(groups)
     # In "100 guards, pikes. 100 archers, bows. Leather armour", the leather may be everyone's.
     *earlier, last = (_kit_in_later_sentence(group) for group in troops)
     if last and earlier and not any(earlier):
@@ -62,6 +69,27 @@ def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
         unclear = _WHOSE_KIT.search(text) or (None if are_riders else _WHOSE_MOUNTS.search(text))
         if unclear and gives_kit(words := group.prose.part(*unclear.span(1))):
             yield words.doubted(_SAY_WHOSE)
+        elif group.count == 1 and any(one.kit.weapons for one in troops):
+            # The troops have their weapons already, so more after a lone officer may be only theirs.
+            for later in _OF_NOBODY_NAMED.finditer(text):
+                if _arms_someone(words := group.prose.part(*later.span(1))):
+                    yield words.doubted(_SAY_WHOSE)
+
+
+def _arms_someone(words: Passage) -> bool:
+    trial = Equipment().read(replace(words, notices=[]))
+    return bool(
+        trial.weapons or trial.cells.keys() & {"armour", "shield", "enchanted_weapons", "enchanted_armour"}
+    )
+
+
+def _before_more_people(groups: list[Group]) -> Iterator[str]:
+    """In "They once defeated 300 orcs (1 HD)", the orcs are none of the banner's."""
+    for group, following in pairwise(groups):
+        lead = group.prose.part(max(map(group.prose.text.rfind, ".;,")) + 1)
+        if unknown_words(_ADDS_PEOPLE.sub("", lead.words.lower())) and not gives_kit(lead):
+            words = replace(lead, text=f"{lead.words} {following.name}")
+            yield words.doubted("List only those who fight with the force, each after a full stop")
 
 
 def _in_a_list(groups: list[Group], troops: list[Group]) -> Iterator[str]:
