@@ -420,7 +420,7 @@ def test_an_entry_merged_across_two_fields_is_in_doubt(tmp_path, entry, is_rated
 )
 def test_two_numbers_in_a_cell_are_not_joined(tmp_path, troops, is_read):
     book = Workbook()
-    for row in ([*FORCE], [*(FORCE | {"Troops": troops}).values()]):
+    for row in ([*FORCE], [*(FORCE | {"troops": troops}).values()]):
         book.active.append(row)
     book.save(path := tmp_path / "army.xlsx")
     result = run("recalc", path, "--system", "mymics")
