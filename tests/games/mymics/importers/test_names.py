@@ -153,6 +153,7 @@ def test_the_commanders_skills_may_have_lines_of_their_own():
     "rest",
     [
         *(f". Led by Captain Bo (F5). {kit}" for kit in ("Armed with a sword +2", "Plate mail, magic sword")),
+        *(", staff slings", ", dagger-axes"),
         *(", 20 have no shields", ", a quarter without longbows"),
         *(
             f". {words} 300 orcs (1 HD) with axes"
@@ -169,6 +170,7 @@ def test_words_that_may_be_about_others_stop_the_rating(rest):
     [
         (", shields, 20 have no shields", 380),
         (", half have no shields, the rest have shields", 200),
+        (", shields, excellent morale, 20 darts each. Their banner shows a longbow", 400),
         (". 1 Captain (F5). All have shields", 400),
         (", supported by 100 guards (F1) with swords and shields", 100),
         (". There are also 100 guards (F1), swords, shields", 100),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers import negation
@@ -46,6 +47,7 @@ _QUALITY = re.compile(
 # One soldier may carry several of these, so "3 javelins" does not count the soldiers who have them.
 _SEVERAL_EACH = re.compile(
     r"\b(?:[1-6]|one|two|three|four|five|six) (?=javelin|dart|dagger|knives|hand axe|throwing)"
+    r"|\b\d\d? (?=(?:javelins|darts) each\b)"
 )
 # Known words in an order that gives nobody the kit: "those with bows are mounted", "a sword on the shield".
 _NOT_A_LIST = re.compile(
@@ -301,6 +303,7 @@ class Equipment:
         if (
             unknown_words(rest)
             or is_emblem
+            or _names_one_weapon_by_two(text)
             or _NOT_A_LIST.search(text)
             or (quality and not (items or all_weapons))
         ):
@@ -392,6 +395,12 @@ def gives_kit(passage: Passage) -> bool:
     """Whether any kit would be taken from these words. Nothing is reported."""
     trial = Equipment().read(replace(passage, notices=[]))
     return bool(trial.columns() or trial.artillery or trial.denied)
+
+
+def _names_one_weapon_by_two(text: str) -> bool:
+    """A "staff sling" or "dagger-axe" is neither of its parts."""
+    arms = [one for one in ITEM.finditer(text) if item_of(one)[0] in ("weapon", "missile")]
+    return any(after.start() - one.end() <= 1 and not one[0].endswith("s") for one, after in pairwise(arms))
 
 
 def _is_worn(text: str) -> bool:

@@ -47,6 +47,7 @@ _REMARK = re.compile(
     r"|(?:they are )?(?:known as|called|nicknamed) [\w' -]+"
     r"|(?:their )?uniforms?(?::| is| are) (?:(?!\b(?:over|under|mail|armou?r|leather)\b).)*"
     r"|\w+ are (?:used )?for (?:close combat|melee)(?: only)?|not as (?:missile|thrown) weapons"
+    r"|(?:the|their|its) banner (?:shows|bears) .*|(?:excellent|good|high|poor|low) morale"
     r"|various enchantments"
     r"|(?:they )?never (?:retreat|surrender)"
     r"|pack (?:horses|mules)|(?:pack horses|(?:pack )?mules) (?:carry|for) (?:the |their )?(?:baggage|supplies)"
