@@ -190,6 +190,35 @@ def test_a_further_attack_needs_dice_unless_it_is_the_monsters(name, second, rou
     assert rated(saved({"Army": rows}, "a.csv"))[0]["round_damage"] == round_damage
 
 
+@pytest.mark.parametrize("file", ["a.csv", "a.xlsx"])
+def test_factors_that_a_dm_worked_out_in_our_order_are_kept(file):
+    factors = [f"{name} factor" for name in ("Leadership", "Experience", "Training", "Equipment", "Special")]
+    headings = ["Name", "Troops", "Leader level", "Troop level", "AC", "Weeks trained", *factors, "BFR", "BR"]
+    typed = [11, 4, 10, 10, 0, 35, 42]
+    path = saved({"Army": [headings, ["Guard", 500, 10, 2, 4, 10, *typed]]}, file)
+    assert "head it br_override" in run("recalc", path, "--in-place").stderr
+    table = (pd.read_csv if file.endswith("csv") else pd.read_excel)(path)
+    assert table.iloc[0, 6:13].tolist() == typed
+    once = path.read_bytes()
+    assert (run("recalc", path, "--in-place").exit_code, path.read_bytes()) == (0, once)
+
+
+def test_an_added_column_under_a_folded_fields_heading_is_pointed_out():
+    run("new", "war-machine", "-o", "live.xlsx")
+    book = openpyxl.load_workbook("live.xlsx")
+    sheet = book["Forces"]
+    for row, cell in enumerate(["Flying", 0.5], 1):
+        sheet.cell(row, sheet.max_column + (row == 1), cell)
+    book.save("live.xlsx")
+    assert '"Flying" is your own column' in run("recalc", "live.xlsx").stderr
+
+
+def test_a_contingent_of_all_is_no_total():
+    parts = [["Force", "Count", "Level", "Armour"], [GUARD[0], 300, 1, "chain"], ["All", 200, 1, "chain"]]
+    result = run("recalc", saved({"Army": [MYMICS, GUARD], "Contingents": parts}))
+    assert (result.exit_code, "as a row of totals" in result.stderr) == (1, False)
+
+
 def test_a_result_in_the_dms_own_notation_is_pointed_out():
     path = saved({"Army": [["Name", "Count", "Ratio"], ["Ogres", 12, "2:1"]]}, "a.csv")
     assert "head it ratio_override" in run("recalc", path).stderr

@@ -18,13 +18,14 @@ from xlrules.rosters.locate.defined_names import named_cells
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.plans import is_plan
 from xlrules.rosters.locate.recognition import doubt_cast_by, recognise
+from xlrules.rosters.locate.result_columns import is_hand_worked
 from xlrules.rosters.locate.rows import find_rows
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse import house_rules
 from xlrules.rosters.parse.cautions import caution_notices
 from xlrules.rosters.parse.dates import Date
 from xlrules.rosters.parse.entries import Checked, Entries, all_faults, with_checked
-from xlrules.rosters.parse.own_columns import check_headings, how_to_override
+from xlrules.rosters.parse.own_columns import check_headings, how_to_override, typed_result_notices
 from xlrules.rosters.parse.tables import parse_tables
 from xlrules.rosters.parse.values import Reading
 from xlrules.xlsx.cells import Area
@@ -196,6 +197,7 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
             sources.remove(plan)
             notices.append(f"The plan is passed over. {error}")
     roster = rate_sources(system, sources, options, named_cells(grids), notices)
+    roster.notices += _hand_worked_columns_kept(roster)
     if system.filled_from is not None and (filled := sum(map(bool, roster.results(system.filled_from)))):
         rows = "1 row" if filled == 1 else f"{filled:,} rows"
         roster.notices.append(f"Blanks were filled in from the bestiary, on {rows}.")
@@ -207,6 +209,19 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
     if not options.has_figures:
         roster.notices += [text for source in sources for text in _typed_over(roster, source)]
     return roster
+
+
+def _hand_worked_columns_kept(roster: Roster) -> list[str]:
+    """Gives up any claim to columns that the ratings show to be the DM's, and tells of them."""
+    sources, start, notices = roster.sources_of(roster.system.roster), 0, []
+    is_unsure = any(source.results and not source.is_wired for source in sources)
+    results = {one: roster.results(one) for one in roster.result_columns if is_unsure}
+    for source in sources:
+        rows = slice(start, start := start + len(source.rows))
+        if is_hand_worked(source, {one: cells[rows] for one, cells in results.items()}):
+            source.results = {}
+            notices += typed_result_notices(source)
+    return notices
 
 
 def companions(contingents: object, log: object, house_rules: object) -> list[str]:

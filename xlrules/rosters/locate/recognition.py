@@ -160,7 +160,8 @@ def recognise(grids: Sequence[Grid], system: System | None) -> tuple[System, lis
     sources += filter(None, (plan_source(grid, system) for grid in plans[:1]))
     if not any(source.table is system.roster for source in sources):
         raise XlrulesError(
-            f"{sources[0].grid.file} has only {sources[0].table.name}. Give the {system.roster.name} too."
+            f"{sources[0].grid.file} has only {sources[0].table.name}. Give the {system.roster.name} too,"
+            " on a sheet or in a file of their own."
         )
     lists = [source for source in sources if source.table is system.roster]
     if not any(system.name in source.fields for source in lists):

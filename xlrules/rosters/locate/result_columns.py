@@ -1,11 +1,12 @@
 """Tells the result columns that xlrules wrote from a DM's own columns under the same headings."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
 from xlrules.engine import Column
 from xlrules.rosters.cell_text import tidy
+from xlrules.rosters.grid import Cell
 from xlrules.rosters.locate.defined_names import RESULT_MARK
 from xlrules.rosters.locate.headings import Source, other_heading, squashed
 
@@ -46,6 +47,29 @@ def our_results(source: Source, of_log: Collection[Column]) -> dict[Column, int]
     return _leftmost(source, [*renamed, *marked, *together])
 
 
+def is_hand_worked(source: Source, ours: Mapping[Column, Sequence[Cell]]) -> bool:
+    """Whether what stands together as our results do is the DM's own work after all. `ours` has today's results.
+
+    A DM may list the factors, BFR and BR just as we do. Theirs lack some result of ours, and differ in a figure.
+    """
+    is_marked = any(name.startswith(RESULT_MARK) for name in source.grid.names)
+    typed = {one: at for one, at in source.results.items() if one in ours}
+    if source.is_wired or is_marked or not typed:
+        return False
+    if source.table.problem in source.results or any(
+        tidy(source.headings[at]) != one.label for one, at in typed.items()
+    ):
+        return False
+    lacks_one = any(
+        one not in typed and any(cell is not None for cell in cells) for one, cells in ours.items()
+    )
+    return lacks_one and any(
+        tidy(cell) not in ("", tidy(right))
+        for one, at in typed.items()
+        for cell, right in zip(source.cells(at), ours[one], strict=True)
+    )
+
+
 def _leftmost(source: Source, indexes: list[int]) -> dict[Column, int]:
     return {source.headed_as_results[index]: index for index in reversed(indexes)}
 
@@ -58,10 +82,15 @@ def _is_renamed(source: Source, index: int) -> bool:
 def _together(source: Source, as_names: bool, of_log: Collection[Column]) -> list[int]:
     """Our columns, if we spelt them by their names, as in a CSV, or else by their labels, as in a workbook."""
     table, headed = source.table, source.headed_as_results
+    # Where ours is headed "Rating BR", a column headed BR is the DM's.
+    renamed = {column for index, column in headed.items() if _is_renamed(source, index)}
     spelt = [
         index
         for index, column in sorted(headed.items())
-        if tidy(source.headings[index]) == (column.name if as_names else column.label)
+        if (
+            column not in renamed
+            and tidy(source.headings[index]) == (column.name if as_names else column.label)
+        )
         or _is_renamed(source, index)
     ]
     # A copy of a live workbook's roster has a few results and its Problem column beside the name.

@@ -99,6 +99,10 @@ def _is_total(source: Source, cells: Sequence[Cell], name: str, name_index: int 
     """A first row that is filled in whole has nothing to add up, whatever it is called."""
     if not source.rows and all(tidy(cells[index]) for index in source.fields.values()):
         return False
+    # A total has no kit, so "All" beside chain mail and longbows is a row.
+    kit = (tidy(cells[at]) for one, at in source.fields.items() if one.listing and one is not source.key)
+    if name.lower() == "all" and any(text[:1].isalpha() for text in kit):
+        return False
     if TOTAL.fullmatch(name or next(filter(None, map(tidy, cells)))) or _SUMMARY.fullmatch(name):
         return True
     # A contingent is found by its force, and has a name of its own besides. One that is called "Combined" or the

@@ -86,14 +86,7 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
     for column, index in [*unrated, *source.results.items()]:
         if not _could_hold(column, _sample(source, index)):
             (source.fields if column.role == "field" else source.results).pop(column)
-    notices += [
-        f"{source.place(source.heading_row, index)}: {quoted(source.headings[index])} is taken for your own column,"
-        f" so it is kept as it is, and does not count.{how_to_override(result)}"
-        for index, result in source.typed_results.items()
-        if index not in source.fields.values()
-        and _may_be_figures(result, _sample(source, index))
-        and result in source.table.results
-    ]
+    notices += typed_result_notices(source)
     borrowed = [
         quoted(source.headings[at])
         for one, at in source.fields.items()
@@ -103,6 +96,17 @@ def settle_by_entries(source: Source, system: System) -> list[str]:
     if borrowed:
         notices.append(f"{source.place(source.heading_row)}: {notice}: {', '.join(borrowed)}.")
     return notices
+
+
+def typed_result_notices(source: Source) -> list[str]:
+    return [
+        f"{source.place(source.heading_row, index)}: {quoted(source.headings[index])} is taken for your own column,"
+        f" so it is kept as it is, and does not count.{how_to_override(result)}"
+        for index, result in source.typed_results.items()
+        if index not in source.fields.values()
+        and _may_be_figures(result, _sample(source, index))
+        and result in source.table.results
+    ]
 
 
 def _may_be_figures(result: Column, sample: list[str]) -> bool:
@@ -221,6 +225,16 @@ def check_headings(source: Source) -> list[str]:
         if not meaning(source.table, heading) and (hint := _near_miss(heading, fields)):
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
+        elif (
+            sample
+            and source.is_wired
+            and (meant := meaning(source.table, heading))
+            and meant[1] in source.fields
+        ):
+            notices.append(
+                f"{source.place(source.heading_row, index)}: {quoted(heading)} is your own column, and does not count."
+                f" Ours is column {column_letter(source.fields[meant[1]])}, which may be folded away."
+            )
         elif sample and not (source.is_wired or any(map(_REMARK.fullmatch, stems(heading)))):
             unread.append((numbers * 2 <= len(sample), quoted(heading)))
     for are_words, kind in ((False, "columns of figures"), (True, "columns")):

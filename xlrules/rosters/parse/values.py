@@ -42,7 +42,7 @@ _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight",
 _TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]")
 _A_ROUND = re.compile(r" ?(?:/ ?|per |a )(?:round|rnd|rd)$")
 # Exalted's sheets show a rating as filled dots.
-_DOTS = re.compile("●+○*")
+_DOTS = re.compile("[●•]+[○◦]*")
 _NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)
 _SMALLEST_PART = 8  # as in a challenge rating of 1/8
 
@@ -154,7 +154,7 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
 def _counted(column: Column, text: str) -> float | None:
     """Reads dots, and a count of creatures or attacks that is written as in "two", "x40" or "2/round"."""
     if column.kind.form == "number" and _DOTS.fullmatch(text):
-        return float(text.count("●"))
+        return float(len(text.rstrip("○◦")))
     if column.name == "attacks":
         text = _A_ROUND.sub("", text)
     elif not column.kind.counts_heads:
