@@ -183,11 +183,12 @@ def test_a_count_in_an_attacks_name_needs_attacks(attack):
 
 @pytest.mark.parametrize(
     ("name", "second", "round_damage"),
-    [("Veterans", "Shortsword", 20), ("Veterans", "Crossbow", None), ("Orcs", "Javelin", None)],
+    [("Veterans", "Shortsword", 20), ("Veterans", "Crossbow", None), ("Orcs", "Javelin", 9)],
 )
 def test_a_further_attack_needs_dice_unless_it_is_the_monsters(name, second, round_damage):
     rows = [["Name", "Count", "Attack 2"], [name, 30, second]]
-    assert rated(saved({"Army": rows}, "a.csv"))[0]["round_damage"] == round_damage
+    assert rated(path := saved({"Army": rows}, "a.csv"))[0]["round_damage"] == round_damage
+    assert ("Attack 2 is only a name" in run("recalc", path).stderr) == (name == "Orcs")
 
 
 @pytest.mark.parametrize("file", ["a.csv", "a.xlsx"])

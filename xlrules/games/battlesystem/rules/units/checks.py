@@ -82,11 +82,16 @@ def _check_attacks() -> None:
     ):
         is_another = typed.name.given & ~typed.name.equals(monsters.name.at(monster_row))
         table.check(
-            ((attack.count > 0) & ~attack.dice.given)
-            | (is_another & ~typed.dice.given & (typed.count.otherwise(1) > 0)),
+            (attack.count > 0) & (~attack.dice.given | (is_another & ~typed.dice.given)),
             f"{typed.dice.label} is needed for that attack.",
             typed.dice,
         )
+    second = fields.further_attacks[0]
+    table.caution(
+        second.name.given & ~attacks[1].dice.given,
+        "Attack 2 is only a name, so it does not count.",
+        second.name,
+    )
     for attack, typed in zip(attacks, [fields.first_attack, *fields.further_attacks], strict=True):
         check_limits(attack.terms, typed.dice)
         named, label = typed.name, typed.name.label
