@@ -220,6 +220,49 @@ def test_a_contingent_of_all_is_no_total():
     assert (result.exit_code, "as a row of totals" in result.stderr) == (1, False)
 
 
+WAR = [["Name", "Troops", "Leader level", "Troop level", "AC", "Weeks trained"], ["Guard", 500, 10, 2, 4, 10]]
+LOG = [["Year", "Month", "Force", "Dead"], [1014, 3, "Guard", 100]]
+NEXT_YEAR = [1015, 3, "Guard", 50]
+
+
+@pytest.mark.parametrize(
+    ("title", "rows", "strength"),
+    [
+        ("Log (2)", LOG, 400),
+        ("Log backup", [*LOG, NEXT_YEAR], 400),
+        ("Log 1015", [LOG[0], NEXT_YEAR], 350),
+    ],
+)
+def test_a_copy_of_the_log_does_not_count_twice(title, rows, strength):
+    assert rated(saved({"Army": WAR, "Log": LOG, title: rows}))[0]["strength_today"] == strength
+
+
+def test_a_copy_that_has_grown_apart_must_be_settled():
+    path = saved({"Army": WAR, "Log": LOG, "Log (2)": [*LOG, NEXT_YEAR]})
+    assert '--sheet "Log" or --sheet "Log (2)"' in run("recalc", path).stderr
+    assert rated(path, "--sheet", "Log (2)")[0]["strength_today"] == 350
+    parts = [["Force", "Name", "Count", "Level"], [GUARD[0], "Foot", 300, 1]]
+    path = saved({"Army": [MYMICS, GUARD], "Contingents": parts, "Contingents (2)": parts}, "b.xlsx")
+    assert '--sheet "Contingents" or --sheet "Contingents (2)"' in run("recalc", path).stderr
+
+
+def test_a_war_is_not_rated_beside_a_file_that_could_not_be_read():
+    forces, events = saved({"Army": WAR}, "forces.csv"), saved({"Log": LOG}, "events.csv")
+    assert run("recalc", forces, events, "--in-place").exit_code == 0
+    before = forces.read_bytes()
+    events.write_bytes(b"\0\1\2")
+    assert "may hold a log" in run("recalc", forces, events, "--in-place").stderr
+    assert forces.read_bytes() == before
+
+
+def test_a_curly_apostrophe_names_the_same_force():
+    parts = [["Force", "Count", "Level"], ["Duke’s Own", 300, 1]]
+    assert (
+        run("recalc", saved({"Army": [MYMICS, ["Duke's Own", *GUARD[1:]]], "Contingents": parts})).exit_code
+        == 0
+    )
+
+
 def test_a_result_in_the_dms_own_notation_is_pointed_out():
     path = saved({"Army": [["Name", "Count", "Ratio"], ["Ogres", 12, "2:1"]]}, "a.csv")
     assert "head it ratio_override" in run("recalc", path).stderr

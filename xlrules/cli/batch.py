@@ -57,7 +57,12 @@ class Batch:
                 if isinstance(error, NoRoster):
                     unread.append(str(group[0]))
         for roster in rated:
-            if doubt := doubt_cast_by(unread, roster.system, _may_have_parts_elsewhere(roster)):
+            system = roster.system
+            has_parts = bool(system.parts and roster.sources_of(system.parts))
+            may_lack_parts = (system.may_miss_parts or has_parts) and _may_have_parts_elsewhere(roster)
+            # A roster that shows today's strength has been rated with a log before.
+            is_at_war = not roster.named and len(roster.result_columns) == len(system.roster.results)
+            if doubt := doubt_cast_by(unread, system, may_lack_parts, is_at_war):
                 self.errors.append(doubt)
             else:
                 self.rated.append(roster)

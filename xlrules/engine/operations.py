@@ -282,7 +282,7 @@ DIGITS_VALUE = Operation(
 SAME_TEXT = Operation("EXACT({0},{1})", lambda a, b: np.asarray(a == b, bool))
 # MATCH reads * ? ~ as patterns, and ; parts one spelling from the next, so keys hold look-alikes instead.
 _LITERAL = [("*", "∗"), ("?", "¿"), ("~", "≈")]
-NAME_KEY = _rewrite("LOWER({0})", "", [*_LITERAL, (";", "⁏")])
+NAME_KEY = _rewrite("LOWER({0})", "", [*_LITERAL, (";", "⁏"), ("’", "'")])
 LOOSE_KEY = _rewrite(
     'LOWER({0})&";"', ";", [*_LITERAL, (" ", ""), ("-", ""), (",", ""), ("armor", "armour"), ("s;", ";")]
 )

@@ -187,7 +187,7 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
     system, sources = recognise(grids, options.system)
     notices = [f"{grid.file}: {text}" for grid in grids for text in grid.notices]
     unused = {grid.file for grid in grids if not is_plan(grid)} - {source.grid.file for source in sources}
-    if doubt := doubt_cast_by(sorted(unused), system, may_lack_parts=True):
+    if doubt := doubt_cast_by(sorted(unused), system, may_lack_parts=system.may_miss_parts):
         raise doubt
     notices += [f"{file} has no {system.title} roster, so it is not used." for file in sorted(unused)]
     for plan in [one for one in sources if system.is_plan(one.table)]:

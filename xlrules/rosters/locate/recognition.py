@@ -172,10 +172,12 @@ def recognise(grids: Sequence[Grid], system: System | None) -> tuple[System, lis
     return system, sources
 
 
-def doubt_cast_by(unread: Sequence[str], system: System, may_lack_parts: bool) -> XlrulesError | None:
+def doubt_cast_by(
+    unread: Sequence[str], system: System, may_lack_parts: bool, may_lack_a_log: bool = False
+) -> XlrulesError | None:
     """Why forces are not rated beside files that could not be read, if the ratings may depend on those."""
-    doubts = [(file, "a log") for file in unread if is_called_a_log(Path(file).stem)]
-    if system.parts and system.may_miss_parts and may_lack_parts:
+    doubts = [(file, "a log") for file in unread if may_lack_a_log or is_called_a_log(Path(file).stem)]
+    if system.parts and may_lack_parts:
         doubts += [(file, system.parts.name) for file in unread]
     if not doubts:
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from xlrules.engine import Table
+from xlrules.engine import Column, Table
 from xlrules.errors import XlrulesError, quoted, suggestion
 from xlrules.model.system import System
 from xlrules.rosters.cell_text import name_key, tidy
@@ -34,7 +34,7 @@ class _Candidate:
     grid: Grid
     system: System
     source: Source
-    names: frozenset[str]
+    names: frozenset[tuple[str, ...]]
     can_be_rated: bool
 
     @property
@@ -68,9 +68,7 @@ class _Candidate:
         """Whether this is more of the same list: another side's army, say, but not last year's copy of it."""
         mine, leads = self.field_headings, lead.field_headings
         alike = mine <= leads or leads <= mine or self.title_says > 0
-        is_copy = self.source.table is self.system.roster and len(self.names & lead.names) * 2 > len(
-            self.names
-        )
+        is_copy = len(self.names & lead.names) * 2 > len(self.names)
         return (
             alike
             and self.source.table is lead.source.table
@@ -113,8 +111,10 @@ def _named(sheets: Sequence[Grid], wanted: Sequence[str]) -> list[Grid]:
 def _choose(
     sheets: Sequence[Grid], named: Sequence[Grid], systems: Sequence[System], can_be_rated: Trial
 ) -> list[Grid]:
-    logs_and_plans = [grid for grid in sheets if _is_log(grid, named, systems) or is_plan(grid)]
-    others = [grid for grid in sheets if not any(grid is one for one in logs_and_plans)]
+    logs = [grid for grid in sheets if _is_log(grid, named, systems)]
+    plans = [grid for grid in sheets if is_plan(grid) and not any(grid is one for one in logs)]
+    others = [grid for grid in sheets if not any(grid is one for one in (*logs, *plans))]
+    logs_and_plans = _without_copies(logs, named, systems[0]) + plans
     found = [one for grid in others if (one := _candidate(grid, systems, can_be_rated))]
     for grid in named:
         if not any(one is grid for one in (*logs_and_plans, *(one.grid for one in found))):
@@ -149,6 +149,32 @@ def _is_log(grid: Grid, named: Sequence[Grid], systems: Sequence[System]) -> boo
     if not (is_called_a_log(grid.sheet) or any(grid is one for one in named)):
         return False
     return (source := log_source(grid, systems[0])) is not None and is_dated(source, systems[0])
+
+
+def _without_copies(logs: Sequence[Grid], named: Sequence[Grid], system: System) -> list[Grid]:
+    """Each year may have a sheet, but a copy of one would count its losses twice."""
+    if len(logs) < 2:
+        return list(logs)
+    asked = {grid.sheet for grid in named}
+    kept: list[tuple[Grid, frozenset[tuple[str, ...]]]] = []
+    for grid in sorted(logs, key=lambda one: (one.sheet not in asked, _is_put_away(one))):
+        source = log_source(grid, system)
+        assert source is not None
+        find_rows(source)
+        rows = _rows_by(source, [one for one in system.log.fields if one.required])
+        repeated = [one for one, theirs in kept if len(rows & theirs) * 2 > min(len(rows), len(theirs))]
+        if not repeated or grid.sheet in asked:
+            kept.append((grid, rows))
+        elif not (repeated[0].sheet in asked or _is_put_away(grid) or grid.rows == repeated[0].rows):
+            first, second = quoted(repeated[0].sheet), quoted(grid.sheet)
+            raise XlrulesError(
+                f"In {grid.file}, {second} repeats rows of {first}. Add --sheet {first} or --sheet {second}, or both."
+            )
+    return [grid for grid in logs if any(grid is one for one, _ in kept)]
+
+
+def _is_put_away(grid: Grid) -> bool:
+    return grid.hidden or bool(_OTHER_TITLE.search(grid.sheet.lower()))
 
 
 def _refuse_unread_parts(
@@ -199,8 +225,17 @@ def _candidate(grid: Grid, systems: Sequence[System], can_be_rated: Trial) -> _C
         find_rows(source)
     except XlrulesError:  # reading it will say what is wrong, if it is chosen
         source.rows.clear()
-    names = frozenset(name_key(tidy(cell)) for cell in source.cells(source.fields[source.key]))
+    # A contingent is known by its force and its own name, or else by its force and head count.
+    own = [one for one in source.fields if one.name == "name"] or [
+        one for one in source.fields if one.kind.counts_heads
+    ]
+    names = _rows_by(source, [source.key, *own[:1]] if source.table is system.parts else [source.key])
     return _Candidate(grid, system, source, names, can_be_rated(system, source))
+
+
+def _rows_by(source: Source, fields: Sequence[Column]) -> frozenset[tuple[str, ...]]:
+    columns = (source.cells(source.fields[one]) for one in fields)
+    return frozenset(tuple(name_key(tidy(cell)) for cell in row) for row in zip(*columns, strict=True))
 
 
 def _notice(sheets: Sequence[Grid], kept: Sequence[Grid]) -> list[str]:
