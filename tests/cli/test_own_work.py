@@ -255,6 +255,31 @@ def test_a_war_is_not_rated_beside_a_file_that_could_not_be_read():
     assert forces.read_bytes() == before
 
 
+@pytest.mark.parametrize(("title", "is_read"), [("Ships", False), ("Contingents", True)])
+def test_naming_the_roster_leaves_out_a_side_sheet_but_not_its_contingents(title, is_read):
+    path = saved({"Army": [MYMICS, GUARD], title: [["Force", "Count", "Level"], [GUARD[0], 4, 1]]})
+    assert (f'Passed over: "{title}"' not in run("recalc", path, "--sheet", "Army").stderr) == is_read
+
+
+def test_a_sheet_with_the_troops_kit_counts_under_any_title():
+    parts = [["Force", "Name", "Count", "Level", "Armour"], [GUARD[0], "Foot", 300, 1, "chain"]]
+    path = saved({"Army": [MYMICS, GUARD], "Breakdown": parts})
+    assert "Passed over" not in run("recalc", path, "--sheet", "Army").stderr
+
+
+def test_a_year_that_is_cut_short_is_a_problem():
+    result = run("recalc", saved({"Army": WAR, "Log": [*LOG, [14, 4, "Guard", 10]]}))
+    assert (result.exit_code, "Type this one in full" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("heading", "ac", "is_rated"), [("To hit", 5, False), ("To hit", 22, True), ("Attack bonus", 5, True)]
+)
+def test_a_high_roll_to_hit_beside_a_low_ac_may_be_a_thac0(heading, ac, is_rated):
+    rows = [["Name", "Count", "AC", "HP", heading, "Damage"], ["Ash", 60, ac, 6, 19, "1d8"]]
+    assert (rated(saved({"Army": rows}, "a.csv"))[0]["round_damage"] == 4) == is_rated
+
+
 def test_a_curly_apostrophe_names_the_same_force():
     parts = [["Force", "Count", "Level"], ["Duke’s Own", 300, 1]]
     assert (

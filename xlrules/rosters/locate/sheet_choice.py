@@ -22,6 +22,8 @@ _OTHER_TITLE = re.compile(
     r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage|equipment|armou?ry)\b"
 )
 _ROWS_TRIED = 50
+# A list of ships or wagons may have a force, a name, a count and a level too.
+_FIELDS_OF_ANY_LIST = 4
 
 # Tries a sheet's first rows, and says whether they can be rated.
 Trial = Callable[[System, Source], bool]
@@ -46,10 +48,14 @@ class _Candidate:
         """1 if its title is a roster's, -1 if it is something else's, and otherwise 0."""
         return -1 if _OTHER_TITLE.search(self.title) else int(bool(_ROSTER_TITLE.search(self.title)))
 
-    @property
-    def may_list_troops(self) -> bool:
-        """A sheet called "Player troops" may, and one called "Stores" does not."""
-        return self.title_says >= 0 or bool(_ROSTER_TITLE.search(self.title))
+    def may_hold_parts(self, named: Sequence[Grid]) -> bool:
+        """A sheet called "Player troops" may, and "Stores" does not. "Ships" may, unless other sheets are named."""
+        if _ROSTER_TITLE.search(self.title) or self.source.table.name in self.title:
+            return True
+        is_detailed = len(self.source.fields) > _FIELDS_OF_ANY_LIST
+        return any(self.grid is grid for grid in named) or (
+            self.title_says >= 0 and (is_detailed or not named)
+        )
 
     @property
     def counts_heads(self) -> bool:
@@ -133,12 +139,7 @@ def _choose(
             f" To rate it, add --sheet {quoted(rosters[0].grid.sheet)}."
         )
     # Nothing is written to a sheet of parts, and the ratings depend on it, so a hidden one may serve.
-    parts = [
-        one
-        for one in found
-        if one.source.table is one.system.parts
-        and (one.may_list_troops or any(one.grid is grid for grid in named))
-    ]
+    parts = [one for one in found if one.source.table is one.system.parts and one.may_hold_parts(named)]
     kept += _among(parts, named) or [one for one in parts if one.title_says >= 0][:1]
     _refuse_unread_parts(sheets, found, {one.system.parts for one in kept if one.system.may_miss_parts})
     return [one.grid for one in found if any(one is other for other in kept)] + logs_and_plans

@@ -28,6 +28,8 @@ _SAME_THING = re.compile(r"(?:has?|have|with|any|is?|are|can|uses?|multi|extra) 
 _UNITS_HP = re.compile(r"(?=.*\b(?:unit|force)\b)(?!.*\b(?:avg|average|each|per)\b)", re.IGNORECASE)
 # Mail and Steel's own table of Magnitudes ends here.
 _GREATEST_MAGNITUDE = 9
+# Both scales of AC meet here.
+_UNARMOURED = 10
 
 
 def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool) -> None:
@@ -43,6 +45,8 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *_whole_units_hit_points(source),
         *_counts_of_dice(source),
         *_magnitudes(source, readings),
+        *_rolls_to_hit(source, readings),
+        *_short_years(source, readings),
         *_marked_totals(source),
         *_unused_claims(source, readings),
         *_missing_roles(source, readings),
@@ -127,6 +131,24 @@ def _magnitudes(source: Source, readings: Mapping[Column, Reading]) -> Iterator[
             f'This Size may be a Magnitude. Head the column "{troops.label}", and type how many there are.'
         )
         yield from ((troops, row, message) for row in np.flatnonzero(sizes).tolist())
+
+
+def _rolls_to_hit(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds a "To hit" so high, beside an AC so low, that it may be an older edition's roll and not a bonus."""
+    bonus, ac = (source.table.columns.get(name) for name in ("attack_bonus", "ac"))
+    if bonus in source.fields and ac in source.fields:
+        is_old = (readings[bonus].values >= _UNARMOURED) & (readings[ac].values < _UNARMOURED)
+        if is_old.any() and spelt_out(heading := tidy(source.headings[source.fields[bonus]])) == "to hit":
+            message = f"{quoted(heading)} may be a THAC0. If it is a bonus, head it {quoted(bonus.label)}."
+            yield from ((bonus, row, message) for row in np.flatnonzero(is_old).tolist())
+
+
+def _short_years(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds a year such as 14 in a log that also has 1014, which would make it a war of a thousand years."""
+    year = source.table.columns.get("year")
+    if year in source.fields and ((years := readings[year].values) >= 1000).any():
+        message = "Other years have four digits. Type this one in full."
+        yield from ((year, row, message) for row in np.flatnonzero(years < 100).tolist())
 
 
 def _marked_totals(source: Source) -> Iterator[_Doubt]:

@@ -183,3 +183,7 @@ def test_like_words_with_one_meaning_are_read(rest, with_shields):
 def test_veterans_may_be_one_in_four():
     one_in_four, quarter = (rating(f"{TOP}{BANNER}\nVeterans: {share}")["br"] for share in ("1 in 4", "25%"))
     assert one_in_four == quarter > rating(TOP + BANNER)["br"]
+
+
+def test_a_notice_says_that_two_halves_are_different_troops():
+    assert "no overlap" in notices(f"{BANNER} Half have shields. Half have longbows.")

@@ -290,6 +290,10 @@ def _portions(
         count = min(count, left)
         left -= count
         portions.append((_portion_name(group.name, size.words, own), count, own))
+    if len(parts) > 1 and not any(found["rest"] or found["front"] for found, _ in parts):
+        group.prose.note(
+            f"the parts of {quoted(group.name)} are taken to be different troops, with no overlap."
+        )
     for _, _, own in portions if left else ():
         if phrase := own.only_lacks_what_nobody_has(shared + group.kit):
             own.doubts["ac"] = phrase.doubted("Say how many have it, as in 180 have shields")
