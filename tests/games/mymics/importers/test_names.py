@@ -187,3 +187,18 @@ def test_veterans_may_be_one_in_four():
 
 def test_a_notice_says_that_two_halves_are_different_troops():
     assert "no overlap" in notices(f"{BANNER} Half have shields. Half have longbows.")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_rated"),
+    [
+        *((line, False) for line in ("Non-veterans: 75%", "Not yet veterans: 75%", "Enemy Heroes: 10 M9")),
+        *(
+            (f"2nd Banner: 200 infantry (F1), {kit}.", False)
+            for kit in ("same equipment", "equipped likewise")
+        ),
+        ("Notable Heroes: 10 M9", True),
+    ],
+)
+def test_words_before_a_label_or_in_place_of_kit_are_not_passed_over(line, is_rated):
+    assert (rating(f"{TOP}{BANNER}\n{line}")["br"] is not None) == is_rated

@@ -47,6 +47,13 @@ _SHARES = ("veterans", "replacements")
 _SKILLS = ("tactics", "leadership")
 _OTHERS = (*_SHARES, "weapon quality", "training", "division breakdown")
 _KNOWN = "|".join([*_FIGURES, *_WORDS, *_COMMANDERS, *_HEROES, *_BONUSES, *_OTHERS]).replace(" ", r"\s+")
+_COUNTED = (*_COMMANDERS, *_HEROES, *_SHARES, "weapon quality", "training", "training factor")
+# A few words that open a label's line may turn it round, as in "Non-veterans:" or "Enemy Heroes:".
+_WORDS_BEFORE = re.compile(
+    r"^(?!(?:The|Our|Army|Force|Unit|Overall|Supreme|Field|Other|Named|Notable|Attached|Current|Percent) \Z)"
+    r"[A-Z][a-z]+(?:[ -][A-Za-z]+){0,2}[- ]\Z",
+    re.M,
+)
 _NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b"
 _WORD = r"[\w'’-]{1,30}"
 # The start of an entry: a label that we know, a numbered banner, or any other words and colon that open a line.
@@ -140,6 +147,13 @@ class Division:
         key = " ".join((label["known"] or "").lower().split())
         if key in (*_COMMANDERS, *_HEROES, *_BONUSES, *_WORDS, *_FIGURES) and "factor" not in key:
             self.doubt_stray_kit(entry)
+        if key in _COUNTED and (
+            words := _WORDS_BEFORE.search(label.string, max(0, label.start() - 60), label.start())
+        ):
+            whole = replace(entry, text=words[0] + label[0])
+            self.noted.doubts["count"] = whole.doubted(
+                f'Head it just "{label[0]}" if it counts, or else delete it'
+            )
         if key in _COMMANDERS and "leader_level" not in self.cells:
             self._commander(entry)
         elif key in _HEROES + _COMMANDERS:

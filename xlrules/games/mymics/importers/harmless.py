@@ -27,7 +27,7 @@ _DESCRIPTION = re.compile(
     rf"|\b(?:{_ADJECTIVES})\b(?! armou?r)"
     rf"|\b(?:leather|mail)[- ](?=shields?|{_SUNDRIES}|covered|faced|bound)"
     r"|\b(?:leather|scale|chain|banded|plate)(?: ?mail)? (?=barding)|(?<=mail )(?:shirt|coat)s?\b"
-    r"|\b\d\d?[- ](?:ft|foot)[- ](?=(?:spear|pike|lance)s?\b)"
+    r"|\b\d\d?(?:[- ](?:ft|foot)|')[- ](?=(?:spear|pike|lance)s?\b)"
     rf"|\b(?:{_SUNDRIES}) over\b|\bwith (?:\d+ )?(?:arrows|bolts|quarrels)$"
 )
 

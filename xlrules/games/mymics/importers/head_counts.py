@@ -25,6 +25,7 @@ _EACH_AFTER = re.compile(rf"\s*(?:(?:for|to|in)\s)?{_EACH.pattern}", re.I)
 _JOINED = re.compile(r"\s*(?:and|with|plus|&)?\s*", re.I)
 _OF_NUMBERS = re.compile(
     rf"\b(?:twice|doubled?|half|halved|apiece|per|ditto|(?:is|are) the same|same as)\b"
+    r"|\b(?:same (?:equipment|kit|gear)|likewise|similarly|identical(?:ly)?)\b"
     rf"|\b(?:{'|'.join(NUMBER_WORDS)}|another)\s(?:\w+\s)?(?:m[ae]n|soldiers|banners?|{BODIES})\b"
 )
 _GIVE_THE_WHOLE = "Give the number in the whole banner, as in 400 infantry (F1), 12 Sergeants (F3)"
