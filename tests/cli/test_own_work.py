@@ -267,6 +267,11 @@ def test_a_sheet_with_the_troops_kit_counts_under_any_title():
     assert "Passed over" not in run("recalc", path, "--sheet", "Army").stderr
 
 
+def test_a_log_may_count_kia_and_wia():
+    log = [["Year", "Month", "Force", "KIA", "WIA"], [1014, 3, "Guard", 100, 50]]
+    assert rated(saved({"Army": WAR, "Log": log}))[0]["strength_today"] == 350
+
+
 def test_a_year_that_is_cut_short_is_a_problem():
     result = run("recalc", saved({"Army": WAR, "Log": [*LOG, [14, 4, "Guard", 10]]}))
     assert (result.exit_code, "Type this one in full" in result.stderr) == (1, True)

@@ -90,14 +90,14 @@ class Log:
             "dead",
             WHOLE,
             "Those lost for good, with any deserters and any wounded who were left behind.",
-            aliases=["killed", "slain", "deaths"],
+            aliases=["killed", "slain", "deaths", "kia", "fallen"],
             hinted_by=_LOSSES,
         )
         self.wounded = table.number(
             "wounded",
             WHOLE,
             "Those who will come back, with the survivors of a rout.",
-            aliases=["injured"],
+            aliases=["injured", "wia"],
             hinted_by=_LOSSES,
         )
         self.back_in = table.number(

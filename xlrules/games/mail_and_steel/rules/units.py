@@ -136,7 +136,7 @@ table.section = "The leader"
 charisma = table.number(
     "charisma", _DOTS, "The leader's Charisma.", aliases=["cha", "leader charisma", "leader cha"]
 )
-presence = table.number("presence", _DOTS, "The leader's Presence.", aliases=["leader presence"])
+presence = table.number("presence", _DOTS, "The leader's Presence.", aliases=["leader presence", "pres"])
 leader_valour = table.number(
     "leader_valour", _DOTS, "The leader's Valour.", BLANK, other_heading=OtherHeading("valour")
 )
