@@ -61,7 +61,7 @@ class Batch:
             has_parts = bool(system.parts and roster.sources_of(system.parts))
             may_lack_parts = (system.may_miss_parts or has_parts) and _may_have_parts_elsewhere(roster)
             # A roster that shows today's strength has been rated with a log before.
-            is_at_war = not roster.named and len(roster.result_columns) == len(system.roster.results)
+            is_at_war = not roster.named and roster.is_campaign
             if doubt := doubt_cast_by(unread, system, may_lack_parts, is_at_war):
                 self.errors.append(doubt)
             else:

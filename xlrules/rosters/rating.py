@@ -18,7 +18,7 @@ from xlrules.rosters.locate.defined_names import named_cells
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.locate.plans import is_plan
 from xlrules.rosters.locate.recognition import doubt_cast_by, recognise
-from xlrules.rosters.locate.result_columns import is_hand_worked
+from xlrules.rosters.locate.result_columns import is_hand_worked, may_be_hand_worked
 from xlrules.rosters.locate.rows import find_rows
 from xlrules.rosters.options import Options
 from xlrules.rosters.parse import house_rules
@@ -113,15 +113,20 @@ class Roster:
         return replace(self, rules=rules, values=values)
 
     @property
-    def result_columns(self) -> list[Column]:
-        """Today's strength is a result only in a campaign, or where an earlier run left a column for it."""
-        system, of_log = self.system, self.system.campaign.results
-        is_campaign = (
-            self.sources_of(system.log)
+    def is_campaign(self) -> bool:
+        """Whether it has a log or a date, or an earlier run left a column for today's strength."""
+        of_log = self.system.campaign.results
+        return bool(
+            self.sources_of(self.system.log)
             or self.today
             or any(one in source.results for source in self.sources for one in of_log)
         )
-        return [one for one in system.roster.results if is_campaign or one not in of_log]
+
+    @property
+    def result_columns(self) -> list[Column]:
+        """Today's strength is a result only in a campaign."""
+        left_out = () if self.is_campaign else self.system.campaign.results
+        return [one for one in self.system.roster.results if one not in left_out]
 
     @property
     def names(self) -> list[str]:
@@ -201,7 +206,7 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
     if system.filled_from is not None and (filled := sum(map(bool, roster.results(system.filled_from)))):
         rows = "1 row" if filled == 1 else f"{filled:,} rows"
         roster.notices.append(f"Blanks were filled in from the bestiary, on {rows}.")
-    if not roster.sources_of(system.log) and len(roster.result_columns) == len(system.roster.results):
+    if not roster.sources_of(system.log) and roster.is_campaign:
         roster.notices.append(
             "No log is given, so the forces are rated as they stood when the campaign began."
         )
@@ -214,8 +219,9 @@ def rate(grids: Sequence[Grid], options: Options = Options()) -> Roster:
 def _hand_worked_columns_kept(roster: Roster) -> list[str]:
     """Gives up any claim to columns that the ratings show to be the DM's, and tells of them."""
     sources, start, notices = roster.sources_of(roster.system.roster), 0, []
-    is_unsure = any(source.results and not source.is_wired for source in sources)
-    results = {one: roster.results(one) for one in roster.result_columns if is_unsure}
+    if not any(map(may_be_hand_worked, sources)):
+        return []
+    results = {one: roster.results(one) for one in roster.result_columns}
     for source in sources:
         rows = slice(start, start := start + len(source.rows))
         if is_hand_worked(source, {one: cells[rows] for one, cells in results.items()}):

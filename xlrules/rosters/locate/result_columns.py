@@ -47,19 +47,22 @@ def our_results(source: Source, of_log: Collection[Column]) -> dict[Column, int]
     return _leftmost(source, [*renamed, *marked, *together])
 
 
+def may_be_hand_worked(source: Source) -> bool:
+    """Whether its results have no mark or message of ours, and are headed as a DM would head them."""
+    is_marked = any(name.startswith(RESULT_MARK) for name in source.grid.names)
+    if source.is_wired or is_marked or not source.results or source.table.problem in source.results:
+        return False
+    return all(tidy(source.headings[at]) == one.label for one, at in source.results.items())
+
+
 def is_hand_worked(source: Source, ours: Mapping[Column, Sequence[Cell]]) -> bool:
     """Whether what stands together as our results do is the DM's own work after all. `ours` has today's results.
 
     A DM may list the factors, BFR and BR just as we do. Theirs lack some result of ours, and differ in a figure.
     """
-    is_marked = any(name.startswith(RESULT_MARK) for name in source.grid.names)
-    typed = {one: at for one, at in source.results.items() if one in ours}
-    if source.is_wired or is_marked or not typed:
+    if not may_be_hand_worked(source):
         return False
-    if source.table.problem in source.results or any(
-        tidy(source.headings[at]) != one.label for one, at in typed.items()
-    ):
-        return False
+    typed = source.results
     lacks_one = any(
         one not in typed and any(cell is not None for cell in cells) for one, cells in ours.items()
     )

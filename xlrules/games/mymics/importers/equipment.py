@@ -391,9 +391,13 @@ def move_by_ac(cells: dict[str, Cell], passage: Passage) -> dict[str, Cell]:
     return {"move": worn["move"]}
 
 
+def kit_in(passage: Passage) -> Equipment:
+    """What would be taken from these words. Nothing is reported."""
+    return Equipment().read(replace(passage, notices=[]))
+
+
 def gives_kit(passage: Passage) -> bool:
-    """Whether any kit would be taken from these words. Nothing is reported."""
-    trial = Equipment().read(replace(passage, notices=[]))
+    trial = kit_in(passage)
     return bool(trial.columns() or trial.artillery or trial.denied)
 
 

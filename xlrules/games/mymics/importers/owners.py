@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from xlrules.games.mymics.importers.equipment import Equipment, gives_kit
+from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, kit_in
 from xlrules.games.mymics.importers.groups import (
     END_OF_OFFICERS,
     RIDERS,
@@ -77,7 +77,7 @@ def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
 
 
 def _arms_someone(words: Passage) -> bool:
-    trial = Equipment().read(replace(words, notices=[]))
+    trial = kit_in(words)
     return bool(
         trial.weapons or trial.cells.keys() & {"armour", "shield", "enchanted_weapons", "enchanted_armour"}
     )
