@@ -104,9 +104,11 @@ def _is_initiative(record: Record) -> bool:
 
 def _is_srd(record: Record) -> bool:
     nested = any(isinstance(record.get(key), list | dict) for key in ("armor_class", "actions", "speed"))
-    if "ac" in record and "hp" in record:  # A DM's own file shortens these.
-        return any(one.keys() & {"desc", "description"} for one in as_records(record.get("actions")))
-    return ("armor_class" in record or "hit_points" in record) and (nested or "actions_json" in record)
+    if "armor_class" in record or "hit_points" in record:
+        return nested or "actions_json" in record
+    # A DM's own file shortens those two.
+    has_prose = any(one.keys() & {"desc", "description"} for one in as_records(record.get("actions")))
+    return "ac" in record and "hp" in record and has_prose
 
 
 def _line(value: Any, joint: str = ", ") -> str:
