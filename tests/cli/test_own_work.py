@@ -237,6 +237,16 @@ def test_a_copy_of_the_log_does_not_count_twice(title, rows, strength):
     assert rated(saved({"Army": WAR, "Log": LOG, title: rows}))[0]["strength_today"] == strength
 
 
+def test_two_logs_of_one_month_both_count_if_their_events_differ():
+    recruits = [["Year", "Month", "Force", "Recruits"], [1014, 3, "Guard", 30]]
+    assert rated(saved({"Army": WAR, "Losses log": LOG, "Log": recruits}))[0]["strength_today"] == 430
+
+
+def test_contingents_may_be_on_a_sheet_titled_equipment():
+    parts = [["Force", "Count", "Level", "Armour"], [GUARD[0], 300, 1, "chain"]]
+    assert "Passed over" not in run("recalc", saved({"Army": [MYMICS, GUARD], "Equipment": parts})).stderr
+
+
 def test_a_copy_that_has_grown_apart_must_be_settled():
     path = saved({"Army": WAR, "Log": LOG, "Log (2)": [*LOG, NEXT_YEAR]})
     assert '--sheet "Log" or --sheet "Log (2)"' in run("recalc", path).stderr

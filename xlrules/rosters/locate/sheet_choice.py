@@ -19,12 +19,14 @@ _ROSTER_TITLE = re.compile(r"\b(?:arm(?:y|ies)|(?:force|unit|roster|troop|contin
 _OTHER_TITLE = re.compile(
     r"\b(?:party|(?:n?pc|player|character|store|stable|town|note|item|cost|price|backup|archive)s?|supplies|inventory"
     r"|loot|treasur[ey]|cities|casualties|losses|old|copy|previous|last (?:year|month|session)"
-    r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage|equipment|armou?ry)\b"
+    r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage)\b"
 )
 _ROWS_TRIED = 50
 # A list of ships or wagons may have a force, a name, a count and a level too.
 _FIELDS_OF_ANY_LIST = 4
 
+# Each row is its entries, with the name of each one's field.
+_Rows = frozenset[frozenset[tuple[str, str]]]
 # Tries a sheet's first rows, and says whether they can be rated.
 Trial = Callable[[System, Source], bool]
 
@@ -36,7 +38,7 @@ class _Candidate:
     grid: Grid
     system: System
     source: Source
-    names: frozenset[tuple[str, ...]]
+    names: _Rows
     can_be_rated: bool
 
     @property
@@ -157,12 +159,12 @@ def _without_copies(logs: Sequence[Grid], named: Sequence[Grid], system: System)
     if len(logs) < 2:
         return list(logs)
     asked = {grid.sheet for grid in named}
-    kept: list[tuple[Grid, frozenset[tuple[str, ...]]]] = []
+    kept: list[tuple[Grid, _Rows]] = []
     for grid in sorted(logs, key=lambda one: (one.sheet not in asked, _is_put_away(one))):
         source = log_source(grid, system)
         assert source is not None
         find_rows(source)
-        rows = _rows_by(source, [one for one in system.log.fields if one.required])
+        rows = _rows_by(source, list(source.fields))
         repeated = [one for one, theirs in kept if len(rows & theirs) * 2 > min(len(rows), len(theirs))]
         if not repeated or grid.sheet in asked:
             kept.append((grid, rows))
@@ -234,9 +236,11 @@ def _candidate(grid: Grid, systems: Sequence[System], can_be_rated: Trial) -> _C
     return _Candidate(grid, system, source, names, can_be_rated(system, source))
 
 
-def _rows_by(source: Source, fields: Sequence[Column]) -> frozenset[tuple[str, ...]]:
-    columns = (source.cells(source.fields[one]) for one in fields)
-    return frozenset(tuple(name_key(tidy(cell)) for cell in row) for row in zip(*columns, strict=True))
+def _rows_by(source: Source, fields: Sequence[Column]) -> _Rows:
+    columns = (
+        [(one.name, name_key(tidy(cell))) for cell in source.cells(source.fields[one])] for one in fields
+    )
+    return frozenset(frozenset(entry for entry in row if entry[1]) for row in zip(*columns, strict=True))
 
 
 def _notice(sheets: Sequence[Grid], kept: Sequence[Grid]) -> list[str]:
