@@ -271,6 +271,13 @@ def test_naming_the_roster_leaves_out_a_side_sheet_but_not_its_contingents(title
     assert (f'Passed over: "{title}"' not in run("recalc", path, "--sheet", "Army").stderr) == is_read
 
 
+def test_a_side_sheet_that_could_be_contingents_is_asked_about():
+    path = saved({"Army": [MYMICS, GUARD], "Ships": [["Force", "Count", "Level"], [GUARD[0], 4, 1]]})
+    asked = run("recalc", path)
+    assert (asked.exit_code, 'and also --sheet "Ships"' in asked.stderr) == (2, True)
+    assert 'read from "Army", "Ships"' in run("recalc", path, "--sheet", "Army", "--sheet", "Ships").stderr
+
+
 def test_a_sheet_with_the_troops_kit_counts_under_any_title():
     parts = [["Force", "Name", "Count", "Level", "Armour"], [GUARD[0], "Foot", 300, 1, "chain"]]
     path = saved({"Army": [MYMICS, GUARD], "Breakdown": parts})

@@ -425,3 +425,38 @@ def test_two_numbers_in_a_cell_are_not_joined(tmp_path, troops, is_read):
     book.save(path := tmp_path / "army.xlsx")
     result = run("recalc", path, "--system", "mymics")
     assert (result.exit_code == 0, "may be two numbers" not in result.stderr) == (is_read, is_read)
+
+
+@pytest.mark.parametrize(
+    ("heading", "field"),
+    [
+        ("Tactics rating", "Tactics"),
+        ("Battle tactics", "Tactics"),
+        ("Months trained this year", "Months trained"),
+        ("Veterans remaining", "Veterans"),
+        ("Serving officers", "Officers"),
+    ],
+)
+def test_a_cell_function_gives_no_figure_beside_a_heading_that_is_about_a_blank_field(heading, field):
+    assert f'Did you mean "{field}"' in udfs.MYMICS_BR(*as_ranges([FORCE | {heading: 12}]))
+
+
+@pytest.mark.parametrize(("borrowed", "own"), [("Mounted", "Cavalry"), ("Missiles", "Long missiles")])
+def test_the_war_machines_share_does_not_leave_the_mymics_one_blank(borrowed, own):
+    assert f'"{own}"' in udfs.MYMICS_BR(*as_ranges([FORCE | {borrowed: 0.4}]))
+    assert udfs.MYMICS_BR(*as_ranges([FORCE | {borrowed: 0.4, own: 0}])) == udfs.MYMICS_BR(
+        *as_ranges([FORCE])
+    )
+
+
+@pytest.mark.parametrize("heading", ["No. Appearing", "Troops remaining", "Survivors", "Starting count"])
+def test_a_head_count_under_another_heading_does_not_leave_a_unit_of_one(heading):
+    (alone,) = results(rated("battlesystem", [{"name": "Orcs", heading: 30}]))
+    (beside,) = results(rated("battlesystem", [{"name": "Orcs", "count": 30, heading: 20}]))
+    assert ('Put it under "Count"' in alone["problem"], beside["problem"]) == (True, None)
+
+
+@pytest.mark.parametrize("change", [{"ac": "+2"}, {"hp": "+10"}, {"damage": "+2"}, {"damage": "+1d6"}])
+def test_a_figure_with_a_plus_does_not_replace_a_monsters(change):
+    (orcs,) = results(rated("battlesystem", [{"name": "Orcs", "count": 30} | change]))
+    assert orcs["round_damage"] is None and orcs["problem"]

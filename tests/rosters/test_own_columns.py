@@ -12,7 +12,7 @@ HEADINGS = "name,leader_level,troop_level,ac,tactics"
 
 
 def test_words_under_another_systems_headings_do_not_stop_a_rating():
-    own = {"Move": "fast", "Mounted": "yes", "Victories": "Battle of the Ford"}
+    own = {"Move": "fast", "Mounted": "no", "Victories": "Battle of the Ford"}
     assert results(rated("mymics", [FORCE | own])) == results(rated("mymics", [FORCE]))
     assert (
         results(rated("battlesystem", [{"name": "Guard", "Speed": "fast", "CR": "tough"}]))[0]["problem"]

@@ -21,6 +21,7 @@ _OTHER_TITLE = re.compile(
     r"|loot|treasur[ey]|cities|casualties|losses|old|copy|previous|last (?:year|month|session)"
     r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage)\b"
 )
+_PARTS_TITLE = re.compile(r"contingent|member|banner|compan(?:y|ies)|regiment|^sheet ?\d+$")
 _ROWS_TRIED = 50
 # A list of ships or wagons may have a force, a name, a count and a level too.
 _FIELDS_OF_ANY_LIST = 4
@@ -50,14 +51,11 @@ class _Candidate:
         """1 if its title is a roster's, -1 if it is something else's, and otherwise 0."""
         return -1 if _OTHER_TITLE.search(self.title) else int(bool(_ROSTER_TITLE.search(self.title)))
 
-    def may_hold_parts(self, named: Sequence[Grid]) -> bool:
-        """A sheet called "Player troops" may, and "Stores" does not. "Ships" may, unless other sheets are named."""
-        if _ROSTER_TITLE.search(self.title) or self.source.table.name in self.title:
-            return True
-        is_detailed = len(self.source.fields) > _FIELDS_OF_ANY_LIST
-        return any(self.grid is grid for grid in named) or (
-            self.title_says >= 0 and (is_detailed or not named)
-        )
+    def holds_parts(self, named: Sequence[Grid]) -> bool:
+        """A sheet called "Player troops" does, and "Stores" does not. Under other titles, the columns must show it."""
+        is_titled = _ROSTER_TITLE.search(self.title) or _PARTS_TITLE.search(self.title)
+        is_detailed = self.title_says >= 0 and len(self.source.fields) > _FIELDS_OF_ANY_LIST
+        return bool(is_titled) or is_detailed or any(self.grid is grid for grid in named)
 
     @property
     def counts_heads(self) -> bool:
@@ -141,7 +139,16 @@ def _choose(
             f" To rate it, add --sheet {quoted(rosters[0].grid.sheet)}."
         )
     # Nothing is written to a sheet of parts, and the ratings depend on it, so a hidden one may serve.
-    parts = [one for one in found if one.source.table is one.system.parts and one.may_hold_parts(named)]
+    lists = [one for one in found if one.source.table is one.system.parts]
+    parts = [one for one in lists if one.holds_parts(named) or not rosters]
+    unsure = [one for one in lists if one.title_says >= 0]
+    if kept and unsure and not (parts or named):
+        options = " ".join(f"--sheet {quoted(one.grid.sheet)}" for one in kept)
+        title = quoted(unsure[0].grid.sheet)
+        raise XlrulesError(
+            f"In {sheets[0].file}, {title} may list {unsure[0].source.table.name}, or something else."
+            f" Add {options}, and also --sheet {title} if it is to count."
+        )
     kept += _among(parts, named) or [one for one in parts if one.title_says >= 0][:1]
     _refuse_unread_parts(sheets, found, {one.system.parts for one in kept if one.system.may_miss_parts})
     return [one.grid for one in found if any(one is other for other in kept)] + logs_and_plans

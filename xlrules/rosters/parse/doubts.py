@@ -30,6 +30,8 @@ _UNITS_HP = re.compile(r"(?=.*\b(?:unit|force)\b)(?!.*\b(?:avg|average|each|per)
 _GREATEST_MAGNITUDE = 9
 # Both scales of AC meet here.
 _UNARMOURED = 10
+# No AC of 10 or more is a change.
+_CHANGES = {"ac": re.compile(r"\+ ?\d"), **dict.fromkeys(("hp", "damage"), re.compile(r"\+ ?\d+(?:d\d+)?"))}
 
 
 def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool) -> None:
@@ -46,6 +48,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *_counts_of_dice(source),
         *_magnitudes(source, readings),
         *_rolls_to_hit(source, readings),
+        *_changes_to_a_monster(source),
         *_short_years(source, readings),
         *_marked_totals(source),
         *_unused_claims(source, readings),
@@ -143,6 +146,20 @@ def _rolls_to_hit(source: Source, readings: Mapping[Column, Reading]) -> Iterato
             yield from ((bonus, row, message) for row in np.flatnonzero(is_old).tolist())
 
 
+def _changes_to_a_monster(source: Source) -> Iterator[_Doubt]:
+    """Finds a figure such as +2 where a blank would be a monster's, as it may be meant to be added to that."""
+    if "monster" not in source.table.columns:
+        return
+    for column, index in source.fields.items():
+        if column.name in _CHANGES:
+            for row, cell in _rows_where(source, index, _CHANGES[column.name].fullmatch).items():
+                yield (
+                    column,
+                    row,
+                    f"{quoted(cell)} may be a change to the usual figure. Type the whole figure.",
+                )
+
+
 def _short_years(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
     """Finds a year such as 14 in a log that also has 1014, which would make it a war of a thousand years."""
     year = source.table.columns.get("year")
@@ -211,10 +228,11 @@ def _rows_where(source: Source, index: int, test: Callable[[str], object]) -> di
 def _unread_hints(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
     """Finds rows with an entry under a heading such as "Archers", where every field that it may mean is blank."""
     hinted = [one for one in source.table.fields if one.hinted_by]
-    for index in source.own:
+    # MyMiCS also takes the War Machine's Mounted and Missiles, but only for that game's rating.
+    for index in (*source.own, *source.fields.values()):
         heading = tidy(source.headings[index])
         fields = [one for one in hinted if re.fullmatch(one.hinted_by, spelt_out(heading))]
-        if not fields:
+        if not fields or any(source.fields.get(one) == index for one in fields):
             continue
         blank = np.all([_blank(source, readings, one) for one in fields], axis=0)
         labels = " or ".join(quoted(one.label) for one in fields)

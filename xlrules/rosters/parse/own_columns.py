@@ -31,8 +31,13 @@ _REMARK = re.compile(
     "note|notice|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|source|page|id"
     "|player|owner"
 )
-# A field's heading with one of these words more, as in "Leader tactics", probably still means that field.
-_WHOSE = {"leader", "troop", "soldier", "men", "current", "base"}
+# Before a field's name, these words make it another thing, as in "Temp Willpower". They are matched as stems.
+_ANOTHER = re.compile("temp|temporary|personal|peripheral|enemy|old|previou|former|last|target|max|lost|dead")
+# After a field's name, these leave it the same thing, as in "Tactics rating" and "Months trained this year".
+_STILL_THE_FIELD = re.compile(
+    "rating|value|rank|point|dot|total|count|amount|ratio|proportion|roll|check|stat|level"
+    "|troop|soldier|men|leader|current|base|now|today|remaining|left|present|available|thi|so|to|at|on|for|among"
+)
 # These head the count only if no other column does, as they may stand beside it.
 _HEAD_COUNT = re.compile("men|soldiers|head ?count|how many|models|amount|quantity")
 # Dice are no bonus, and "+1 greataxe" may be a magic weapon.
@@ -222,7 +227,7 @@ def check_headings(source: Source) -> list[str]:
         fields = [one for one in unused if numbers or not sample or one.kind.form not in ("number", "share")]
         fields = [one for one in fields if ("override" in one.label) == ("over" in heading.lower())]
         # A second heading for a field that is in use, as "Size" is beside "Troops", is no misspelling.
-        if not meaning(source.table, heading) and (hint := _near_miss(heading, fields)):
+        if not meaning(source.table, heading) and (hint := _near_miss(heading, fields, numbers > 0)):
             place = source.place(source.heading_row, index)
             notices.append(NearMiss(f"{place}: {quoted(heading)} is not a field, so it is not used.{hint}"))
         elif (
@@ -247,19 +252,25 @@ def check_headings(source: Source) -> list[str]:
     return notices
 
 
-def _near_miss(heading: str, fields: list[Column]) -> str:
-    """A heading with a word of its own, as "Officer pay" has, is about something else, unless it is a share's."""
+def _near_miss(heading: str, fields: list[Column], has_figures: bool) -> str:
     words = stems(heading)
-    within = [
-        one.label
-        for one in fields
-        if {*stems(one.label)} < {*words} and len(extra := {*words} - {*stems(one.label)}) == 1
-        if extra <= _WHOSE
-        or (one.kind.counts_heads and extra == {"total"})
-        or (one.kind.form == "share" and words[0] in extra)
-    ]
+    fitting = (one for one in fields if not one.kind.is_text and (has_figures or one.kind.form != "number"))
+    within = sorted((one.label for one in fitting if _is_about(words, one)), key=len)
     alike = [one.label for one in fields if _spelt_alike(words, stems(one.label))]
     return did_you_mean(misspelt(heading, alike) or within[-1:]) if words else ""
+
+
+def _is_about(words: list[str], field: Column) -> bool:
+    """A heading is about its last noun, so "Battle tactics" is about Tactics and "Officer pay" is about pay."""
+    if "total" in words[:1] and field.name == "hp":  # that is the whole unit's
+        return False
+    for name in map(stems, (field.label, *field.aliases)):
+        if name and {*name} < {*words}:
+            end = max(map(words.index, name)) + 1
+            is_another = any(_ANOTHER.fullmatch(word) for word in words[:end] if word not in name)
+            if not is_another and all(map(_STILL_THE_FIELD.fullmatch, words[end : end + 1])):
+                return True
+    return False
 
 
 def _spelt_alike(words: list[str], others: list[str]) -> bool:

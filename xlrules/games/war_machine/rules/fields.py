@@ -15,8 +15,8 @@ AC = replace(
     notation=notations.DESCENDING_AC,
 )
 # Headings that bear on fields of both games, as patterns for `hinted_by`.
-ARCHERS = "archers|shooters|slingers|(?:long|cross|short)? ?bow(?:s|men)|(?:long|short) range"
-RIDERS = "horses?|horsemen|riders|knights|lancers"
+ARCHERS = "missiles?|archers|shooters|slingers|(?:long|cross|short)? ?bow(?:s|men)|(?:long|short) range"
+RIDERS = "mounted|horses?|horsemen|riders|knights|lancers"
 MAGES = "mages|wizards|magic users"
 CLERICS = "clerics|priests"
 SERGEANTS = "(?:ncos?|sergeants?|sgts?|captains?) level"

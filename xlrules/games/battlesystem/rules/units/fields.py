@@ -68,6 +68,8 @@ _typed_count = table.number(
     "How many creatures.",
     1,
     aliases=["number", "qty", "size", "troops"],
+    hinted_by="appearing|encountered|present|remaining|surviv(?:ors|ing)|alive|standing|heads|bodies|population"
+    "|total|creatures|monsters|(?:.+ )?(?:troops|men|soldiers|count)(?: .+)?",
     noun="creatures",
 )
 campaign = Campaign(Log(listing), _typed_count)
