@@ -117,9 +117,10 @@ def test_forces_need_not_keep_step_with_each_other():
     assert war(row("2-1"), row("1-1", "Levy"), row("2-1")).problems == []
 
 
-def test_a_force_that_was_renamed_has_no_rating_but_those_with_rows_of_their_own_do():
-    guard, levy = results(war(row("1-1", "The Black Company", dead=5), row("1-1", "Levy")))
-    assert (guard["br"], levy["problem"]) == (None, None)
+@pytest.mark.parametrize("name", ["The Black Company", "ditto", "L."])
+def test_a_row_whose_force_is_like_none_could_be_anyones(name):
+    found = results(war(row("1-1", "Levy"), row("1-1", name, dead=5)))
+    assert [one["br"] for one in found] == [None, None]
 
 
 def test_a_row_with_no_force_could_be_anyones():

@@ -230,11 +230,28 @@ NEXT_YEAR = [1015, 3, "Guard", 50]
     [
         ("Log (2)", LOG, 400),
         ("Log backup", [*LOG, NEXT_YEAR], 400),
+        ("Old log", [LOG[0], [1014, 3, "Guard", 90]], 400),
         ("Log 1015", [LOG[0], NEXT_YEAR], 350),
     ],
 )
 def test_a_copy_of_the_log_does_not_count_twice(title, rows, strength):
     assert rated(saved({"Army": WAR, "Log": LOG, title: rows}))[0]["strength_today"] == strength
+
+
+def test_a_log_with_corrected_figures_under_any_other_title_is_asked_about():
+    path = saved({"Army": WAR, "Log": LOG, "Bo's log": [LOG[0], [1014, 3, "Guard", 90]]})
+    assert "repeats rows of" in run("recalc", path).stderr
+
+
+def test_a_figure_on_a_row_of_ones_own_is_kept_under_our_results():
+    run("recalc", path := saved({"Army": [MYMICS, GUARD]}), "--in-place")
+    book = openpyxl.load_workbook(path)
+    at = [cell.value for cell in book.active[1]].index("BR") + 1
+    book.active["A3"] = "Treasury"
+    book.active.cell(3, at).value = 12000
+    book.save(path)
+    run("recalc", path, "--in-place")
+    assert openpyxl.load_workbook(path).active.cell(3, at).value == 12000
 
 
 def test_two_logs_of_one_month_both_count_if_their_events_differ():

@@ -460,3 +460,53 @@ def test_a_head_count_under_another_heading_does_not_leave_a_unit_of_one(heading
 def test_a_figure_with_a_plus_does_not_replace_a_monsters(change):
     (orcs,) = results(rated("battlesystem", [{"name": "Orcs", "count": 30} | change]))
     assert orcs["round_damage"] is None and orcs["problem"]
+
+
+def test_empty_cells_may_be_merged_beside_the_roster(tmp_path):
+    book = Workbook()
+    for row in ([*FORCE], [*FORCE.values()]):
+        book.active.append(row)
+    book.active.merge_cells("H2:I2")
+    book.save(path := tmp_path / "army.xlsx")
+    assert run("recalc", path, "--system", "mymics").exit_code == 0
+
+
+@pytest.mark.parametrize("heading", ["Avg officer", "Officer average", "Officer skill", "Leader skill"])
+def test_a_skill_or_an_average_is_not_a_head_count_or_a_name(heading):
+    (force,) = results(rated("mymics", [FORCE | {heading: 5}]))
+    assert (force["br"], heading in force["problem"]) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [({"troop_level": "NM"}, {"troop_level": 0}), ({"artillery": "8 ballistae"}, {"artillery": 8})],
+)
+def test_the_books_own_spellings_are_read(typed, usual):
+    assert results(rated("mymics", [FORCE | typed])) == results(rated("mymics", [FORCE | usual]))
+
+
+@pytest.mark.parametrize(
+    "weapons",
+    ["formerly magical or silvered swords", "some silvered", "spears (half silvered)", "magic (lost)"],
+)
+def test_weapons_that_may_not_all_be_of_a_kind_are_in_doubt(weapons):
+    assert "may not all be" in results(rated("battlesystem", [GUARD | {"weapons": weapons}]))[0]["problem"]
+
+
+@pytest.mark.parametrize(
+    ("own", "can_hurt"),
+    [
+        ({"traits": "No Magic Weapons"}, False),
+        ({"traits": "Brave, Magic Weapons"}, True),
+        ({"weapons": "formerly magical swords"}, False),
+        ({"weapons": "silver-free spears"}, False),
+        ({"weapons": "all silvered"}, True),
+    ],
+)
+def test_a_denied_kind_of_weapon_does_not_hurt_a_werewolf(own, can_hurt, tmp_path):
+    unit = GUARD | {"count": 200} | own
+    (path := tmp_path / "units.csv").write_text(
+        "\n".join(";".join(map(str, one)) for one in (unit, unit.values()))
+    )
+    told = run("battle", "Watch", "werewolf", "--roster", path)
+    assert (told.exit_code, "no attack that can hurt" not in told.stdout) == (0, can_hurt)

@@ -38,7 +38,7 @@ def rows_that_may_own_a_stray(choice: Choice, values: Values) -> list[int]:
     return list(np.flatnonzero(values.column(suspicion(choice)) > 0))
 
 
-def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
+def may_own_a_stray(choice: Choice, is_for_any: bool = False) -> Condition:
     """Adds a step that holds on each row of the listing's table that a stray could belong to.
 
     A stray is a plain misspelling if it and some name are each near the other. It could then belong to that
@@ -46,8 +46,7 @@ def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
     and could belong to a row with a like name or to any row that is chosen at all. If no row is chosen, it
     could belong to any.
 
-    Where an owner is whole without any members, it `may_be_renamed` and have left them all behind. An unclaimed
-    stray with a name could then belong to the rows that are not chosen, and not to those that are.
+    A log `is_for_any` force, whether or not it has other rows, so an unclaimed stray there could be anyone's.
     """
     listing, table = choice.listing, choice.typed.table
     owners, of_table = listing.table, f"of_{table.name}"
@@ -78,16 +77,11 @@ def may_own_a_stray(choice: Choice, may_be_renamed: bool = False) -> Condition:
     is_long = listing.own_key.length >= _SHORTEST_RIVAL
     is_rival = is_long & (Number(_LIKE, listing.own_key, Span(misspelt_keys)) > 0)
     is_chosen = table.one.sum_where(choice.row, owners.row) > 0
-    if may_be_renamed:
-        is_like &= is_long
-        unnamed = table.step("unnamed", when(stray & ~choice.typed.given), always=True).sum()
-        could_be_anyones = (all_unclaimed > 0) & (
-            ~is_chosen | (counts.step("unnamed", unnamed, always=True) > 0)
-        )
-    else:
+    may_claim = all_unclaimed > 0
+    if not is_for_any:
         none_chosen = counts.flag_step("none_chosen", choice.row.max().equals(0), always=True)
-        could_be_anyones = (all_unclaimed > 0) & (is_chosen | none_chosen)
-    suspected = (near_stray > 0) | is_nearest | is_like | is_rival | could_be_anyones
+        may_claim = is_like | may_claim & (is_chosen | none_chosen)
+    suspected = (near_stray > 0) | is_nearest | is_rival | may_claim
     return owners.step(_step_name(choice), rarely(strays > 0, when(suspected), 0)) > 0
 
 

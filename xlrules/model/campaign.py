@@ -44,7 +44,7 @@ class Campaign:
         self._add_strength()
         faulty = self.faulty_rows = log.table.step("faulty", when(log.table.problem.given), always=True)
         has_faulty = rarely(log.has_rows, faulty.sum_where(log.force.row, typed.table.row), 0) > 0
-        stray = may_own_a_stray(log.force, may_be_renamed=True)
+        stray = may_own_a_stray(log.force, is_for_any=True)
         self.in_doubt = check_members(log.force, "log row", has_faulty, stray).any
         typed.table.caution(self.is_destroyed, "It has been destroyed: none are left on its rolls.")
 

@@ -52,6 +52,8 @@ SHORT_FORMS = {
 # A hint in brackets, as in "Speed (ft)" or "Months trained (0-12)".
 _HINT = re.compile(r"[(\[](?:\d+\W+\d+|max \d+|ft\.?|feet|y/n|yes/no|dice|optional)[)\]]", re.IGNORECASE)
 _NO = re.compile(r"(?<![a-z])no(?![a-z]|\.|[\W_]*of(?![a-z]))", re.IGNORECASE)
+# "Leader skill" and "Weapon skill" are figures, and not the leader's or the weapon's name.
+_SKILL = re.compile("skill|score", re.IGNORECASE)
 _LESS_THAN = re.compile(r"[<≤]=?\s*\d")
 # A heading that speaks of a head count, as "Number of veterans" and "# Mounted" do.
 COUNTING = re.compile(r"#|(?<![a-z])(?:number|num|no|nr)(?![a-z])", re.IGNORECASE)
@@ -150,7 +152,8 @@ def _meaning(table: Table, heading: str) -> tuple[int, Column] | None:
         if key in known:
             # "No. of troops" is their number, but "No shield" is the opposite of "Shield".
             negated = looseness > 1 and _NO.search(heading) and not known[key].kind.counts_heads
-            return None if negated else (looseness, known[key])
+            is_of_another = looseness > 1 and _SKILL.search(heading) and known[key].kind.is_text
+            return None if negated or is_of_another else (looseness, known[key])
     return None
 
 

@@ -171,7 +171,7 @@ def _without_copies(logs: Sequence[Grid], named: Sequence[Grid], system: System)
         source = log_source(grid, system)
         assert source is not None
         find_rows(source)
-        rows = _rows_by(source, list(source.fields))
+        rows = _events_in(source, system)
         repeated = [one for one, theirs in kept if len(rows & theirs) * 2 > min(len(rows), len(theirs))]
         if not repeated or grid.sheet in asked:
             kept.append((grid, rows))
@@ -181,6 +181,13 @@ def _without_copies(logs: Sequence[Grid], named: Sequence[Grid], system: System)
                 f"In {grid.file}, {second} repeats rows of {first}. Add --sheet {first} or --sheet {second}, or both."
             )
     return [grid for grid in logs if any(grid is one for one, _ in kept)]
+
+
+def _events_in(log: Source, system: System) -> _Rows:
+    """Each row's date and force, and which figures it gives. In a copy, those figures may have been corrected."""
+    needed = {field.name for field in system.log.fields if field.required}
+    rows = _rows_by(log, [field for field in log.fields if field.name in needed or not field.kind.is_text])
+    return frozenset(frozenset((name, text if name in needed else "") for name, text in row) for row in rows)
 
 
 def _is_put_away(grid: Grid) -> bool:
@@ -253,9 +260,8 @@ def _rows_by(source: Source, fields: Sequence[Column]) -> _Rows:
 def _notice(sheets: Sequence[Grid], kept: Sequence[Grid]) -> list[str]:
     passed = [grid for grid in sheets if not any(grid is one for one in kept)]
     kept = [grid for grid in kept if not is_plan(grid)]
-    if not passed and all(
-        _ROSTER_TITLE.fullmatch(grid.sheet.lower()) or is_called_a_log(grid.sheet) for grid in kept
-    ):
+    others = [grid for grid in kept if not _ROSTER_TITLE.fullmatch(grid.sheet.lower())]
+    if not (passed or others[1:]) and all(is_called_a_log(grid.sheet) for grid in others):
         return []
     notice = f"the roster is read from {', '.join(quoted(grid.sheet) for grid in kept)}."
     if passed:

@@ -154,13 +154,34 @@ def _results_by_source(roster: Roster, path: Path) -> list[tuple[Source, dict[st
             # A column that would be empty is not added, unless no row at all could be rated.
             if any(value is not None for value in mine[roster.system.headline.name].values):
                 mine = {name: one for name, one in mine.items() if _is_wanted(source, one)}
-            source, mine = _with_cleared_rows(source, mine)
+            source, mine = _with_cleared_rows(source, _with_own_figures_kept(source, mine))
             notices = []
             for name, one in mine.items():
                 mine[name], told = with_notes_kept(source, one)
                 notices += told
             found.append((source, mine, [*notices, *replaced_results(source, mine.values())]))
     return found
+
+
+def _has_our_results(source: Source, row: int) -> bool:
+    cells = source.grid.rows[row]
+    return sum(bool(tidy(cells[at])) for at in source.results.values()) * 2 > max(2, len(source.results))
+
+
+def _with_own_figures_kept(source: Source, listed: dict[str, Listed]) -> dict[str, Listed]:
+    """A row that has never been rated may be the DM's own, such as "Treasury", with a figure under our results."""
+    problem = source.table.problem
+    messages = listed[problem.name].values if problem.name in listed else ()
+    own = [
+        at for at, message in enumerate(messages) if message and not _has_our_results(source, source.rows[at])
+    ]
+    kept = dict(listed)
+    for name, one in listed.items() if own else ():
+        if one.column is not problem and (index := _index(source, one)) is not None:
+            kept[name] = replace(one, values=(values := list(one.values)))
+            for place in own:
+                values[place] = source.grid.rows[source.rows[place]][index]
+    return kept
 
 
 def _with_cleared_rows(source: Source, listed: dict[str, Listed]) -> tuple[Source, dict[str, Listed]]:
@@ -170,7 +191,7 @@ def _with_cleared_rows(source: Source, listed: dict[str, Listed]) -> tuple[Sourc
         row
         for row in range(source.heading_row + 1, len(rows))
         if row not in rated
-        and sum(bool(tidy(rows[row][at])) for at in source.results.values()) * 2 > max(2, len(source.results))
+        and _has_our_results(source, row)
         and not any(tidy(rows[row][at]) for at in source.fields.values())
     ]
     if not cleared:

@@ -91,7 +91,8 @@ def _merged_across(source: Source) -> Iterator[_Doubt]:
     places = {row: place for place, row in enumerate(source.rows)} if wide else {}
     for top, left, bottom, right in wide:
         covered = [column for column, index in source.fields.items() if left < index <= right]
-        for row in filter(places.__contains__, range(top, min(bottom + 1, len(source.grid.rows)))):
+        rows = range(top, min(bottom + 1, len(source.grid.rows))) if covered else ()
+        for row in filter(places.__contains__, rows):
             entry = tidy(source.grid.rows[row][left])
             if entry and entry.lower() not in BLANK_WORDS and left != source.fields[source.key]:
                 message = f"It is merged with {quoted(entry)}, on its left. Unmerge them, and fill in each."

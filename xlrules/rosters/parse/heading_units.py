@@ -9,6 +9,9 @@ from xlrules.rosters.locate.headings import COUNTING
 _PERCENT = re.compile(r"[%％]|(?<![a-z])(?:per ?cent(?:age)?|pct|share)(?![a-z])", re.IGNORECASE)
 _FEET = re.compile(r"[(\[](?:ft\.?|feet)[)\]]", re.IGNORECASE)
 _YES_OR_NO = re.compile(r"[(\[](?:y/n|yes/no)[)\]]", re.IGNORECASE)
+_RATING = re.compile(
+    r"(?<![a-z])(?:avg|average|skill|score)(?![a-z])(?!.*(?:size|count|strength))", re.IGNORECASE
+)
 _SCALE = re.compile(r"[(\[](?:\d+\W+|max )(\d+)[)\]]", re.IGNORECASE)
 
 
@@ -30,6 +33,8 @@ def disagreement(column: Column, heading: str) -> str:
         return "a length in feet"
     if _YES_OR_NO.search(heading) and kind.form != "flag":
         return "a yes or no"
+    if kind.counts_heads and _RATING.search(heading) and not counts_heads(heading):
+        return "an average level or a skill"
     if kind.form == "flag" and counts_heads(heading):
         return "a head count"
     if kind.form == "share" and (scale := _SCALE.search(heading)) and scale[1] not in ("1", "100"):

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -43,6 +43,17 @@ _TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]")
 _A_ROUND = re.compile(r" ?(?:/ ?|per |a )(?:round|rnd|rd)$")
 # Exalted's sheets show a rating as filled dots.
 _DOTS = re.compile("[●•]+[○◦]*")
+# The books' other ways to write some fields, by the last word of the field's name. Each is made the usual way.
+_BOOK_SPELLINGS = {
+    name: partial(re.compile(pattern, re.IGNORECASE).sub, usual)
+    for name, pattern, usual in (
+        ("level", r"^(?:nm|normal m[ae]n)$", "0"),
+        ("soak", r"^(\d+ ?b) ?/ ?(\d+ ?l)$", r"\2/\1"),
+        ("artillery", r"(?<=\d) ballista[es]?$", ""),
+        ("year", r"^ac (?=\d+$)|(?<=\d) (?:ac|dr|cy|ry)$", ""),
+        *((name, r"^none$", "0") for name in ("might", "routs", "victories")),
+    )
+}
 _NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)
 _SMALLEST_PART = 8  # as in a challenge rating of 1/8
 
@@ -147,6 +158,8 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
         return float(word in YES_WORDS)
     if _TWO_FIGURES.search(str(cell)):
         raise XlrulesError(f"{quoted(text)} may be two numbers. Type just one, with no space in it.")
+    if plainer := _BOOK_SPELLINGS.get(column.name.rpartition("_")[2]):
+        text = plainer(text)
     counted = _counted(column, text.lower())
     return _number(text, kind, decimal_comma) if counted is None else counted
 

@@ -196,11 +196,3 @@ def test_an_attack_after_a_comma_goes_with_either_choice():
     multiattack = "Multiattack. The hound makes two axe attacks or two claw attacks, and one bite attack."
     row = pasted(actions=f"{claw}\n{axe}\n{multiattack}")
     assert [row[field] for field in ("attack", "attacks", "attack_2", "attacks_2")] == ["Axe", 2, "Bite", 1]
-
-
-def test_a_penalty_that_only_some_printed_saves_include_is_quoted():
-    trait = (
-        "Weakened. It takes a -2 penalty on saving throws (included in the stat block for saving throw"
-        " proficiencies), and on its DCs (included in the stat block)."
-    )
-    assert "-2 penalty" in pasted(traits=trait)["Import notices"]

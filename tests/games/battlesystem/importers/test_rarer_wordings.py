@@ -150,7 +150,7 @@ def test_spellcasting_may_call_its_caster_by_other_words():
         ("nonmagical bludgeoning, piercing, slashing (from stoneskin)", ""),
         (
             "bludgeoning, piercing, slashing from nonmagical attacks that aren't adamantine or silvered",
-            " that aren't adamantine; not counted: except silvered weapons",
+            " that aren't silvered or adamantine",
         ),
     ],
 )

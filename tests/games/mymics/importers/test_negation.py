@@ -184,3 +184,35 @@ def test_none_is_nought(line, result, value):
 def test_what_is_crossed_off_is_never_counted(words):
     start = "Name: Watch\nCommander: Reeve (F11)\n1st Banner: 300 infantry (F1), chain mail, "
     assert (rating(f"{start}spear.")["br"] is None, rating(start + words)["br"]) == (False, None)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *(f". 1 Captain (F5); {kit}" for kit in ("sword +2", "griffon", "longbow")),
+        ". 10 Sergeants (F3). Swords +1",
+        *(f", plus {thing}" for thing in ("an elephant", "a wand of fireballs", "a magic sword")),
+        ". They have a griffon",
+    ],
+)
+def test_kit_that_may_be_only_ones_is_not_given_to_all(rest):
+    assert rating(banner(f"200 infantry (F1), chain mail, spear{rest}"))["br"] is None
+
+
+def test_each_may_have_a_mount():
+    each, all_of_them = (
+        kits(banner(f"200 riders (F1), {one}")) for one in ("each on a warhorse", "warhorses")
+    )
+    assert each == all_of_them and "horse" in each[0]["mount"]
+
+
+@pytest.mark.parametrize("commander", ["formerly Bo (F20), now Reeve (F11)", "Bo (F20), then Reeve (F11)"])
+def test_two_commanders_levels_leave_the_leaders_in_doubt(commander):
+    assert rating(banner("200 infantry (F1), spears").replace("Reeve (F9)", commander))["br"] is None
+
+
+def test_heroes_may_come_by_the_dozen_but_not_by_a_few():
+    dozen, twelve, few = (
+        rating(MARSH.replace("2 M6", f"{many} M6"))["br"] for many in ("a dozen", 12, "a few")
+    )
+    assert (dozen, few) == (twelve, None) and twelve

@@ -166,6 +166,8 @@ def _read(heading: str, text: str, owner: str) -> AttackAction | None:
     bonus, rest = _bonus(opening[0], text[opening.end() :])
     aim, hit_text = _aim_and_hit(rest)
     kind = _kind_by_reach(opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE), aim)
+    if "reach" not in aim and "/" in aim and range_of_weapon(name) == RANGED:  # A crossbow is never thrown.
+        kind = RANGED
     is_spell = opening["means"] in ("spell", "magical")
     reach = _range(name, kind, aim, is_spell)
     hit_text = _TYPE_IN_BRACKET.sub(r") \1", hit_text).replace("plus hit:", "plus")

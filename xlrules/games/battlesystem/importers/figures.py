@@ -34,7 +34,6 @@ _DEFENCE_SPELLINGS = {
     r"\((?:granted by [^()]*|from stoneskin)\)": "",
     r"\bnon magical\b": "nonmagical",
     r" condition immunities ": "; ",
-    r"(?<=aren't adamantine) or silvered": "; except silvered weapons",
     r"\bnon-?magic(?:al)? ((?:bludgeoning|piercing|slashing|and|[, ])+) attacks": r"\1 from nonmagical attacks",
     r"\bnonmagical/non-?silver(?:ed)? weapons": "nonmagical attacks that aren't silvered",
     r"(?<=slashing) from (?:weapons|attacks)$": "",
@@ -68,6 +67,8 @@ _FLYING_SPEED = re.compile(
     r"(?i)\b(?:fly(?:ing)?|flies|flight)(?: speed)?:? ?(\d{1,3})(?!\d)"
     r"|\b(\d{1,3}) ?(?:ft\.?|feet|')? \(?fly(?:ing)?\b(?!(?: speed)?:? ?\d)"
 )
+# A lower score beside a bonus to hit points is the first digit of a longer one.
+_LEAST_WHOLE_SCORE = 3
 _ABOUT_WEAPONS = re.compile(r"bludgeoning|piercing|slashing|magic|weapon|attack")
 
 
@@ -194,10 +195,21 @@ def walking_speed(text: str) -> int | None:
     return 0 if re.match("fly|swim|burrow|climb", text, re.I) else None
 
 
+def _bonus_a_die(block: StatBlock) -> int:
+    """What its hit points add for each die, which is its Constitution modifier. It is 0 unless that is plain."""
+    dice = re.search(r"\b([1-9]\d{0,2})d\d+ ?\+ ?(\d{1,4})\b", f"{block.hit_dice} {block.hp}")
+    return int(dice[2]) // int(dice[1]) if dice and int(dice[2]) % int(dice[1]) == 0 else 0
+
+
 def _save(block: StatBlock, ability: str, remarks: Remarks) -> int | None:
     score, printed = block.scores.get(ability), block.saves.get(ability)
     if score is None:
         return printed
+    if ability == "con" and printed is None and score < _LEAST_WHOLE_SCORE and (bonus := _bonus_a_die(block)):
+        remarks.notices.append(
+            f"its Con of {score} does not fit its hit points, which give a save of {bonus:+}."
+        )
+        return bonus
     # Open5e's Tome of Beasts 3 has only the first digit of each save from +10 up.
     if printed == 1 < modifier(score) and (whole := modifier(score) + proficiency(block.cr)) >= 10:
         remarks.notices.append(

@@ -105,6 +105,8 @@ class Hit:
     lesser: Dice | None = None
     # What it deals in place of `damage` when it is thrown, if that differs.
     from_afar: Damage | None = None
+    # The other types that it may choose for all of its damage.
+    other_types: tuple[str, ...] = ()
     # Short names for what is not counted, such as "prone".
     left_out: list[str] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)
@@ -167,6 +169,8 @@ class _Reader:
             self.passage.use(*stated.span())
         self.hit.left_out += self.passage.left_out(self.name, self.hit.remarks)
         self.hit.damage = self._damage(self.parts + self.only_in_melee)
+        if len(self.counted) == len(self.hit.damage.parts) == 1 and not _is_chosen_for_it(self.text):
+            self.hit.other_types = self.counted[0].other_types
         first = [self.first_from_afar] if self.first_from_afar else self.parts[:1]
         thrown = self._damage(first + self.parts[1:] + self.only_from_afar)
         self.hit.from_afar = thrown if thrown != self.hit.damage else None
@@ -348,6 +352,10 @@ class _Reader:
     def _leave_out(self, group: list[Roll]) -> None:
         rolls = " plus ".join(f"{roll.dice.replace(' ', '')} {roll.type}".strip() for roll in group)
         self.hit.left_out.append(f"conditional {rolls.replace(';', '')}")
+
+
+def _is_chosen_for_it(text: str) -> bool:
+    return bool(re.search(r"damage if|depend|determined|based on|random|defined", text))
 
 
 def _extra_dice(usual: Dice, greater: Dice) -> Dice | None:

@@ -32,7 +32,7 @@ from xlrules.games.battlesystem.rules.routines import SUFFIXES
 
 # No published monster has half as many. The limit keeps the work in step with the input.
 MOST_ATTACKS = 30
-# Of forms that fight equally well, this one is used. The bestiary's "werewolf" is in it too.
+# Of forms that fight equally well, this one is used, or else its true form. The bestiary's "werewolf" is in it too.
 USUAL_FORM = "hybrid"
 _IN_PART = "Multiattack (in part)"
 # The attack that follows these words is another creature's, or needs another's help.
@@ -67,6 +67,10 @@ def strength(counts: Counter[AttackAction]) -> tuple[bool, bool, float]:
 def name_from_afar(attack: AttackAction) -> str:
     """What `instead` calls an attack that the routine keeps in hand, such as "Thrown Spear"."""
     return f"{attack.range.title()} {attack.name}"
+
+
+def name_by_type(attack: AttackAction, kind: str) -> str:
+    return f"{kind.title()} {attack.name}"
 
 
 def with_stray_actions(block: StatBlock) -> StatBlock:
@@ -113,7 +117,8 @@ def read_actions(block: StatBlock) -> Fighting:
     forms = {form for one in attacks for form in one.limit.forms} | {
         form for one in routines for form in one.forms
     }
-    ranked = sorted(forms, key=lambda form: (form != USUAL_FORM, form)) or [""]
+    own_forms = {"true", *block.name.lower().split()}
+    ranked = sorted(forms, key=lambda form: (form != USUAL_FORM, form not in own_forms, form)) or [""]
     options = {form: _options(form, attacks, routines) for form in ranked}
     best = {form: _best(options[form]) for form in ranked}
     usable = [attack for attack in attacks if attack.always_ready and attack.harms]
@@ -133,6 +138,7 @@ def read_actions(block: StatBlock) -> Fighting:
         fighting.remarks.left_out.append("Multiattack (mixing in a ranged attack)")
     _trim(fighting)
     _account_for(attacks, options[fighting.form], fighting)
+    fighting.instead += _with_other_types(options[fighting.form], fighting)
     return fighting
 
 
@@ -244,6 +250,19 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
             fighting.instead += [throws] if in_routine else [blows, throws]
         elif made and fighting.routine != {attack: made.count}:
             fighting.instead.append(made)
+
+
+def _with_other_types(routines: list[Routine], fighting: Fighting) -> list[Attack]:
+    """A fight turns to another attack when the usual one cannot hurt, so each type that it may choose is listed."""
+    others = []
+    for attack, count in fighting.routine.items():
+        if attack.hit.other_types and (made := attack.made(max(count, _most_uses(attack, routines, RANGED)))):
+            reach = MELEE if attack in fighting.kept_in_hand else made.range
+            others += [
+                replace(made, name=name_by_type(attack, kind), damage=made.damage.of_type(kind), range=reach)
+                for kind in attack.hit.other_types
+            ]
+    return others
 
 
 def _most_uses(attack: AttackAction, routines: list[Routine], other_than: str) -> int:

@@ -27,6 +27,7 @@ from xlrules.games.battlesystem.importers.spells import (
     without_own_versions,
 )
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, SPELLCASTING, Entry, StatBlock
+from xlrules.games.battlesystem.importers.trait_figures import in_its_form, with_figures_from_traits
 from xlrules.games.battlesystem.importers.traits import (
     is_in_the_attacks,
     quote_bonus_to_saves,
@@ -95,7 +96,7 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     """The cells under COLUMNS, and notices of anything that was assumed or not understood."""
     block = with_shorthand_written_out(with_misfiled_entries(block))
     block = replace(block, traits=with_lists_joined(block.traits))
-    block = with_own_areas(with_stray_actions(with_named_defences(block)))
+    block = with_own_areas(with_figures_from_traits(with_stray_actions(with_named_defences(block))))
     fighting = read_actions(block)
     remarks = fighting.remarks
     _quote_unread(block, remarks)
@@ -113,7 +114,9 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     if fighting.form and has_forms and ac_of_form(block.ac, fighting.form) == block.ac:
         remarks.partly_used("AC", block.ac)
     weapons = read_weapons(block, fighting)
-    cells = head_cells(block, fighting.form, remarks) | _attack_cells(fighting, weapons)
+    cells = head_cells(in_its_form(block, fighting.form, remarks), fighting.form, remarks) | _attack_cells(
+        fighting, weapons
+    )
     cells |= {
         "traits": printed(_traits(block, fighting)) or None,
         "area": printed(areas) or None,

@@ -72,7 +72,6 @@ _DEFENCE_OR_FLIGHT = re.compile(
 _ADDS_TO_SAVES = re.compile(
     r"\b(?:adds?|applies|bonus(?! action)|penalty)\b.{0,80}\b(?:to|on) .{0,50}\bsav(?:es|ing throws)\b"
 )
-_ONLY_PROFICIENT_SAVES = re.compile(r"\bincluded [a-z ]+ saving throw proficiencies")
 
 # Books give these rules other names too, such as Fiendish Regeneration. The words only say which rule to try.
 _SIGNS_OF_A_RULE = {
@@ -172,7 +171,7 @@ def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
     if "sav" not in entry.text:
         return
     is_included = re.search(r"\b(?:included|accounted)\b(?![^.]*\bsav)", entry.text)
-    if not is_included or _ONLY_PROFICIENT_SAVES.search(entry.text):
+    if not is_included:
         for sentence in plain(entry.text).split(". "):
             if _ADDS_TO_SAVES.search(re.sub(r" \(included[^()]*\)", "", sentence)):
                 remarks.unused(short_name(entry.name), sentence)

@@ -66,7 +66,8 @@ _NO_CHANGE = re.compile(
     rf"|(?:on|of(?= a)) (?:a )?fail(?:ure|ed(?: {_SAVE}| one)?)|(?<!first )(?<!second )failure(?! or| by)"
     rf"|(?:if|that|who) (?:it |they |the (?:target|creature|{_SAVE}) )?fails?"
     rf"(?: (?:the|this|its|their|that) {_SAVE})?(?! by)"
-    r"|^from (?:the|its|[a-z]+s of [a-z]+) [a-z]+$|is [a-z]+ed by (?:it|the [a-z]+)(?= taking$)|^this attack deals$"
+    r"|^from (?:the|its|(?:the )?[a-z]+s of [a-z]+) [a-z]+$"
+    r"|is [a-z]+ed by (?:it|the [a-z]+)(?= taking$)|^this attack deals$"
     r"|to avoid(?= taking$)|succeed in(?= a)|on a hit|to the target|in melee|in addition|additionally"
     r"|against this magic)\b"
 )

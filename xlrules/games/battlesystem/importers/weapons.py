@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction
 from xlrules.games.battlesystem.importers.entries import is_multiattack
-from xlrules.games.battlesystem.importers.routine import Fighting, name_from_afar
+from xlrules.games.battlesystem.importers.routine import Fighting, name_by_type, name_from_afar
 from xlrules.games.battlesystem.importers.stat_block import StatBlock
 from xlrules.games.battlesystem.importers.traits import kind_of_weapon
 from xlrules.games.battlesystem.importers.wording import plain, short_name
@@ -44,7 +44,11 @@ def read_weapons(block: StatBlock, fighting: Fighting) -> Weapons:
     magical: set[str] = set()
     for attack in physical:
         if kinds[attack] == MAGICAL != shared:
-            magical |= {attack.name, name_from_afar(attack)}
+            magical |= {
+                attack.name,
+                name_from_afar(attack),
+                *(name_by_type(attack, one) for one in attack.hit.other_types),
+            }
         elif shared and kinds[attack] != shared:
             fighting.remarks.left_out.append(f"{attack.name} (not being {shared})")
     return Weapons(shared, frozenset(magical))

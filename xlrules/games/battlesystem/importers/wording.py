@@ -119,6 +119,8 @@ class Roll:
     unknown_type: str
     # Words such as "of the type that it has chosen".
     type_told: str
+    # The types that it may deal in place of `type`, where the monster is free to choose.
+    other_types: tuple[str, ...] = ()
 
     @property
     def is_dealt_at_once(self) -> bool:
@@ -253,9 +255,15 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
                     has_choice=bool(found["choice"] or found["varies"]),
                     unknown_type=(found["untyped"] or "").removesuffix("damage").strip(),
                     type_told="" if found["first_told"] else (found["told"] or "").strip(),
+                    other_types=_other_types(found[0]) if found["choice"] or found["first_told"] else (),
                 )
             )
     return rolls
+
+
+def _other_types(roll: str) -> tuple[str, ...]:
+    is_free = " or " in roll and not re.search(r"determined|random|\bsee\b", roll)
+    return tuple(dict.fromkeys(re.findall(rf"\b{TYPE}", roll)))[1:] if is_free else ()
 
 
 def _total(damage: str) -> str:

@@ -93,8 +93,9 @@ def _stored_defences(text: Text, dice: Text) -> Text:
 
 def _are_defences(text: Text, line: Text) -> Condition:
     marked = join(before(line, NOT_COUNTED), ";").swapped("nonmagical weapons", "nonmagical attacks")
-    for metal in METALS:
-        marked = marked.swapped(f"nonmagical attacks that aren't {metal};", "nonmagical attacks;")
+    silvered, adamantine = METALS
+    marked = marked.swapped(adamantine, silvered).swapped(f"{silvered} or {silvered}", silvered)
+    marked = marked.swapped(f"nonmagical attacks that aren't {silvered};", "nonmagical attacks;")
     marked = marked.swapped(" damage", "")
     for name in PHYSICAL:
         marked = marked.swapped(f"{name} from nonmagical attacks;", f"{name} {_MARK};")

@@ -20,7 +20,7 @@ from xlrules.games.mymics.importers.negation import (
     tells_of_loss,
 )
 from xlrules.games.mymics.importers.notices import Weight
-from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of
+from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
 from xlrules.games.mymics.importers.ranks import RANK, Rank, people_in, rank_of
 from xlrules.rosters.files.prose import ORDINALS
 from xlrules.rosters.grid import Cell
@@ -79,6 +79,7 @@ _SEVERAL_EACH = re.compile(
 _SEVERAL_NAMES = re.compile(
     r"\w (?:and|&) \w|\b(?:twins?|pair|trio|brothers|sisters|several|some|many)\b", re.I
 )
+_SOME_NUMBER = re.compile(r"\d|\b(?:few|several|some|many|couple|pair|handful|dozens?|half|various)\b", re.I)
 _RANK = re.compile(rf"\b{RANK}", re.I)
 _SKILL = re.compile(
     r"(?:\+?\b(?P<before>\d{1,2})\s)?\b(?P<skill>tactics|tac|leadership|ldr)\b(?(before)|:?\s\+?(?P<after>\d{1,2})\b)",
@@ -92,6 +93,7 @@ _BEFORE_A_FIGURE = re.compile(
     r"(?:an?\s|\(|\+|level\s|tactics\s|leadership\s)?[a-z]{0,3}\d",
     re.I,
 )
+_FORMER = re.compile(r"\b(?:formerly|previously|was|used to be|until)\b", re.I)
 _NONE = re.compile(r"none|nil|no(?: veterans| training)?|untrained|never trained", re.I)
 _NO_SKILL = re.compile(r"\b(?:no|without|lacks|lacking|neither|nor)\s(?:tactics|tac|leadership|ldr)\b", re.I)
 _UNREAD_SKILL = re.compile(
@@ -226,7 +228,9 @@ class Division:
             self.contingents.append(Contingent(entry.line, "Commander", "heroes", 1, self.leader, powers))
         name = entry.text[: rank.start()] if rank else entry.text
         self.cells |= {"commander": " ".join(name.split()).strip(" (,."), "leader_level": self.leader.level}
-        if _BEFORE_A_FIGURE.search(entry.text) or tells_of_loss(entry.text):
+        ranks = {rank_of(one) for one in _RANK.finditer(entry.text) if one["kind"] or one["nth"]}
+        is_past = _BEFORE_A_FIGURE.search(entry.text) or _FORMER.search(name) or tells_of_loss(entry.text)
+        if is_past or len({one.level for one in ranks}) > 1:
             self.cells["leader_level"] = entry.doubted(_GIVE_THE_LEADER)
         first, skills = entry.part(rank.end() if rank else len(entry.text)).split(_SKILL)
         first.skip(Weight.ASIDE, "Commander")
@@ -242,8 +246,9 @@ class Division:
 
     def _heroes(self, title: str, entry: Passage) -> None:
         # Only the commander's skills count.
-        first, people = replace(entry, text=_SKILL.sub("", entry.text)).split(_PERSON)
-        if title == "Heroes" and not people and entry.words and not _NONE.fullmatch(entry.words):
+        first, people = replace(entry, text=in_digits(_SKILL.sub("", entry.text))).split(_PERSON)
+        is_unread = bool(entry.words) and not people and not _NONE.fullmatch(entry.words)
+        if title == "Heroes" and (is_unread or _SOME_NUMBER.search(first.text)):
             self.noted.doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
         else:
             first.skip(label=title)

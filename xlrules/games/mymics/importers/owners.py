@@ -14,7 +14,7 @@ from xlrules.games.mymics.importers.groups import (
     all_ride,
     riders_among,
 )
-from xlrules.games.mymics.importers.harmless import unknown_words
+from xlrules.games.mymics.importers.harmless import unknown_words, without_description
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.portions import PORTION
 
@@ -25,7 +25,12 @@ _WHOSE_KIT = re.compile(
 _WHOSE_MOUNTS = re.compile(r"\A[^.;]*,\s(?:and\s)?((?:mounted|riding)\b[^.;]*)", re.I)
 _PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)
 _LATER_SENTENCE = re.compile(r"\.\s+(?!the(?:y|se|ir)\b)([^.]+)", re.I)
-_OF_NOBODY_NAMED = re.compile(r"\.\s+(?!(?:all|each|every\w*|the|they|their|both|troops|men)\b)([^.]+)", re.I)
+_OF_NOBODY_NAMED = re.compile(
+    r"[.;]\s+(?!(?:all|each|every\w*|the|they|their|both|troops|men)\b)([^.;]+)", re.I
+)
+_ONE_THING = re.compile(r"\b(?:an?|the)\s(?:(?!\b(?:and|plus|with|on)\b)[^.;,()])+", re.I)
+_FOR_EACH = re.compile(r"\b(?:each|every\w*|apiece|per)\b", re.I)
+_RIDING = re.compile(r"\b(?:mounted|rid(?:e|ing)|on)\b|\d", re.I)
 _ADDS_PEOPLE = re.compile(
     r"\b(?:and|plus|there|it|attached|additionally|as well as|along|together|under|by|led"
     r"|commanded|includ\w+|to|banner)\b"
@@ -34,6 +39,8 @@ _SELDOM_RIDERS = re.compile(
     r"(?<!horse )\b(?:\w*(?:pike|spear|axe|swords|bow|bill)m[ae]n|halberdier|archer|slinger|militia|lev(?:y|ies))",
     re.I,
 )
+_SCARCE_KIT = {"mount", "enchanted_weapons", "enchanted_armour", "low_caster"}
+_PERSONAL_KIT = {"armour", "shield", "missile", "enchanted_weapons", "enchanted_armour"}
 _SAY_WHOSE = 'Say whose it is, as in "All ride horses" or "Officers ride horses"'
 _GIVE_EACH_ITS_OWN = 'Give each kind its own kit, or write ". All have chain mail"'
 
@@ -42,6 +49,7 @@ def owner_doubts(
     banner: Passage, groups: list[Group], troops: list[Group], shared: Equipment
 ) -> Iterator[str]:
     yield from _after_officers(groups, troops)
+    yield from _one_among_many(groups, troops)
     yield from _in_a_list(groups, troops)
     yield from _before_more_people(groups)
     # In "100 guards, pikes. 100 archers, bows. Leather armour", the leather may be everyone's.
@@ -69,8 +77,8 @@ def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
         unclear = _WHOSE_KIT.search(text) or (None if are_riders else _WHOSE_MOUNTS.search(text))
         if unclear and gives_kit(words := group.prose.part(*unclear.span(1))):
             yield words.doubted(_SAY_WHOSE)
-        elif group.count == 1 and any(one.kit.weapons for one in troops):
-            # The troops have their weapons already, so more after a lone officer may be only theirs.
+        elif any(gives_kit(one.prose) for one in troops):
+            # The troops have their kit already, so more after some officers may be only theirs.
             for later in _OF_NOBODY_NAMED.finditer(text):
                 if _arms_someone(words := group.prose.part(*later.span(1))):
                     yield words.doubted(_SAY_WHOSE)
@@ -78,9 +86,28 @@ def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
 
 def _arms_someone(words: Passage) -> bool:
     trial = kit_in(words)
-    return bool(
-        trial.weapons or trial.cells.keys() & {"armour", "shield", "enchanted_weapons", "enchanted_armour"}
-    )
+    is_bare_mount = "mount" in trial.cells and not (_RIDING.search(words.text) or words.words.endswith("s"))
+    return bool(trial.weapons or trial.cells.keys() & _PERSONAL_KIT) or is_bare_mount
+
+
+def _one_among_many(groups: list[Group], troops: list[Group]) -> Iterator[str]:
+    """In "200 infantry, plus an elephant", the elephant cannot carry them all. "A spear" is one each."""
+    for group in groups if max(one.count for one in troops) > 1 else ():
+        prose = group.prose.split(PORTION)[0]
+        if group not in troops:
+            end = END_OF_OFFICERS.search(prose.text)
+            prose = prose.part(end.end() if end else len(prose.text))
+        for sentence in prose.text.lower().split("."):
+            phrases = () if _FOR_EACH.search(sentence) else map(without_description, sentence.split(","))
+            for words in _ONE_THING.findall(",".join(phrases)):
+                thing = replace(prose, text=words)
+                if (
+                    not thing.words.partition(" of ")[0].endswith("s")
+                    and kit_in(thing).cells.keys() & _SCARCE_KIT
+                ):
+                    yield thing.doubted(
+                        'Say how many have it, as in "1 in 10 has a wand" or "each on a horse"'
+                    )
 
 
 def _before_more_people(groups: list[Group]) -> Iterator[str]:

@@ -80,10 +80,18 @@ officers = _filled("officers", WHOLE, "How many officers. Blank or 0 means enoug
 table.section = "Leader"
 leader_level = table.number("leader_level", notations.LEADER_LEVEL, "The leader's level.", required=True)
 tactics = table.number(
-    "tactics", _SKILL, "The leader's Tactics skill.", aliases=["tac", "military tactics", "leader tactics"]
+    "tactics",
+    _SKILL,
+    "The leader's Tactics skill.",
+    aliases=["tac", "military tactics", "leader tactics"],
+    hinted_by="leader",
 )
 leadership = table.number(
-    "leadership", _SKILL, "The leader's Leadership skill.", aliases=["ldr", "leader leadership"]
+    "leadership",
+    _SKILL,
+    "The leader's Leadership skill.",
+    aliases=["ldr", "leader leadership"],
+    hinted_by="leader",
 )
 different_class = table.flag("different_class", "Yes if most troops are not of the leader's class or race.")
 

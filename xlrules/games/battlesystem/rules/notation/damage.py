@@ -71,6 +71,9 @@ class Damage:
         """The plain parts added up, without their types."""
         return sum((part.dice for part in self.plain_parts), Dice())
 
+    def of_type(self, kind: str) -> "Damage":
+        return replace(self, parts=tuple(replace(part, type=kind) for part in self.parts))
+
     def __str__(self) -> str:
         text = " plus ".join(map(str, self.parts))
         return re.sub(r"^\S+", rf"\g<0> {MAGICAL}", text) if self.is_magical else text

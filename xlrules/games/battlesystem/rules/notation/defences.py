@@ -21,7 +21,7 @@ NOT_COUNTED = "not counted:"
 _METAL = r"(silver(?:ed)?|adamantine)"
 _NONMAGICAL = re.compile(
     r"(?:\b(?:from|that is|that's) )?\bnon-?magic(?:al)?\b(?: attacks?| weapons?)?"
-    rf"(?:,? (?:that (?:aren't|are not|isn't)|not made with|not|except) {_METAL}(?: weapons)?)?"
+    rf"(?:,? (?:that (?:aren't|are not|isn't)|not made with|not|except) {_METAL}(?: or {_METAL})?(?: weapons)?)?"
 )
 # One of these words shows that a clause holds only at times, as in "piercing from magic weapons".
 _QUALIFIER = re.compile(r"\b(?:from|while|when|if|in|by|that|against|except|see|of|with)\b|\(")
@@ -29,7 +29,7 @@ _QUALIFIER = re.compile(r"\b(?:from|while|when|if|in|by|that|against|except|see|
 
 @dataclass(frozen=True)
 class Defences:
-    """`types` hold against every attack. `nonmagical` hold unless the weapon is magical, or of the metal `unless`."""
+    """`types` hold against every attack. `nonmagical` hold unless the weapon is magical, or of a metal in `unless`."""
 
     types: tuple[str, ...] = ()
     nonmagical: tuple[str, ...] = ()
@@ -59,7 +59,8 @@ def parse_defences(typed: str) -> Defences:
     unless = ""
     for clause in parted(typed.lower().replace("’", "'").rstrip(". ")):
         weapons = _NONMAGICAL.search(clause)
-        metal = next((one for one in METALS if weapons and weapons[1] and one.startswith(weapons[1])), "")
+        named = tuple(filter(None, weapons.groups())) if weapons else ()
+        metal = " or ".join(one for one in METALS if one.startswith(named))
         rest = _NONMAGICAL.sub(" ", clause, count=1)
         # A remark on a condition, as in "charmed (with Mind Blank)", has no bearing on damage.
         rest = re.sub(rf"\b({'|'.join(CONDITIONS)}) \([^()]*\)", r"\1", rest)

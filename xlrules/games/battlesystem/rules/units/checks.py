@@ -1,16 +1,16 @@
 """The checks that withhold a unit's results."""
 
-from xlrules.engine import Condition, Text, any_of, join, words
+from xlrules.engine import Condition, Text, any_of, join
 from xlrules.engine import operations as op
 from xlrules.engine.dice_terms import check_limits
 from xlrules.engine.notation import holds
 from xlrules.games.battlesystem.rules import bestiary
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.units import fields
 from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
 from xlrules.games.battlesystem.rules.units.fields import listing, ratio_override, table
 from xlrules.games.battlesystem.rules.units.from_monster import is_monster, monster_row, own_ac, own_bonus
 from xlrules.games.battlesystem.rules.units.weapons_in_use import typed_kind
-from xlrules.games.battlesystem.rules.weapon_names import kind_named
 
 # Words in an attack's name that speak of several, as in "two claws". A two-handed sword is excepted.
 # They are looked for in a key, which has ∗ for an asterisk.
@@ -40,6 +40,23 @@ _SEVERAL = op.holds_any(
     ]
 )
 _TRAITS_OF_SEVERAL = op.holds_any(["multiattack", "extra attack", "2 attacks", "3 attacks", "two attacks"])
+# Any word before the kind may limit it, as in "formerly magical", and so may these few after it.
+_HEDGED_KIND = op.holds_any(
+    [
+        " magic",
+        " silver",
+        " adamant",
+        " enchanted",
+        "free",
+        "some",
+        "half",
+        "few",
+        "lost",
+        "only",
+        " for ",
+        "%",
+    ]
+)
 _MISSILES = op.holds_any(["bow", "sling", "javelin", "dart"])
 
 
@@ -149,15 +166,16 @@ def _check_weapon_named(first_key: Text) -> None:
 
 
 def _check_other_entries() -> None:
-    but_for_silver = table.text_step(
-        "weapons_but_for_silver",
-        words(
-            typed_kind.equals("silvered"), kind_named(Text(op.NAME_KEY, fields.weapons).swapped("silver", ""))
-        ),
+    key = Text(op.NAME_KEY, fields.weapons)
+    table.check(
+        holds(key, "silver") & holds(key, "adamant") & ~typed_kind.equals(MAGICAL),
+        "Weapons can be of only one metal. Keep the one that this fight needs.",
+        fields.weapons,
     )
     table.check(
-        but_for_silver.given,
-        "Weapons can be of only one metal. Keep the one that this fight needs.",
+        typed_kind.given
+        & Condition(_HEDGED_KIND, key.swapped(", ", ",").swapped("all ", "").swapped("+1 ", "")),
+        "Weapons may not all be of that kind. Type it as in silvered spears, or ordinary.",
         fields.weapons,
     )
     table.check(

@@ -20,7 +20,9 @@ from xlrules.games.battlesystem.rules.weapon_names import kind_of_weapon
 def _names_magic_weapons(traits: Text) -> Condition:
     """A remark in brackets may limit the trait, unless it only says that its extra damage is left out."""
     key = Text(op.NAME_KEY, traits).swapped("(its extra", "").swapped("weapons (", "")
-    return any_of(holds(key, name.lower()) for name in MAGICAL_ATTACKS)
+    # It must start its entry, unlike "No Magic Weapons".
+    entries = join(";", key.swapped(",", ";").swapped("; ", ";"))
+    return any_of(holds(entries, f";{name.lower()}") for name in MAGICAL_ATTACKS)
 
 
 def _kind_of_routine() -> Text:

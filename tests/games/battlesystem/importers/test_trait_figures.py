@@ -1,0 +1,76 @@
+"""Figures that stand in a trait, or that the rest of a stat block puts right."""
+
+import pytest
+
+from tests.games.battlesystem.importers.test_pasted_blocks import read
+from tests.support import run
+
+HEAD = "Fen Hound\nMedium beast\nAC 14\nHP 30 (4d8 + 12)\n"
+SCORES = "STR DEX CON INT WIS CHA\n16 (+3) 12 (+1) 16 (+3) 6 (-2) 14 (+2) 8 (-1)\n"
+BITE = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage"
+
+
+@pytest.mark.parametrize(
+    ("trait", "weapons"),
+    [
+        ("When the hound hits with any weapon, the weapon deals an extra 7 (2d6) cold damage.", None),
+        ("The hound's weapon attacks are magical and deal an extra 7 (2d6) cold damage on a hit.", "magical"),
+    ],
+)
+@pytest.mark.parametrize("printed", ["", " plus 7 (2d6) cold damage"])
+def test_what_a_trait_adds_to_every_hit_counts_once(trait, weapons, printed):
+    cells = read(f"{HEAD}Rime Fangs. {trait}\nActions\nBite. {BITE}{printed}.")
+    assert (cells["damage"], cells["weapons"]) == ("1d8+3 piercing plus 2d6 cold", weapons)
+
+
+def test_a_trait_with_a_few_uses_adds_nothing():
+    trait = (
+        "Rime (3/Day). When the hound hits with any weapon, the weapon deals an extra 7 (2d6) cold damage."
+    )
+    assert read(f"{HEAD}{trait}\nActions\nBite. {BITE}.")["damage"] == "1d8+3 piercing"
+
+
+def test_a_shapechanger_has_the_size_of_the_form_that_fights():
+    trait = "Shapechanger. The hound can polymorph into a Large dog-humanoid hybrid or into a Small dog."
+    assert read(f"{HEAD}{trait}\nActions\nBite (Hybrid Form Only). {BITE}.")["creature_size"] == "large"
+
+
+def test_a_penalty_on_saves_reaches_those_that_are_not_printed():
+    trait = (
+        "Weakened. It takes a −2 penalty on saving throws (included in the stat block for saving throw"
+        " proficiencies)."
+    )
+    cells = read(f"{HEAD}{SCORES}Saving Throws Con +3\n{trait}\nActions\nBite. {BITE}.")
+    assert [cells[f"{one}_save"] for one in ("str", "con", "wis")] == [1, 3, 0]
+
+
+def test_a_con_that_has_lost_a_digit_comes_from_the_hit_points():
+    scores = SCORES.replace("(+1) 16 (+3)", "(+1) 1 (-5)")
+    assert read(f"{HEAD}{scores}Actions\nBite. {BITE}.")["con_save"] == 3
+
+
+def test_a_crossbow_with_no_reach_is_not_thrown():
+    shot = "Melee or Ranged Weapon Attack: +4 to hit, range 30/120 ft., one target. Hit: 5 (1d6 + 2) piercing damage."
+    assert read(f"{HEAD}Actions\nHand Crossbow. {shot}")["range"] == "ranged"
+
+
+def test_a_monster_that_may_choose_its_type_uses_one_that_hurts(tmp_path):
+    spit = (
+        "Spit. Ranged Spell Attack: +5 to hit, range 60 ft., one target. Hit: 10 (3d6) fire or cold damage."
+    )
+    assert read(f"{HEAD}Actions\n{spit}")["other_attacks"] == "1 x Cold Spit +5 3d6 cold, ranged"
+    (path := tmp_path / "hound.txt").write_text(f"{HEAD}Actions\n{spit}")
+    told = run("battle", "40 Fen Hound", "fire elemental", "--roster", path)
+    assert (told.exit_code, "no attack that can hurt" in told.stdout) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("weapons", "can_hurt"), [("silvered", True), ("adamantine", True), ("ordinary", False)]
+)
+def test_either_of_two_metals_gets_past_a_defence(weapons, can_hurt, tmp_path):
+    immune = "bludgeoning, piercing, and slashing from nonmagical attacks that aren't adamantine or silvered"
+    (path := tmp_path / "units.csv").write_text(
+        f'Name,Count,Weapons,Immunities\nGuards,20,{weapons},\nOgres,1,,"{immune}"\n'
+    )
+    told = run("battle", "Guards", "Ogres", "--roster", path)
+    assert (told.exit_code, "no attack that can hurt" not in told.stdout) == (0, can_hurt)
