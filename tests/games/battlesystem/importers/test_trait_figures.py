@@ -74,3 +74,62 @@ def test_either_of_two_metals_gets_past_a_defence(weapons, can_hurt, tmp_path):
     )
     told = run("battle", "Guards", "Ogres", "--roster", path)
     assert (told.exit_code, "no attack that can hurt" not in told.stdout) == (0, can_hurt)
+
+
+@pytest.mark.parametrize(
+    ("trait", "column", "cell"),
+    [
+        ("Its unarmed strikes count as magical.", "weapons", "magical"),
+        ("Each of its weapon hits deals an additional 7 (2d6) radiant damage.", "damage", "plus 2d6 radiant"),
+        (
+            "At the start of each of its turns, the hound regains 5 hit points unless it has taken fire damage since"
+            " its last turn.",
+            "traits",
+            "Regeneration 5 (fire)",
+        ),
+        (
+            "The hound regains 5 hit points at the start of its turn if it isn't in sunlight.",
+            "traits",
+            "Regeneration 5; Regeneration (being stopped by sunlight)",
+        ),
+    ],
+)
+def test_a_trait_counts_in_other_words(trait, column, cell):
+    assert read(f"{HEAD}Gift. {trait}\nActions\nUnarmed Strike. {BITE}.")[column].endswith(cell)
+
+
+@pytest.mark.parametrize(
+    ("rider", "save"),
+    [
+        (
+            ", and the target is subjected to the following effect. Constitution Saving Throw: DC 13."
+            " Failure: 7 (2d6) Cold damage. Success: Half damage",
+            "half",
+        ),
+        (
+            ", plus 7 (2d6) cold damage unless the target succeeds on a DC 13 Constitution saving throw",
+            "negates",
+        ),
+    ],
+)
+def test_added_damage_with_a_save_counts(rider, save):
+    cells = read(f"{HEAD}Actions\nBite. {BITE}{rider}.")
+    assert (cells["damage"], cells["traits"]) == (f"1d8+3 piercing plus 2d6 cold (Con 13 {save})", None)
+
+
+@pytest.mark.parametrize(
+    ("routine", "count", "traits"),
+    [
+        ("makes one attack with each of its two claws", 2, None),
+        ("makes two attacks with each of its two claws", 4, None),
+        ("lashes out with three claws", 3, None),
+        ("makes two claw attacks against the same target or different targets", 2, None),
+        ("makes two claw attacks or uses Howl twice", 2, "Howl (more than one use a round)"),
+    ],
+)
+def test_a_multiattack_counts_in_other_words(routine, count, traits):
+    howl = (
+        "Howl. Each creature within 10 feet must succeed on a DC 12 Wis save or take 7 (2d6) psychic damage."
+    )
+    cells = read(f"{HEAD}Actions\nMultiattack. The hound {routine}.\nClaw. {BITE}.\n{howl}")
+    assert (cells["attacks"], cells["traits"] and cells["traits"].partition(";")[0]) == (count, traits)

@@ -314,7 +314,7 @@ class _Reader:
 
     def _starts_afresh(self, start: int) -> bool:
         """Whether the sentence here is plainly about the target of the hit, and not about an earlier proviso."""
-        earlier = self.passage.words(0, start)
+        earlier = " ".join(_LEADS_TO_A_SAVE.sub("", self.passage.words(0, start)).split())
         names_target = re.match(r"(?:if )?(?:the )?target\b", self.text[start:])
         return is_certain(earlier) or bool(names_target and is_condition(earlier))
 
@@ -334,6 +334,8 @@ class _Reader:
     def _count(self, group: list[Roll], saved: FoundSave | None = None, with_advantage: bool = False) -> None:
         if saved:
             self.passage.use_save(saved)
+            if lead := _LEADS_TO_A_SAVE.search(self.text, 0, saved.printed.start()):
+                self.passage.use(*lead.span())
         self.parts += self._parts(group, saved.save if saved else None, with_advantage)
 
     def _parts(

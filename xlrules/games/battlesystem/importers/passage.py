@@ -54,7 +54,8 @@ _HALVES = re.compile(
     rf"|reduces (?:(?:the )?damage|it) (?:by|to) half){_SPARED}"
 )
 _NEGATES = re.compile(
-    r"negates(?: (?:the )?damage| both)?|unless(?= it (?:succeeds on|makes) a (?:successful)?  )"
+    r"negates(?: (?:the )?damage| both)?|unless(?= (?:it|the \w+) (?:succeeds on|makes) a (?:successful)?  )"
+    rf"|no damage {_SUCCESS}"
 )
 
 

@@ -16,7 +16,8 @@ _PENALTY_ON_SAVES = re.compile(
 # This is matched against words with no punctuation, in which the monster is "it".
 _ON_EVERY_HIT = re.compile(
     r"(?:when (?:it|he|she) hits (?:a (?:creature|target) )?with (?:a|any) (?P<melee>melee )?weapon(?: attack)?"
-    r" (?:it|the (?:attack|weapon)) deals|its (?P<only_melee>melee )?weapon attacks (?P<magic>are magical and )?deal)"
+    r" (?:it|the (?:attack|weapon)) deals|its (?P<only_melee>melee )?weapon attacks (?P<magic>are magical and )?deal"
+    r"|each of its weapon (?:hits|attacks) deals)"
     rf" an (?:extra|additional) (?:\d+ )?(?P<dice>\d+d\d+) (?P<type>{TYPE}) damage(?: on a hit)?"
 )
 _CHANGES_SHAPE = re.compile(r"polymorph|shape-?shift|transform|changes shape")

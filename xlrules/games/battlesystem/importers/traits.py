@@ -30,7 +30,7 @@ _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
 _ARE = r"(?:are(?: considered| treated as)?|count as)"
 _MAKES_WEAPONS = re.compile(
     rf"^(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
-    rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons) {_ARE} "
+    rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons|(?<=strike)s) {_ARE} "
     r"(?P<kind>magical|silvered|adamantine)(?=$|,? and | & |;| for (?:the purposes? of|overcoming))"
 )
 # These speak of one weapon, which is magical only in the attack that has its name.
@@ -75,7 +75,9 @@ _ADDS_TO_SAVES = re.compile(
 
 # Books give these rules other names too, such as Fiendish Regeneration. The words only say which rule to try.
 _SIGNS_OF_A_RULE = {
-    ruled.REGENERATION: re.compile(r"regains \d+ (?:hit points|hp) at the start"),
+    ruled.REGENERATION: re.compile(
+        r"regains \d+ (?:hit points|hp) at the start|^at the start of [^.]* regains \d+ (?:hit points|hp)"
+    ),
     ruled.UNDEAD_FORTITUDE: re.compile(r"^if damage reduces"),
     ruled.PACK_TACTICS: re.compile(r"if at least one of"),
     ruled.SNEAK_ATTACK: re.compile(r" extra \d.* advantage\b.* or .*\ball(?:y|ies)\b"),
@@ -138,7 +140,8 @@ _WORDINGS = {
         ruled.REGENERATION: (
             r"(?:re)?gains \d+|(?:at least (?:1|one)|with 0|at 0|has 1) (?:hit points?|hp)"
             r"|(?:isn't|isnt|is not) in (?:(?:direct )?sunlight|(?:a body of )?running water| or )+"
-            rf"|(?:(?:hasn'?t|has not) taken|(?:takes|took)(?=.* (?:doesn'?t|not) (?:function|work|regen)|.* stops))"
+            rf"|(?:(?:hasn'?t|has not) taken|unless \w+ (?:has taken|took)"
+            r"|(?:takes|took)(?=.* (?:doesn'?t|not) (?:function|work|regen)|.* stops))"
             rf"(?: (?:{TYPE}|or))+(?: damage)?(?: or damage from holy water)?"
             r"|is in contact with the (?:ground|earth)|the (?:creature|monster)(?:'s)?",
             "hit points point hp at start beginning end turn turns each if as long provided since last previous"
@@ -333,6 +336,10 @@ def _regeneration(text: str, owner: str, remarks: Remarks) -> Trait:
     stopping = ". ".join([usual, *filter(_STOPPED.match, other_limits)])
     stoppers = " ".join(re.findall(r"\b(?:takes?|took|taken)\b[^.]*", stopping[regains.start() :]))
     types = tuple(dict.fromkeys(re.findall(rf"\b{TYPE}", stoppers)))
+    if elements := re.findall(r"sunlight|running water|holy water", usual):
+        remarks.left_out.append(
+            f"{ruled.REGENERATION} (being stopped by {' or '.join(dict.fromkeys(elements))})"
+        )
     for sentence in other_limits:
         if _STOPPED.match(sentence):
             notice = f"only damage types stop its Regeneration, so the rest of {quotation(sentence)} is not counted."

@@ -352,7 +352,8 @@ def save_against(text: str, start: int, end: int) -> FoundSave | None:
             return FoundSave(_save(later, negates=False), later, start)
         negated = re.match(r"(?: save)? negates(?: (?:the )?damage| both|\)|\.|$)", text[later.end() :])
         if negated or re.search(
-            r"unless it (?:succeeds on|makes) a (?:successful )?$", text[end : later.start()]
+            r"unless (?:it|the (?:target|creature)) (?:succeeds on|makes) a (?:successful )?$",
+            text[end : later.start()],
         ):
             return FoundSave(_save(later, negates=True), later, start)
     return None

@@ -212,6 +212,9 @@ class Multiattack:
     def _note_alongside(self, text: str) -> None:
         places = map(int, re.findall(r"#(\d{1,3})", text))
         self.alongside += [self.others[place] for place in places if place < len(self.others)]
+        if repeated := re.search(r"#(\d{1,3}) [2-9] times|\b[2-9] #(\d{1,3})", text):
+            names = self.others[int(repeated[1] or repeated[2]) :][:1]
+            self.remarks.left_out += [f"{name} (more than one use a round)" for name in names]
 
     def _extend(self, text: str) -> bool:
         """Adds attacks to each routine of their own kind, melee or ranged."""

@@ -48,6 +48,13 @@ _REWORDINGS = tuple(
         r"(\w+ melee) or (\w+ ranged) (attacks with [a-z ]+)": r"\1 \3 or \2 \3",
         r",? instead of (?:attacking )?once,? (?:whenever \w+ takes the attack action on|during) \w+ turn": "",
         r"\ba pair of(?= [a-z ]+ attacks)": "two",
+        r"\b(?:one attack|once) with each of (its|his|her) (two|three|four)\b": r"\2 attacks with \1",
+        r"\b(?:two attacks|twice) with each of (its|his|her) two\b": r"four attacks with \1",
+        r", which must be (?:made )?with different weapons": ", each with a different weapon",
+        r" against the same target or different targets": "",
+        r"(?<=attacks), and (?:it|he|she) can (?:make|use) (?=[^.]* in place of)": ". it can use ",
+        r"(?<=in place of )either(?=\.|$)": "any attack",
+        r"\b(?:lashes out|strikes) with (?=two|three|four)": "makes ",
         r" followed by ": " and ",
     }.items()
 )
