@@ -1,5 +1,6 @@
 """One sheet of cells, as every file reader and cell function hands it over."""
 
+import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
@@ -52,6 +53,10 @@ class Grid:
     percent_rows: Callable[[int], Container[int]] = lambda column: ()
     # The same for rows whose format only prints a % sign, so that 25 is shown as 25%.
     signed_rows: Callable[[int], Container[int]] = lambda column: ()
+    # The same for rows whose format prints one of these words, as 0 "weeks" does.
+    rows_printing: Callable[[re.Pattern[str]], Callable[[int], Container[int]]] = lambda words: (
+        lambda column: ()
+    )
     # For text and JSON, where each row came from ("line 12"): a cell address would mean nothing.
     origins: list[str] | None = None
     notices: list[str] = field(default_factory=list)

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, partial
 from io import StringIO
+from itertools import product
 from typing import Any
 from zipfile import ZipFile
 
@@ -29,6 +30,7 @@ RowsOf = Callable[[int], Container[int]]
 class SheetDetails:
     percent_rows: RowsOf
     signed_rows: RowsOf
+    rows_printing: Callable[[re.Pattern[str]], RowsOf]
     merges: list[Area] = field(default_factory=list)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
     xml: SheetXml | None = None
@@ -41,10 +43,17 @@ class _OdsDetails(SheetDetails):
 
     percent_rows: Callable[[int], set[int]]
     signed_rows: Callable[[int], set[int]]
+    # The text of each number that is shown with letters, by its row and column.
+    shown: dict[tuple[int, int], str] = field(default_factory=dict)
 
     @classmethod
     def blank(cls) -> "_OdsDetails":
-        return cls(cache(lambda column: set()), cache(lambda column: set()))
+        shown: dict[tuple[int, int], str] = {}
+
+        def rows_printing(words: re.Pattern[str]) -> RowsOf:
+            return lambda column: _RowsWhere(lambda row: bool(words.search(shown.get((row, column), ""))))
+
+        return cls(cache(lambda column: set()), cache(lambda column: set()), rows_printing, shown=shown)
 
 
 @dataclass
@@ -103,8 +112,19 @@ def _xlsx_details(package: Package, part: str, sheet: SheetXml) -> SheetDetails:
     merges = sheet.areas("{*}mergeCells/*")
     ranges = (package.tree(table).get("ref") for table in package.related(part, "table").values())
     tables = [area for one in ranges if (area := parse_area(one))]
-    percent_rows, signed_rows = rows_formatted(is_percent), rows_formatted(only_prints_percent)
-    return SheetDetails(percent_rows, signed_rows, merges, list(sheet.uncalculated()), sheet, tables)
+    return SheetDetails(*_by_format(rows_formatted), merges, list(sheet.uncalculated()), sheet, tables)
+
+
+def _by_format(
+    rows_formatted: Callable[[Callable[[str], bool]], RowsOf],
+) -> tuple[RowsOf, RowsOf, Callable[[re.Pattern[str]], RowsOf]]:
+    """The first three of a sheet's details, from a way to find the rows whose number format passes a test."""
+
+    @cache
+    def rows_printing(words: re.Pattern[str]) -> RowsOf:
+        return rows_formatted(lambda code: bool(words.search(" ".join(re.findall('"([^"]*)"', code)))))
+
+    return rows_formatted(is_percent), rows_formatted(only_prints_percent), rows_printing
 
 
 def _ods_details(archive: ZipFile, file: str) -> Details:
@@ -135,7 +155,10 @@ def _note_ods_row(row: Element, rows: range, details: _OdsDetails, file: str) ->
         if not fits(rows[-1], columns[-1]):
             sheet = next(row.iterancestors(_TABLE + "table")).get(_TABLE + "name")
             check_extent(file, sheet, rows[-1], columns[-1])
-        if kind == "percentage" or (kind == "float" and "%" in "".join(cell.itertext())):
+        text = "".join(cell.itertext()) if kind == "float" else ""
+        if text[-1:].isalpha():
+            details.shown |= dict.fromkeys(product(rows, columns), text)
+        if kind == "percentage" or "%" in text:
             for column in columns:
                 (details.signed_rows if kind == "float" else details.percent_rows)(column).update(rows)
         elif kind is None and len(cell) == 0:
@@ -160,7 +183,7 @@ def xls_details(data: bytes) -> Details:
             return lambda column: _RowsWhere(lambda row: sheet.cell_xf_index(row, column) in wanted)
 
         merges = [Area(top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells]
-        return SheetDetails(rows_formatted(is_percent), rows_formatted(only_prints_percent), merges)
+        return SheetDetails(*_by_format(rows_formatted), merges)
 
     return {
         sheet.name: partial(details, sheet) for sheet in book.sheets() if _is_wanted(sheet.name, names)

@@ -64,6 +64,7 @@ def _grids(data: bytes, file: str, meanwhile: Callable[[], object]) -> list[Grid
             rows,
             percent_rows=details.percent_rows,
             signed_rows=details.signed_rows,
+            rows_printing=details.rows_printing,
             merges=details.merges,
             names=_named_areas(names, sheet),
             generated=generated,

@@ -13,6 +13,7 @@ from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.aids import is_aid
 from xlrules.rosters.locate.defined_names import entry_name, table_name
+from xlrules.rosters.locate.groups import Group, groups_above
 from xlrules.xlsx.cells import Area, column_letter
 
 ROWS_SEARCHED = 50
@@ -278,11 +279,12 @@ class Source:
 def source_at(grid: Grid, table: Table, heading_row: int) -> Source:
     """Reads one row as headings. Its `rows` are found later, and only for the source that is kept."""
     source = Source(grid, table, heading_row)
-    meanings = []
+    meanings, groups = [], {} if grid.generated else groups_above(grid, heading_row)
     for index, heading in enumerate(source.headings):
         if not isinstance(heading, str) or index in grid.superseded:
             continue
-        if found := meaning(table, "creature size" if holds_creature_sizes(source, index) else heading):
+        found = meaning(table, "creature size" if holds_creature_sizes(source, index) else heading)
+        if found := _in_group(table, groups[index], heading, found) if index in groups else found:
             meanings.append((*found, index))
     for other in _tables_beside(source, [index for _, column, index in meanings if column.role == "field"]):
         source.beside.update(range(other.first_column, other.last_column + 1))
@@ -304,6 +306,21 @@ def source_at(grid: Grid, table: Table, heading_row: int) -> Source:
             if column.name in needed.aliases and not column.required:
                 source.fields[needed], source.looseness[needed] = index, 1
     return source
+
+
+def _in_group(
+    table: Table, group: Group, heading: str, alone: tuple[int, Column] | None
+) -> tuple[int, Column] | None:
+    """Under "Leader", Damage is the leader's. If no field is for that, it is not the troops' either."""
+    joined = meaning(table, f"{group.word} {heading}")
+    if joined and joined[1].role == "field":
+        return joined
+    if alone and group.word == "leader" and alone[1] is table.fields[0] and group.is_certain:
+        return meaning(table, group.word)
+    is_theirs = (
+        not alone or group.word in f"{alone[1].section} {alone[1].name}".lower() or alone[1].role != "field"
+    )
+    return alone if is_theirs or group.word == "troop" or not group.is_certain else None
 
 
 def _tables_beside(source: Source, fields: Sequence[int]) -> list[Area]:

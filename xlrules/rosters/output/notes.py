@@ -43,7 +43,7 @@ def with_notes_kept(source: Source, listed: Listed) -> tuple[Listed, list[str]]:
                 continue
             values[place] = " ".join(filter(None, [values[place], note]))
             notice = f"{quoted(note)} is kept, as your own note. Delete it when you no longer need it."
-        elif column.kind.is_text and _could_be_ours(column, cell, ours):
+        elif column.kind.is_text and could_be_ours(column, cell, ours):
             continue
         else:
             values[place] = cell
@@ -98,9 +98,11 @@ def _is_blank_or_figure(column: Column, cell: str | date) -> bool:
     return not text or (not column.kind.is_text and bool(_FIGURE.fullmatch(text)))
 
 
-def _could_be_ours(column: Column, cell: Cell, ours: Cell) -> bool:
+def could_be_ours(column: Column, cell: Cell, ours: Cell = None) -> bool:
     """Whether the cell has the form of this result, and so is an old value to bring up to date."""
     text = tidy(cell)
+    if not column.kind.is_text:
+        return bool(_FIGURE.fullmatch(text))
     if isinstance(ours, str) and text.endswith(f" {ours}") and _WORDS_BEFORE.fullmatch(text[: -len(ours)]):
         return False
     override = column.table.columns.get(f"{column.name}_override")

@@ -20,6 +20,7 @@ from xlrules.rosters.locate.rows import overlong_rows
 from xlrules.rosters.output.listed import Listed, results
 from xlrules.rosters.output.notes import replaced_results, with_notes_kept
 from xlrules.rosters.output.text import csv_cell
+from xlrules.rosters.output.unrated_rows import with_unrated_rows
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.cells import Area
 from xlrules.xlsx.columns import GENERAL, ListColumn
@@ -154,52 +155,13 @@ def _results_by_source(roster: Roster, path: Path) -> list[tuple[Source, dict[st
             # A column that would be empty is not added, unless no row at all could be rated.
             if any(value is not None for value in mine[roster.system.headline.name].values):
                 mine = {name: one for name, one in mine.items() if _is_wanted(source, one)}
-            source, mine = _with_cleared_rows(source, _with_own_figures_kept(source, mine))
+            source, mine = with_unrated_rows(source, mine)
             notices = []
             for name, one in mine.items():
                 mine[name], told = with_notes_kept(source, one)
                 notices += told
             found.append((source, mine, [*notices, *replaced_results(source, mine.values())]))
     return found
-
-
-def _has_our_results(source: Source, row: int) -> bool:
-    cells = source.grid.rows[row]
-    return sum(bool(tidy(cells[at])) for at in source.results.values()) * 2 > max(2, len(source.results))
-
-
-def _with_own_figures_kept(source: Source, listed: dict[str, Listed]) -> dict[str, Listed]:
-    """A row that has never been rated may be the DM's own, such as "Treasury", with a figure under our results."""
-    problem = source.table.problem
-    messages = listed[problem.name].values if problem.name in listed else ()
-    own = [
-        at for at, message in enumerate(messages) if message and not _has_our_results(source, source.rows[at])
-    ]
-    kept = dict(listed)
-    for name, one in listed.items() if own else ():
-        if one.column is not problem and (index := _index(source, one)) is not None:
-            kept[name] = replace(one, values=(values := list(one.values)))
-            for place in own:
-                values[place] = source.grid.rows[source.rows[place]][index]
-    return kept
-
-
-def _with_cleared_rows(source: Source, listed: dict[str, Listed]) -> tuple[Source, dict[str, Listed]]:
-    """Adds each row whose unit has been deleted but whose old results are left, so that they are blanked."""
-    rows, rated = source.grid.rows, set(source.rows)
-    cleared = [
-        row
-        for row in range(source.heading_row + 1, len(rows))
-        if row not in rated
-        and _has_our_results(source, row)
-        and not any(tidy(rows[row][at]) for at in source.fields.values())
-    ]
-    if not cleared:
-        return source, listed
-    blanked = {
-        name: replace(one, values=[*one.values, *[None] * len(cleared)]) for name, one in listed.items()
-    }
-    return replace(source, rows=[*source.rows, *cleared]), blanked
 
 
 def _is_wanted(source: Source, listed: Listed) -> bool:

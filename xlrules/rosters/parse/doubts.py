@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from xlrules.engine import Array, Column
 from xlrules.errors import quoted
+from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, spelt_out, stems
 from xlrules.rosters.locate.rows import TOTAL, says_total
-from xlrules.rosters.parse.heading_units import disagreement
+from xlrules.rosters.parse.heading_units import disagreement, other_units
 from xlrules.rosters.parse.values import BLANK_WORDS, NO_WORDS, YES_WORDS, Reading, read_cells
 
 # A field, a place in the source's rows, and the message.
@@ -43,7 +45,10 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         return
     doubts = [
         *_wrong_units(source, readings),
+        *_shown_in_other_units(source),
         *_merged_across(source),
+        *_merged_down(source),
+        *_other_losses(source, readings),
         *_whole_units_hit_points(source),
         *_counts_of_dice(source),
         *_magnitudes(source, readings),
@@ -97,6 +102,53 @@ def _merged_across(source: Source) -> Iterator[_Doubt]:
             if entry and entry.lower() not in BLANK_WORDS and left != source.fields[source.key]:
                 message = f"It is merged with {quoted(entry)}, on its left. Unmerge them, and fill in each."
                 yield from ((column, places[row], message) for column in covered)
+
+
+def _merged_down(source: Source) -> Iterator[_Doubt]:
+    """Finds a head count or a log's figure that is merged over several rows, and would be added once for each."""
+    tall = [area for area in source.grid.merges if area.first_row < area.last_row]
+    is_log = source.table.name == LOG
+    for column, index in source.fields.items() if tall else ():
+        if column.kind.counts_heads or (is_log and not (column.required or column.kind.is_text)):
+            message = (
+                "It is merged with the cell above, so it would count twice. Unmerge them, or join the rows."
+            )
+            for area in (one for one in tall if one.first_column == index):
+                first, last = (
+                    bisect_left(source.rows, area.first_row),
+                    bisect_right(source.rows, area.last_row),
+                )
+                if last - first > 1 and tidy(source.grid.rows[area.first_row][index]):
+                    yield from ((column, row, message) for row in range(first + 1, last))
+
+
+def _shown_in_other_units(source: Source) -> Iterator[_Doubt]:
+    """Finds a figure whose cell format prints another unit after it, as 0 "squares" does."""
+    for column, index in source.fields.items():
+        if (others := other_units(column)) and (shown := source.grid.rows_printing(others)(index)):
+            message = f"Its cell shows it in other units. Clear that format, and type {column.kind.expects}"
+            filled = _rows_where(source, index, _YES_OR_AMOUNT.fullmatch)
+            yield from ((column, row, message) for row in filled if source.rows[row] in shown)
+
+
+def _other_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
+    """Finds a log's "Casualties" or "Deserters" that is not just the sum of its dead and wounded."""
+    if source.table.name != LOG:
+        return
+    dead, wounded = (source.table.columns[name] for name in ("dead", "wounded"))
+    counted = sum(
+        (np.nan_to_num(readings[one].values) for one in (dead, wounded) if one in readings),
+        np.zeros(len(source.rows)),
+    )
+    for index in source.own:
+        if re.fullmatch(dead.hinted_by, spelt_out(heading := tidy(source.headings[index]))):
+            figures = read_cells(dead, source.cells(index)).values
+            is_a_sum = (figures == counted) & ("deser" not in heading.lower())
+            message = f"The figure under {quoted(heading)} does not count. Move it to Dead or Wounded."
+            yield from (
+                (dead, row, message)
+                for row in np.flatnonzero((figures > 0) & (counted > 0) & ~is_a_sum).tolist()
+            )
 
 
 def _whole_units_hit_points(source: Source) -> Iterator[_Doubt]:

@@ -13,6 +13,21 @@ _RATING = re.compile(
     r"(?<![a-z])(?:avg|average|skill|score)(?![a-z])(?!.*(?:size|count|strength))", re.IGNORECASE
 )
 _SCALE = re.compile(r"[(\[](?:\d+\W+|max )(\d+)[)\]]", re.IGNORECASE)
+# For the unit of a field, the others that a DM may measure it in.
+_OTHER_UNITS = {
+    unit: re.compile(rf"(?<![a-z])(?:{others})(?![a-z])", re.IGNORECASE)
+    for unit, others in {
+        "ft": r"squares?|sq|hex(?:es)?|c?m|met(?:re|er)s?|yards?|yds?|inch(?:es)?|in(?=\.?(?:[)\]]|$))|miles?|mph",
+        "months": r"days?|weeks?|wks?|(?<!per )(?<!this )(?<!last )(?:years|yrs)",
+        "weeks": r"days?|months?|mos?|(?<!per )(?<!this )(?<!last )(?:years|yrs)",
+    }.items()
+}
+
+
+def other_units(column: Column) -> re.Pattern[str] | None:
+    """Finds the name of a unit that the field is not measured in, if it is a length or a time."""
+    units = column.kind.notation.units if column.kind.notation else ()
+    return next((others for unit, others in _OTHER_UNITS.items() if unit in units), None)
 
 
 @lru_cache(maxsize=4096)
@@ -31,6 +46,8 @@ def disagreement(column: Column, heading: str) -> str:
         return "a share"
     if _FEET.search(heading) and not (kind.notation and "ft" in kind.notation.units):
         return "a length in feet"
+    if (others := other_units(column)) and (unit := others.search(heading)):
+        return f"a figure in other units ({unit[0]})"
     if _YES_OR_NO.search(heading) and kind.form != "flag":
         return "a yes or no"
     if kind.counts_heads and _RATING.search(heading) and not counts_heads(heading):

@@ -211,6 +211,11 @@ def test_two_commanders_levels_leave_the_leaders_in_doubt(commander):
     assert rating(banner("200 infantry (F1), spears").replace("Reeve (F9)", commander))["br"] is None
 
 
+@pytest.mark.parametrize("words", ["formerly", "the late", "no longer"])
+def test_a_deputy_who_has_gone_is_not_counted(words):
+    assert rating(MARSH.replace("Heroes:", f"Deputy Commander: {words} Bo (M9)\nHeroes:"))["br"] is None
+
+
 def test_heroes_may_come_by_the_dozen_but_not_by_a_few():
     dozen, twelve, few = (
         rating(MARSH.replace("2 M6", f"{many} M6"))["br"] for many in ("a dozen", 12, "a few")

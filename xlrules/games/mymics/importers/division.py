@@ -93,7 +93,10 @@ _BEFORE_A_FIGURE = re.compile(
     r"(?:an?\s|\(|\+|level\s|tactics\s|leadership\s)?[a-z]{0,3}\d",
     re.I,
 )
-_FORMER = re.compile(r"\b(?:formerly|previously|was|used to be|until)\b", re.I)
+_FORMER = re.compile(
+    r"\b(?:former(?:ly)?|previous(?:ly)?|was|used to be|until|late|no longer|not|once|ex|soon|future|possibly|maybe)\b",
+    re.I,
+)
 _NONE = re.compile(r"none|nil|no(?: veterans| training)?|untrained|never trained", re.I)
 _NO_SKILL = re.compile(r"\b(?:no|without|lacks|lacking|neither|nor)\s(?:tactics|tac|leadership|ldr)\b", re.I)
 _UNREAD_SKILL = re.compile(
@@ -253,7 +256,10 @@ class Division:
         else:
             first.skip(label=title)
         is_hedged = (
-            _denies_something(first) or _BEFORE_A_FIGURE.search(entry.text) or tells_of_loss(entry.text)
+            _denies_something(first)
+            or _BEFORE_A_FIGURE.search(entry.text)
+            or tells_of_loss(entry.text)
+            or any(_FORMER.search(found["name"] or "") for found, _ in people)
         )
         if people and is_hedged:
             self.noted.doubts["level"] = entry.doubted(_LIST_THE_LIVING)

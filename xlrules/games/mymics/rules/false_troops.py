@@ -10,6 +10,19 @@ from xlrules.games.mymics.rules.contingents import count, force, name, role, tab
 _NOT_TROOPS = (
     *("officer", "nco", "corporal", "sergeant", "sgt", "lieutenant", "captain", "centurion"),
     *("commander", "leader", "general", "hero", "heroe"),
+    *(
+        "colonel",
+        "major",
+        "marshal",
+        "ensign",
+        "lt",
+        "cpl",
+        "capt",
+        "decurion",
+        "tribune",
+        "chief",
+        "chieftain",
+    ),
 )
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75

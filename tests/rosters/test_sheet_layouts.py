@@ -1,0 +1,79 @@
+"""Merged cells, grouped headings, units in formats, and a DM's own tables below the roster."""
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from tests.rosters.test_doubts import D20, FORCE
+from tests.support import rated, results, run
+from xlrules import read_roster
+
+FOOT = D20 | {"ac": 15}
+
+
+def saved(path, *sheets, merge=(), formats=()):
+    """Merges and formats are on the last sheet."""
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in zip(("Army", "Log"), sheets, strict=False):
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(list(row))
+    for area in merge:
+        sheet.merge_cells(area)
+    for cell, code in dict(formats).items():
+        sheet[cell].number_format = code
+    book.save(path := path / "army.xlsx")
+    return path
+
+
+def test_losses_merged_over_two_rows_do_not_count_twice(tmp_path):
+    log = [
+        ["Year", "Month", "Force", "Dead", "Foe"],
+        [1014, 3, "Legion", 100, "Orcs"],
+        [None] * 4 + ["Goblins"],
+    ]
+    path = saved(tmp_path, [FORCE, FORCE.values()], log, merge=[f"{one}2:{one}3" for one in "ABCD"])
+    told = run("recalc", path, "--system", "mymics")
+    assert (told.exit_code, "D3: Dead: It is merged with the cell above" in told.stderr) == (1, True)
+
+
+def test_a_word_over_the_headings_says_whose_figures_they_are(tmp_path):
+    groups = [None, None, "Leader", None, None, "Troops", None]
+    headings = ["Name", "Size", "Level", "Tactics", "AC", "Level", "AC"]
+    path = saved(tmp_path, [groups, headings, ["Legion", 500, 10, 12, 2, 1, 5]], merge=["C1:E1", "F1:G1"])
+    with pytest.warns(UserWarning):
+        (force,) = read_roster(path, system="mymics").to_dict("records")
+    assert [force[name] for name in ("leader_level", "tactics", "troop_level", "ac")] == [10, 12, 1, 5]
+
+
+@pytest.mark.parametrize(("code", "is_rated"), [('0 "squares"', False), ('0" m"', False), ('0 "ft"', True)])
+def test_a_speed_that_is_shown_in_other_units_is_in_doubt(tmp_path, code, is_rated):
+    path = saved(tmp_path, [FOOT, FOOT.values()], formats={"G2": code})
+    assert ("other units" not in run("recalc", path, "--system", "d20").stderr) == is_rated
+
+
+@pytest.mark.parametrize("rows", ["{},Move (in)\n{},6", "{},Speed\n,,,,,,,(squares)\n{},6"])
+def test_a_speed_that_is_headed_in_other_units_is_in_doubt(tmp_path, rows):
+    unit = {name: str(cell) for name, cell in FOOT.items() if name != "speed"}
+    (path := tmp_path / "army.csv").write_text(rows.format(",".join(unit), ",".join(unit.values())))
+    assert "other units" in run("recalc", path, "--system", "d20").stderr
+
+
+@pytest.mark.parametrize(
+    ("own", "strength"), [({"Casualties": 120}, 880), ({"Casualties": 200}, None), ({"Deserters": 5}, None)]
+)
+def test_a_logs_other_losses_must_be_its_dead_and_wounded(own, strength):
+    log = [{"year": 1000, "month": 1, "force": "Legion", "dead": 100, "wounded": 20} | own]
+    assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == strength
+
+
+@pytest.mark.parametrize("top", [3, 6])
+def test_a_table_of_ones_own_below_our_results_is_kept(tmp_path, top):
+    run("recalc", path := saved(tmp_path, [FOOT, FOOT.values()]), "--in-place", "--system", "d20")
+    book, loot = load_workbook(path), [["Loot", "Gold", "Gems", "Cups"], ["Keep", 500, 3, 4]]
+    for row, cells in enumerate(loot, top):
+        for column, cell in enumerate(cells, len(FOOT) + 1):
+            book.active.cell(row, column, cell)
+    book.save(path)
+    run("recalc", path, "--in-place", "--system", "d20")
+    assert [list(row[len(FOOT) :][:4]) for row in load_workbook(path).active.values][top - 1 :] == loot
