@@ -443,10 +443,11 @@ def test_a_cell_function_gives_no_figure_beside_a_heading_that_is_about_a_blank_
 
 @pytest.mark.parametrize(("borrowed", "own"), [("Mounted", "Cavalry"), ("Missiles", "Long missiles")])
 def test_the_war_machines_share_does_not_leave_the_mymics_one_blank(borrowed, own):
-    assert f'"{own}"' in udfs.MYMICS_BR(*as_ranges([FORCE | {borrowed: 0.4}]))
-    assert udfs.MYMICS_BR(*as_ranges([FORCE | {borrowed: 0.4, own: 0}])) == udfs.MYMICS_BR(
-        *as_ranges([FORCE])
+    alone, both, only_own = (
+        udfs.MYMICS_BR(*as_ranges([FORCE | dict.fromkeys(shares, 0.4)]))
+        for shares in ([borrowed], [borrowed, own], [own])
     )
+    assert (own in alone, both) == (True, only_own)
 
 
 @pytest.mark.parametrize("heading", ["No. Appearing", "Troops remaining", "Survivors", "Starting count"])

@@ -57,7 +57,10 @@ class Rated:
             if first := firsts.get(0):
                 stray = next((one for one in faults if is_blamed(link, roster.values, one.row)), first)
                 suspects = rows_that_may_own_a_stray(link, roster.values)
-                advice = "If it is another force's, pass every row. See" if len(problems) == 1 else "See"
+                is_log = link is system.campaign.log.force
+                advice = (
+                    "If it is another force's, pass every row. See" if is_log or len(problems) == 1 else "See"
+                )
                 for row in suspects:
                     problems[row] = f"{problems[row]} {advice} {stray}"
                 # A call has nowhere else to tell of a row that belongs to nobody.

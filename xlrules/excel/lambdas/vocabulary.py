@@ -120,8 +120,10 @@ def _may_be_loose(field: Column, text: str) -> bool:
     choices = ([word, *(short for short, full in SHORT_FORMS.items() if full == word)] for word in words)
     other_number = text.removesuffix("s") if text.endswith("s") else f"{text}s"
     forms = [other_number, *map(" ".join, product(*choices))]
-    found = (meaning(field.table, start + form) for start in ("", "the ") for form in forms)
-    return all(one is not None and one[1] is field for one in found)
+    found = (meaning(field.table, start + form) for start in ("", "the ", "skill ") for form in forms)
+    return not disagreement(field, f"avg {text}") and all(
+        one is not None and one[1] is field for one in found
+    )
 
 
 def _line(start: str, keys: Iterable[str]) -> str:

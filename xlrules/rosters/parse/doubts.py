@@ -281,11 +281,10 @@ def _rows_where(source: Source, index: int, test: Callable[[str], object]) -> di
 def _unread_hints(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
     """Finds rows with an entry under a heading such as "Archers", where every field that it may mean is blank."""
     hinted = [one for one in source.table.fields if one.hinted_by]
-    # MyMiCS also takes the War Machine's Mounted and Missiles, but only for that game's rating.
-    for index in (*source.own, *source.fields.values()):
+    for index in source.own:
         heading = tidy(source.headings[index])
         fields = [one for one in hinted if re.fullmatch(one.hinted_by, spelt_out(heading))]
-        if not fields or any(source.fields.get(one) == index for one in fields):
+        if not fields:
             continue
         blank = np.all([_blank(source, readings, one) for one in fields], axis=0)
         labels = " or ".join(quoted(one.label) for one in fields)

@@ -66,6 +66,28 @@ _force = rating.Force(
     flying=force.flying,
 )
 _wanted = any_of([_force.weapon_quality.typed.given, _force.demihuman, *_given])
+
+
+def _check_borrowed_shares() -> None:
+    """With no War Machine training or weapons, Mounted and Missiles were probably meant to count in MyMiCS."""
+    riders = force.cavalry + force.heavy_cavalry + force.large_mounts
+    for name, own, where in (
+        ("mounted", riders, "Cavalry, Heavy cavalry or Large mounts"),
+        ("missiles", force.short_missiles + _far_missiles, "Short, Medium or Long missiles"),
+    ):
+        typed, weeks = table.columns[name], table.columns["weeks_trained"]
+        assert isinstance(typed, NumberColumn) and isinstance(weeks, NumberColumn)
+        table.check(
+            (typed.otherwise(0) > 0)
+            & own.equals(0)
+            & weeks.otherwise(0).equals(0)
+            & ~_force.weapon_quality.typed.given,
+            f"{typed.label} counts only in the War Machine. Put them under {where}.",
+            typed,
+        )
+
+
+_check_borrowed_shares()
 _bfr = rating.basic_force_rating(_force, rules, _step, _step)
 _br = rating.battle_rating(_force, rules, _bfr, _step, _step)
 br = table.result(
