@@ -19,6 +19,7 @@ PARTS = ["Force", "Name", "Count", "Level", "Armour", "Notes"]
 PIKES, BOWS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Bows", 400, 2, "leather", ""]
 ORCS = ["Horde", "Orcs", 500, 1, "leather", ""]
 NAMES_OF_TOTALS = ("Total infantry", "Totals for Pikes", "Sub-total foot", "Sum of above", "Strength", "Tot.")
+NAMES_OF_TOTALS += ("of which veterans", "incl. scouts", "Casualties")
 D20 = {
     "name": "Pikes",
     "troops": 100,

@@ -3,9 +3,11 @@
 import pytest
 from openpyxl import Workbook, load_workbook
 
+from tests.oracles import each_oracle, edited, table_on
 from tests.rosters.test_doubts import D20, FORCE
 from tests.support import rated, results, run
 from xlrules import read_roster
+from xlrules.sheets.army import army_workbook
 
 FOOT = D20 | {"ac": 15}
 
@@ -77,3 +79,26 @@ def test_a_table_of_ones_own_below_our_results_is_kept(tmp_path, top):
     book.save(path)
     run("recalc", path, "--in-place", "--system", "d20")
     assert [list(row[len(FOOT) :][:4]) for row in load_workbook(path).active.values][top - 1 :] == loot
+
+
+def test_two_ditto_marks_do_not_swallow_a_row(tmp_path):
+    (path := tmp_path / "army.csv").write_text('Name,Count,Notes\nOrcs,5,"\nWolves,6,"\n')
+    assert "line 2: a cell has only a ditto mark" in run("recalc", path).stderr
+    path.write_text('Name,Count,Notes\nOrcs,5,"Fierce,\n"\nWolves,6,"\nGrey"\n')
+    assert run("recalc", path).exit_code == 0
+
+
+@pytest.mark.parametrize("system", ["mymics", "war-machine"])
+@pytest.mark.parametrize(("troops", "status"), [(0, 2), (None, 0)])
+def test_a_force_of_nobody_cannot_fight_but_one_with_no_head_count_can(tmp_path, system, troops, status):
+    levy = FORCE | {"name": "Levy", "troops": troops}
+    path = saved(tmp_path, [FORCE, FORCE.values(), levy.values()])
+    assert run("battle", "Legion", "Levy", "--roster", path, "--system", system).exit_code == status
+
+
+@each_oracle
+@pytest.mark.parametrize(("heading", "entry"), [("Mounted", True), ("AC", False)])
+def test_a_live_sheet_does_not_take_true_for_a_number(tmp_path, oracle, heading, entry):
+    (live := tmp_path / "live.xlsx").write_bytes(army_workbook(rated("war-machine", [FORCE])))
+    typed = edited(live, tmp_path / "typed.xlsx", [("Forces", 0, heading, entry)])
+    assert table_on(oracle(typed), "Forces")[0]["Problem"].startswith(f"Fix {heading}")

@@ -129,10 +129,13 @@ class Campaign:
         )
         self.on_rolls = self.at_first + self.recruits - self.dead
         self.is_destroyed = log.has_rows & (self.dead > 0) & self.on_rolls.equals(0)
-        # Nobody can take the field, as all are dead or away.
-        self.none_left = roster.flag_step(
-            "none_left", log.has_rows & (self.at_first > 0) & self.strength.equals(0)
+        # Nobody can take the field, as all are dead or away. Where a blank means no head count, a typed 0 is nobody.
+        is_counted = (
+            log.has_rows & (self.at_first > 0)
+            if self.at_first is typed
+            else typed.given | (self.at_first > 0)
         )
+        self.none_left = roster.flag_step("none_left", is_counted & self.strength.equals(0))
         shown = roster.step("strength_today", when(self.at_first > 0, self.strength, BLANK), WHOLE)
         self.results: list[Column] = [shown, self.wounded_away]
 

@@ -83,7 +83,10 @@ def unreadable_formula(tidy: str, clean: str) -> str:
 
 def tidy_formula(column: Column, cell: str) -> str:
     """The formula for a typed cell as tidy text. A column that the DM has deleted is blank, not an error."""
-    return f'IFERROR({tidied(column, cell)},IF(ISREF({entry_name(column)})," ",""))'
+    text = tidied(column, cell)
+    if column.kind.form in ("number", "share"):  # LibreOffice takes TRUE for 1.
+        text = f'IF(ISLOGICAL({cell})," ",{text})'
+    return f'IFERROR({text},IF(ISREF({entry_name(column)})," ",""))'
 
 
 def tidied(column: Column, cell: str) -> str:

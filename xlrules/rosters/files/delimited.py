@@ -42,6 +42,7 @@ def delimited_grid(whole: str, file: str, encoding: str = "utf-8") -> Grid:
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _likelihood(text[:200_000], candidate))
     drawn = separator == "|" and _RULE.search(text)
+    _refuse_ditto_marks(text, separator, file)
     rows: list[list[Cell]] = []
     width, marked, pool = 0, "'" in text, CellPool()
     try:
@@ -67,6 +68,15 @@ def delimited_grid(whole: str, file: str, encoding: str = "utf-8") -> Grid:
         return Grid(file, "", plain, origins=[f"line {number + 1}" for number in range(len(rows))])
     saved = CsvFile(separator, encoding, whole.removesuffix(text), text)
     return Grid(file, "", rows, _has_decimal_commas(rows, separator), csv=saved)
+
+
+def _refuse_ditto_marks(text: str, separator: str, file: str) -> None:
+    """Two cells that are each just " would make one cell of all that lies between them, and a row would be lost."""
+    edge = rf"{re.escape(separator)}\r\n"
+    found = re.search(rf'"(?<![^{edge}]")(?=[{edge}])[^"\n]*\n[^"]*(?<=[{edge}])"(?![^{edge}])', text)
+    if found and separator in found[0] and text.count('"', 0, found.start()) % 2 == 0:
+        line = text.count("\n", 0, found.start()) + 1
+        raise XlrulesError(f'{file}, line {line}: a cell has only a ditto mark ("). Type what it stands for.')
 
 
 def _unemphasised(cell: Cell) -> Cell:

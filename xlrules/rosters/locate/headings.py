@@ -41,6 +41,7 @@ SHORT_FORMS = {
         "officer": "off offr",
         "quality": "qual",
         "second": "2nd",
+        "speed": "spd",
         "trained": "training train trng drilled",
         "valour": "valor",
         "veterans": "vets vet",

@@ -214,11 +214,14 @@ def _changes_to_a_monster(source: Source) -> Iterator[_Doubt]:
 
 
 def _short_years(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:
-    """Finds a year such as 14 in a log that also has 1014, which would make it a war of a thousand years."""
+    """Finds a year such as 14 or 10144 in a log that also has 1014, which would make it a war of a thousand years."""
     year = source.table.columns.get("year")
     if year in source.fields and ((years := readings[year].values) >= 1000).any():
         message = "Other years have four digits. Type this one in full."
         yield from ((year, row, message) for row in np.flatnonzero(years < 100).tolist())
+        if (years < 10_000).any():
+            message = "Other years have only four digits. Check this one."
+            yield from ((year, row, message) for row in np.flatnonzero(years >= 10_000).tolist())
 
 
 def _marked_totals(source: Source) -> Iterator[_Doubt]:

@@ -193,6 +193,8 @@ def test_what_is_crossed_off_is_never_counted(words):
         ". 10 Sergeants (F3). Swords +1",
         *(f", plus {thing}" for thing in ("an elephant", "a wand of fireballs", "a magic sword")),
         ". They have a griffon",
+        ", no bows, slings, javelins",
+        ", without shields, bows",
     ],
 )
 def test_kit_that_may_be_only_ones_is_not_given_to_all(rest):

@@ -439,6 +439,10 @@ def _may_run_on(earlier: Negated, joint: str, text: str) -> bool:
     # "No armour and short bows" is how write-ups usually start a list of kit.
     starts_a_list = earlier.negator == "no" and earlier.things == {Thing("armour")}
     joined = joint in ("and", "&") and not starts_a_list
+    # "No shields, longbows" gives them longbows, but "no bows, slings" and "without shields, bows" may be lists.
+    columns = {thing.column for thing in earlier.things}
+    is_alike = any(item_of(found)[0] in columns for found in ITEM.finditer(text))
+    joined |= joint == "," and (is_alike or earlier.negator.startswith(("without", "lack")))
     return (earlier.is_past or joined or bool(re.search(r"\bn?or\b", text))) and negation.bears_on_rating(
         text
     )

@@ -32,12 +32,14 @@ listing = Listing(
     )
 )
 commander, side = commander_and_side(table, "general")
-troops = table.number(
+_typed_troops = table.number(
     "troops",
     notations.head_count(0),
     "How many troops, before anything in the log.",
+    BLANK,
     aliases=["size", "strength", "men"],
 )
+troops = table.step("troops_in_use", _typed_troops.otherwise(0), _typed_troops.kind, label="Troops")
 officers = table.number("officers", WHOLE, "How many officers. Blank or 0 means enough.")
 
 table.section = "Leadership"
@@ -119,7 +121,7 @@ _with_leader = Yearly(
     "Weeks of training with the leader in that year.",
 )
 _on_duty = Yearly(log, months_on_duty, months_on_duty, MONTHS_A_YEAR, "Months on active duty in that year.")
-campaign, years = Campaign(log, troops), Years(log)
+campaign, years = Campaign(log, _typed_troops, troops), Years(log)
 
 
 def _last_year(field: NumberColumn, figure: Number) -> NumberColumn:
