@@ -231,6 +231,7 @@ NEXT_YEAR = [1015, 3, "Guard", 50]
         ("Log (2)", LOG, 400),
         ("Log backup", [*LOG, NEXT_YEAR], 400),
         ("Old log", [LOG[0], [1014, 3, "Guard", 90]], 400),
+        ("Example log", [LOG[0], NEXT_YEAR], 400),
         ("Log 1015", [LOG[0], NEXT_YEAR], 350),
     ],
 )

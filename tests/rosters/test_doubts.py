@@ -19,7 +19,7 @@ PARTS = ["Force", "Name", "Count", "Level", "Armour", "Notes"]
 PIKES, BOWS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Bows", 400, 2, "leather", ""]
 ORCS = ["Horde", "Orcs", 500, 1, "leather", ""]
 NAMES_OF_TOTALS = ("Total infantry", "Totals for Pikes", "Sub-total foot", "Sum of above", "Strength", "Tot.")
-NAMES_OF_TOTALS += ("of which veterans", "incl. scouts", "Casualties")
+NAMES_OF_TOTALS += ("of which veterans", "incl. scouts", "Avg.", "Mean", "Casualties")
 D20 = {
     "name": "Pikes",
     "troops": 100,
@@ -489,7 +489,16 @@ def test_the_books_own_spellings_are_read(typed, usual):
 
 @pytest.mark.parametrize(
     "weapons",
-    ["formerly magical or silvered swords", "some silvered", "spears (half silvered)", "magic (lost)"],
+    [
+        "formerly magical or silvered swords",
+        "some silvered",
+        "spears (half silvered)",
+        "magic (lost)",
+        "magic: no",
+        "magic-less",
+        "silver-hilted swords",
+        "Silverleaf spears",
+    ],
 )
 def test_weapons_that_may_not_all_be_of_a_kind_are_in_doubt(weapons):
     assert "may not all be" in results(rated("battlesystem", [GUARD | {"weapons": weapons}]))[0]["problem"]
@@ -502,6 +511,10 @@ def test_weapons_that_may_not_all_be_of_a_kind_are_in_doubt(weapons):
         ({"traits": "Brave, Magic Weapons"}, True),
         ({"weapons": "formerly magical swords"}, False),
         ({"weapons": "silver-free spears"}, False),
+        *(
+            ({"weapons": name}, False)
+            for name in ("spears (not +1)", "anti-magic spears", "ex-magical spears")
+        ),
         ({"weapons": "all silvered"}, True),
     ],
 )

@@ -97,8 +97,33 @@ def test_a_force_of_nobody_cannot_fight_but_one_with_no_head_count_can(tmp_path,
 
 
 @each_oracle
-@pytest.mark.parametrize(("heading", "entry"), [("Mounted", True), ("AC", False)])
-def test_a_live_sheet_does_not_take_true_for_a_number(tmp_path, oracle, heading, entry):
-    (live := tmp_path / "live.xlsx").write_bytes(army_workbook(rated("war-machine", [FORCE])))
-    typed = edited(live, tmp_path / "typed.xlsx", [("Forces", 0, heading, entry)])
-    assert table_on(oracle(typed), "Forces")[0]["Problem"].startswith(f"Fix {heading}")
+@pytest.mark.parametrize(
+    ("system", "row", "sheet", "slips"),
+    [
+        ("war-machine", FORCE, "Forces", {"Troop level": True, "AC": False, "Troops": "1.000"}),
+        ("battlesystem", {"name": "Orcs", "count": 5}, "Units", {"AC": "+2", "HP": "+5", "Count": "1.000"}),
+    ],
+)
+def test_a_live_sheet_refuses_the_figures_that_the_commands_do(tmp_path, oracle, system, row, sheet, slips):
+    (live := tmp_path / "live.xlsx").write_bytes(army_workbook(rated(system, [row] * len(slips))))
+    typed = edited(
+        live, tmp_path / "typed.xlsx", [(sheet, at, *slip) for at, slip in enumerate(slips.items())]
+    )
+    problems = [one["Problem"].partition(":")[0] for one in table_on(oracle(typed), sheet)]
+    assert problems[: len(slips)] == [f"Fix {heading}" for heading in slips]
+    assert all(f"{heading}: " in run("recalc", typed).stderr for heading in slips)
+
+
+def test_a_log_row_does_not_push_down_the_cells_that_a_csvs_formulas_read(tmp_path):
+    forces = saved(tmp_path, [FORCE, FORCE.values()])
+    before = "Year,Month,Force,Dead,Gold\n1014,3,Legion,10,5\nTotal,,,,=SUM(E2:E2)\n,,,,=E3*2\n"
+    (log := tmp_path / "log.csv").write_text(before)
+    told = run("log", forces, log, "Legion", "--month", 5, "--dead", 20, "--system", "mymics")
+    assert (log.read_text(), "row 5" in told.stderr) == (f"{before}1014,5,Legion,20,\n", True)
+    assert "970" in run("recalc", forces, log, "--system", "mymics").stdout
+
+
+def test_a_second_row_of_headings_under_another_name_is_not_read_past(tmp_path):
+    second = ["Enemy", "troops", "leader_level", "ac", "troop_level"]
+    path = saved(tmp_path, [FORCE, FORCE.values(), second, ["Horde", 500, 4, 7, 1]])
+    assert "starts a table with other headings" in run("recalc", path, "--system", "mymics").stderr

@@ -8,7 +8,7 @@ from xlrules.engine.tables import NumberColumn, TextColumn
 
 # Names as they are looked up, without their spaces or a final s.
 _TOTALS = (
-    *("sum", "grandsum", "average", "all", "inall", "alltold"),
+    *("sum", "grandsum", "average", "avg", "avg.", "mean", "all", "inall", "alltold"),
     *("combined", "altogether", "together", "overall"),
     *("alltroop", "allunit", "allforce", "allrank", "allmen", "allsoldier", "everyone", "everybody"),
     *("wholearmy", "wholeforce", "wholeunit", "entirearmy", "entireforce", "entireunit"),

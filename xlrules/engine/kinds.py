@@ -47,6 +47,8 @@ class Notation:
     may_add_a_third: bool = False
     # A slash after this unit starts the remark, as in "6L/8B".
     slash_follows: str = ""
+    # Where a blank is filled from elsewhere, "+2" may be a change to that figure, and so is refused.
+    refuses_plus: bool = False
     # Entries that mean 0.
     zeros: tuple[str, ...] = ()
 

@@ -203,7 +203,11 @@ def _plain_number(kind: Kind, text: str) -> str:
     tests = [f"{number}>={literal(kind.lowest)}", f"{number}<={literal(kind.highest)}"]
     # VALUE would also take a date, a time or money for a number.
     signs = "/:$(" if kind.form == "share" else "/:$(%"
-    tests += [f'ISERROR(FIND("{sign}",{text}))' for sign in signs]
+    unclear = [
+        *(["+"] if kind.notation and kind.notation.refuses_plus else []),
+        *([".000"] if kind.counts_heads else []),
+    ]
+    tests += [f'ISERROR(FIND("{sign}",{text}))' for sign in (*signs, *unclear)]
     # LibreOffice takes "3+" and "3-" for numbers. Empty text fails this test too.
     tests.append(f'ISERROR(FIND(RIGHT({text},1),"+-"))')
     if kind.whole:

@@ -10,7 +10,7 @@ from xlrules.rosters.locate.headings import Source, source_at
 from xlrules.rosters.locate.logs import remark_in
 
 TOTAL = re.compile(
-    r"\W*(?:(?:grand|sub|army|overall)\W*)?(?:totals?|sum|averages?)"
+    r"\W*(?:(?:grand|sub|army|overall)\W*)?(?:totals?|sum|(?:weighted )?(?:averages?|avg|mean))"
     r"(?: (?:of )?(?:all|army|forces|units|troops|men|soldiers|monsters|creatures|strength|count|size)"
     r"| \(.*)?\W*|(?:whole|entire) (?:army|force)\W*"
     r"|(?:.+ (?:sub\W?)?totals?|(?:in )?all(?: troops| units| forces| told)?|combined|altogether|overall|[Σ∑])\W*",
@@ -35,6 +35,7 @@ def find_rows(source: Source) -> list[str]:
     name_index = next((index for column, index in source.fields.items() if column.name == "name"), None)
     name_suffices = not any(column.required and index != key for column, index in source.fields.items())
     like_headings = {tidy(heading).lower() for heading in source.headings} | set(source.key.aliases)
+    of_fields = {source.headings[index] for index in indexes}
     notices, after_gap, in_other_table = [], False, False
     for row in range(source.heading_row + 1, len(grid.rows)):
         cells = grid.rows[row]
@@ -46,7 +47,10 @@ def find_rows(source: Source) -> list[str]:
         if grid.generated:
             if not (grid.skips_totals and _is_total(source, cells, name, name_index)):
                 source.rows.append(row)
-        elif in_other_table or (name.lower() in like_headings and _repeats_headings(source, row)):
+        elif in_other_table or (
+            (name.lower() in like_headings or cells[indexes[-1]] in of_fields)
+            and _repeats_headings(source, row)
+        ):
             continue
         elif after_gap and source.rows and _heads_another_table(source, row):
             notices.append(f"{source.place(row)}: skipped, with the rows under it, as another table.")

@@ -22,6 +22,7 @@ _OTHER_TITLE = re.compile(
     r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage)\b"
 )
 _PARTS_TITLE = re.compile(r"contingent|member|banner|compan(?:y|ies)|regiment|^sheet ?\d+$")
+_NEVER_HAPPENED = re.compile(r"example|sample|template|what.?if|planned|proposed|\btest\b", re.IGNORECASE)
 _ROWS_TRIED = 50
 # A list of ships or wagons may have a force, a name, a count and a level too.
 _FIELDS_OF_ANY_LIST = 4
@@ -156,7 +157,8 @@ def _choose(
 
 def _is_log(grid: Grid, named: Sequence[Grid], systems: Sequence[System]) -> bool:
     """A record of losses under any other title may already have been taken off the roster by hand."""
-    if not (is_called_a_log(grid.sheet) or any(grid is one for one in named)):
+    is_titled = is_called_a_log(grid.sheet) and not _NEVER_HAPPENED.search(grid.sheet)
+    if not (is_titled or any(grid is one for one in named)):
         return False
     return (source := log_source(grid, systems[0])) is not None and is_dated(source, systems[0])
 
@@ -261,7 +263,9 @@ def _notice(sheets: Sequence[Grid], kept: Sequence[Grid]) -> list[str]:
     passed = [grid for grid in sheets if not any(grid is one for one in kept)]
     kept = [grid for grid in kept if not is_plan(grid)]
     others = [grid for grid in kept if not _ROSTER_TITLE.fullmatch(grid.sheet.lower())]
-    if not (passed or others[1:]) and all(is_called_a_log(grid.sheet) for grid in others):
+    if not (passed or others[1:]) and all(
+        is_called_a_log(grid.sheet) and not _is_put_away(grid) for grid in others
+    ):
         return []
     notice = f"the roster is read from {', '.join(quoted(grid.sheet) for grid in kept)}."
     if passed:

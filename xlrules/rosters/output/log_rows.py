@@ -47,18 +47,31 @@ def last_row(roster: Roster) -> LogRow:
 
 def with_row(source: Source, row: LogRow) -> Added:
     """The log's file with the row under its last entry. Any column that the log lacks is added."""
-    return Added(_csv_with_row(source, row), []) if source.grid.csv else _workbook_with_row(source, row)
+    if not source.grid.csv:
+        return _workbook_with_row(source, row)
+    last, rows = _last_entry(source), source.grid.rows
+    # A formula in a CSV cannot follow a row that is pushed down.
+    if last + 1 < len(rows) and any(str(cell).startswith("=") for cells in rows for cell in cells):
+        return Added(_csv_with_row(source, row, len(rows) - 1), [_placed_lower(source, len(rows))])
+    return Added(_csv_with_row(source, row, last), [])
+
+
+def _placed_lower(source: Source, row: int) -> str:
+    return (
+        f"{source.place(_last_entry(source) + 1)} is taken, so the new row is row {row + 1}."
+        " Check that any totals of yours include it."
+    )
 
 
 def _last_entry(source: Source) -> int:
     return max(source.rows, default=source.heading_row)
 
 
-def _csv_with_row(source: Source, row: LogRow) -> bytes:
+def _csv_with_row(source: Source, row: LogRow, last: int) -> bytes:
     grid, saved = source.grid, source.grid.csv
     assert saved is not None
     lines, endings = map(list, zip(*records_as_saved(saved), strict=True))
-    places, last = dict(source.fields), _last_entry(source)
+    places = dict(source.fields)
     if new := [field for field in row if field not in places]:
         width = max(len(lines[at]) for at in (source.heading_row, *source.rows))
         are_labels = any(source.headings[at] == field.label for field, at in places.items())
@@ -103,10 +116,4 @@ def _workbook_with_row(source: Source, row: LogRow) -> Added:
     ]
     area = Area(source.heading_row, min(indexes), last, max(indexes))
     appended = append_row(file_contents(Path(grid.file)), grid.sheet, area, columns)
-    if appended.row == last + 1:
-        return Added(appended.data, [])
-    notice = (
-        f"{source.place(last + 1)} is taken, so the new row is row {appended.row + 1}."
-        " Check that any totals of yours include it."
-    )
-    return Added(appended.data, [notice])
+    return Added(appended.data, [] if appended.row == last + 1 else [_placed_lower(source, appended.row)])

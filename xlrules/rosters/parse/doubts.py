@@ -15,7 +15,14 @@ from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, spelt_out, stems
 from xlrules.rosters.locate.rows import TOTAL, says_total
 from xlrules.rosters.parse.heading_units import disagreement, other_units
-from xlrules.rosters.parse.values import BLANK_WORDS, NO_WORDS, YES_WORDS, Reading, read_cells
+from xlrules.rosters.parse.values import (
+    BLANK_WORDS,
+    MAY_BE_A_CHANGE,
+    NO_WORDS,
+    YES_WORDS,
+    Reading,
+    read_cells,
+)
 
 # A field, a place in the source's rows, and the message.
 _Doubt = tuple[Column, int, str]
@@ -32,8 +39,7 @@ _UNITS_HP = re.compile(r"(?=.*\b(?:unit|force)\b)(?!.*\b(?:avg|average|each|per)
 _GREATEST_MAGNITUDE = 9
 # Both scales of AC meet here.
 _UNARMOURED = 10
-# No AC of 10 or more is a change.
-_CHANGES = {"ac": re.compile(r"\+ ?\d"), **dict.fromkeys(("hp", "damage"), re.compile(r"\+ ?\d+(?:d\d+)?"))}
+_ADDED_DAMAGE = re.compile(r"\+ ?\d+(?:d\d+)?")
 
 
 def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool) -> None:
@@ -53,7 +59,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *_counts_of_dice(source),
         *_magnitudes(source, readings),
         *_rolls_to_hit(source, readings),
-        *_changes_to_a_monster(source),
+        *_added_damage(source),
         *_short_years(source, readings),
         *_marked_totals(source),
         *_unused_claims(source, readings),
@@ -199,18 +205,12 @@ def _rolls_to_hit(source: Source, readings: Mapping[Column, Reading]) -> Iterato
             yield from ((bonus, row, message) for row in np.flatnonzero(is_old).tolist())
 
 
-def _changes_to_a_monster(source: Source) -> Iterator[_Doubt]:
-    """Finds a figure such as +2 where a blank would be a monster's, as it may be meant to be added to that."""
-    if "monster" not in source.table.columns:
-        return
-    for column, index in source.fields.items():
-        if column.name in _CHANGES:
-            for row, cell in _rows_where(source, index, _CHANGES[column.name].fullmatch).items():
-                yield (
-                    column,
-                    row,
-                    f"{quoted(cell)} may be a change to the usual figure. Type the whole figure.",
-                )
+def _added_damage(source: Source) -> Iterator[_Doubt]:
+    """Finds damage such as +2 where a blank would be a monster's, as it may be meant to be added to that."""
+    damage = source.table.columns.get("damage")
+    if "monster" in source.table.columns and damage in source.fields:
+        for row, cell in _rows_where(source, source.fields[damage], _ADDED_DAMAGE.fullmatch).items():
+            yield damage, row, f"{quoted(cell)} {MAY_BE_A_CHANGE}"
 
 
 def _short_years(source: Source, readings: Mapping[Column, Reading]) -> Iterator[_Doubt]:

@@ -6,6 +6,7 @@ from itertools import product
 
 from xlrules.engine import Column, Table
 from xlrules.errors import XlrulesError, did_you_mean, quoted
+from xlrules.model.log import LOG
 from xlrules.model.pay import PAY
 from xlrules.model.system import FOR_CARDS, System
 from xlrules.rosters.cell_text import NUMERIC, tidy
@@ -262,7 +263,8 @@ def _near_miss(heading: str, fields: list[Column], has_figures: bool) -> str:
 
 def _is_about(words: list[str], field: Column) -> bool:
     """A heading is about its last noun, so "Battle tactics" is about Tactics and "Officer pay" is about pay."""
-    if "total" in words[:1] and field.name == "hp":  # that is the whole unit's
+    # "Total HP" is the whole unit's, and a log's "Dead so far" is a running total.
+    if ("total" in words[:1] and field.name == "hp") or (field.table.name == LOG and "far" in words):
         return False
     for name in map(stems, (field.label, *field.aliases)):
         if name and {*name} < {*words}:

@@ -133,3 +133,15 @@ def test_a_multiattack_counts_in_other_words(routine, count, traits):
     )
     cells = read(f"{HEAD}Actions\nMultiattack. The hound {routine}.\nClaw. {BITE}.\n{howl}")
     assert (cells["attacks"], cells["traits"] and cells["traits"].partition(";")[0]) == (count, traits)
+
+
+def test_types_that_a_trait_mentions_are_not_offered_as_a_choice():
+    trait = "Artist. The hound picks a type of damage, such as thunder. It can't pick force."
+    bite = BITE.replace("piercing damage", "damage of the type chosen with the Artist trait")
+    cells = read(f"{HEAD}{trait}\nActions\nBite. {bite}.")
+    assert (cells["damage"], cells["other_attacks"]) == ("1d8+3 thunder", None)
+
+
+def test_ranged_attacks_that_a_multiattack_offers_but_the_block_lacks_are_named():
+    routine = "Multiattack. The hound makes three handaxe attacks. Or it makes two ranged attacks with its handaxes."
+    assert "ranged attacks that are not" in read(f"{HEAD}Actions\n{routine}\nHandaxe. {BITE}.")["traits"]

@@ -218,6 +218,11 @@ def test_a_deputy_who_has_gone_is_not_counted(words):
     assert rating(MARSH.replace("Heroes:", f"Deputy Commander: {words} Bo (M9)\nHeroes:"))["br"] is None
 
 
+@pytest.mark.parametrize("word", ["Destroyed ", "Planned ", "Dead ", "Ex-", "Captured "])
+def test_a_banner_that_is_gone_or_yet_to_come_is_not_counted(word):
+    assert rating(MARSH.replace("4th Banner", f"{word}4th Banner"))["br"] is None
+
+
 def test_heroes_may_come_by_the_dozen_but_not_by_a_few():
     dozen, twelve, few = (
         rating(MARSH.replace("2 M6", f"{many} M6"))["br"] for many in ("a dozen", 12, "a few")

@@ -12,11 +12,12 @@ _TYPES = re.compile(rf"\b{TYPE}")
 
 
 def with_types_stated(entry: Entry, block: StatBlock) -> Entry:
-    """Writes "acid or fire damage" for "damage of the type noted in its Origin trait"."""
+    """Writes "acid or fire damage (see above)" for "damage of the type noted in its Origin trait"."""
 
     def stated(told: re.Match[str]) -> str:
         types = dict.fromkeys(_TYPES.findall(_source(plain(told["source"]), block)))
-        return f") {' or '.join(types)} damage" if types else told[0]
+        which = " (see above)" if len(types) > 1 else ""
+        return f") {' or '.join(types)} damage{which}" if types else told[0]
 
     return Entry(entry.name, _TOLD_ELSEWHERE.sub(stated, entry.text))
 

@@ -134,7 +134,9 @@ def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
         for name, text in entries:
             if not name and text and not ATTACK.search(text):
                 remarks.unused(section, text)
-            elif lists_spells(text) and not is_spellcasting(Entry(name, text)):
+            elif (lists_spells(text) or "of the following spells" in text) and not is_spellcasting(
+                Entry(name, text)
+            ):
                 remarks.unused(short_name(name), plain(text))
             elif _ASIDE.fullmatch(name) and BEARS_ON_A_FIGHT.search(text):
                 remarks.partly_used(name, plain(text))

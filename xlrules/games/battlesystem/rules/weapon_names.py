@@ -11,10 +11,21 @@ from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 
 # Magic comes first, as it gets past all that either metal does.
 _STEMS = {"magic": MAGICAL, "silver": "silvered", "adamant": "adamantine"}
-_DENIALS = (" non ", " not ", " no ", " formerly ", "magic to hit", "silver dragon", "silver free")
+_DENIALS = (
+    " non ",
+    " not ",
+    " no ",
+    " formerly ",
+    " ex ",
+    " anti ",
+    "magic to hit",
+    "silver dragon",
+    "silver free",
+)
 # These are applied in order. A stem then counts only where it starts a word, so "unsilvered" does not.
 _SWAPS = (
     *((mark, " ") for mark in "-(,/"),
+    ("not +", "x"),
     # The sides of every die end in an even digit, so a plus after one is damage, as in 1d8+2.
     *((f"{digit}+", "") for digit in "02468"),
     *((word, " magic") for word in (" enchanted", "+1", "+2", "+3", "+4", "+5")),

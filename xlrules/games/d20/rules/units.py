@@ -116,7 +116,12 @@ scale = table.step("scale_in_use", block_size(monster, typed_scale), WHOLE)
 blocks = table.result(
     table.step("blocks", blocks_in(troops, scale), WHOLE, f"{troops} troops / {scale}, rounded down")
 )
-_if_none_left = table.text_step("hp_if_none_left", words(campaign.none_left, ", but 0 with nobody left"))
+_if_none_left = table.text_step(
+    "hp_if_none_left",
+    words(
+        campaign.none_left, ", but 0 with nobody left", words(blocks.equals(0), ", but it has no whole block")
+    ),
+)
 unit_hp = overridable(
     table,
     "unit_hp",

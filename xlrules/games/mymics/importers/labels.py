@@ -15,6 +15,8 @@ _NOT_ITS_TROOPS = re.compile(
     rf"(?:^|\()(?:\w+,? )?(?:{NOT_FIGHTING})(?:$|\)| \()|^(?-i:(?=[A-Z][a-z]+ [a-z]))(?:{NOT_FIGHTING})\b"
     r"|^(?:enemy|rival|opposing)\b|\b(?:left|sent|stationed|kept|staying|still|back) (?:at|in|to|behind|home)\b"
     r"|\bon (?:leave|loan|order|the way)\b|\bto (?:be|come|hire|raise|recruit)\b|(?-i:\b(?:lost|needed|required)\b)"
+    r"|\b(?:destroyed|planned|proposed|future|captured|disbanded|routed|deserted|defected|mutinied|detached|absent"
+    r"|projected|possible|hypothetical|previous|former)\b|^(?:the )?(?:ex|dead|late|old)[- ](?=\d|banner)"
     r"|^(?:\w+ )?(?:summary|strength|totals?|in all)$"
     r"|\(.*\b(?:planned|proposed|expected|arriv\w+|due|en route|absent|away|not|until|if)\b",
     re.I,

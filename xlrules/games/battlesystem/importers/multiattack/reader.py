@@ -190,6 +190,8 @@ class Multiattack:
         return (not clause or self._swap(clause["old"], clause["new"])) and not in_doubt
 
     def _steps(self, terms: list[Term]) -> tuple[Step, ...]:
+        if any(term.reach == "ranged" for term in terms) and not any(one.ranged for one in self.attacks):
+            self.remarks.left_out.append("Multiattack (ranged attacks that are not printed)")
         return tuple(
             Step(term.count, choices, term.reach)
             for term in terms

@@ -40,21 +40,14 @@ _SEVERAL = op.holds_any(
     ]
 )
 _TRAITS_OF_SEVERAL = op.holds_any(["multiattack", "extra attack", "2 attacks", "3 attacks", "two attacks"])
+# Each whole word for a kind of weapon becomes this mark. What is left of one is part of another, as in "Silverleaf".
+_KIND = "¦"
+_KIND_WORDS = ("silvered", "silver ", "silver)", "magical", "magic ", "magic)", "adamantine", "enchanted")
 # Any word before the kind may limit it, as in "formerly magical", and so may these few after it.
 _HEDGED_KIND = op.holds_any(
     [
-        " magic",
-        " silver",
-        " adamant",
-        " enchanted",
-        "free",
-        "some",
-        "half",
-        "few",
-        "lost",
-        "only",
-        " for ",
-        "%",
+        *(f" {_KIND}", f"-{_KIND}", f"{_KIND}-", "silver", "magic", ":"),
+        *("no)", "not", "some", "half", "few", "lost", "only", "for ", "%"),
     ]
 )
 _MISSILES = op.holds_any(["bow", "sling", "javelin", "dart"])
@@ -172,9 +165,11 @@ def _check_other_entries() -> None:
         "Weapons can be of only one metal. Keep the one that this fight needs.",
         fields.weapons,
     )
+    marked = join(key, " ").swapped(", ", ",").swapped("all ", "").swapped("+1 ", "")
+    for word in _KIND_WORDS:
+        marked = marked.swapped(word, _KIND)
     table.check(
-        typed_kind.given
-        & Condition(_HEDGED_KIND, key.swapped(", ", ",").swapped("all ", "").swapped("+1 ", "")),
+        typed_kind.given & Condition(_HEDGED_KIND, marked),
         "Weapons may not all be of that kind. Type it as in silvered spears, or ordinary.",
         fields.weapons,
     )
