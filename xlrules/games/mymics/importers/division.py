@@ -11,17 +11,21 @@ from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
 from xlrules.games.mymics.importers.head_counts import TO, counts_people
 from xlrules.games.mymics.importers.labels import note_repeated_labels, stray_label_doubts
+from xlrules.games.mymics.importers.leaders import (
+    GIVE_THE_LEADER,
+    NONE,
+    UNREAD_SKILL,
+    read_commander,
+    read_heroes,
+)
 from xlrules.games.mymics.importers.names import counts_fighters
 from xlrules.games.mymics.importers.negation import (
-    POWERS,
     bears_on_rating,
     has_negation,
-    negated,
-    tells_of_loss,
 )
 from xlrules.games.mymics.importers.notices import Weight
-from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
-from xlrules.games.mymics.importers.ranks import RANK, Rank, people_in, rank_of
+from xlrules.games.mymics.importers.passage import NUMBER, Passage, count_of
+from xlrules.games.mymics.importers.ranks import Rank, people_in
 from xlrules.rosters.files.prose import ORDINALS
 from xlrules.rosters.grid import Cell
 
@@ -65,43 +69,8 @@ _LABEL = re.compile(
     rf"|^(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)(?P<other>(?-i:[A-Z\d])[\w'’ &,–—×-]{{0,50}}(?:\([^()]{{1,60}}\))?):",
     re.I | re.M,
 )
-# One or more heroes, as in "2 M9" or "Mother Sedge (Cleric 7)".
-_PERSON = re.compile(
-    rf"(?:\b(?P<count>{COUNT})\s?[x×]?\s)?(?:(?P<name>[^\W\d][^,;()\d]{{0,60}})?\(|\b){RANK}"
-    r"(?:\)|(?:\s(?!and\b|with\b|in\b|on\b)[^\W\d][\w-]{0,30}){1,2}(?=[,.;]|\sand\b|\s*\Z))?",
-    re.I,
-)
-_SEVERAL_EACH = re.compile(
-    r"(?<![a-z])[x×] ?\d|\b(?:per|apiece|(?:each|every) \w+ (?:has|is led)|(?:to|for|in) each)\b"
-    r"|\((?:both|all|each)\b",
-    re.I,
-)
-_SEVERAL_NAMES = re.compile(
-    r"\w (?:and|&) \w|\b(?:twins?|pair|trio|brothers|sisters|several|some|many)\b", re.I
-)
-_SOME_NUMBER = re.compile(r"\d|\b(?:few|several|some|many|couple|pair|handful|dozens?|half|various)\b", re.I)
-_RANK = re.compile(rf"\b{RANK}", re.I)
-_SKILL = re.compile(
-    r"(?:\+?\b(?P<before>\d{1,2})\s)?\b(?P<skill>tactics|tac|leadership|ldr)\b(?(before)|:?\s\+?(?P<after>\d{1,2})\b)",
-    re.I,
-)
 _SHARE = r"\d{1,3}(?:\.\d{1,3})?\s?%"
 _SHARE_OF = re.compile(rf"\b(?:(?P<share>{_SHARE})|no)\s(?P<column>{'|'.join(_SHARES)})\b", re.I)
-# A word that puts the figure after it in doubt, as in "formerly F11".
-_BEFORE_A_FIGURE = re.compile(
-    r"\b(?:not|no longer|formerly|previously|once|was|never)\s"
-    r"(?:an?\s|\(|\+|level\s|tactics\s|leadership\s)?[a-z]{0,3}\d",
-    re.I,
-)
-_FORMER = re.compile(
-    r"\b(?:former(?:ly)?|previous(?:ly)?|was|used to be|until|late|no longer|not|once|ex|soon|future|possibly|maybe)\b",
-    re.I,
-)
-_NONE = re.compile(r"none|nil|no(?: veterans| training)?|untrained|never trained", re.I)
-_NO_SKILL = re.compile(r"\b(?:no|without|lacks|lacking|neither|nor)\s(?:tactics|tac|leadership|ldr)\b", re.I)
-_UNREAD_SKILL = re.compile(
-    r"\b(?:tactics|tac|leadership|ldr)\W{1,4}\d|\d\W{0,3}(?:tactics|tac|leadership|ldr)\b", re.I
-)
 # Words that are struck through, or the mark of something crossed off a list or left unticked.
 _CROSSED_OFF = re.compile(
     r"~~[^~]*~*|<(?:s|del|strike)>[^<]*|[\w ]{0,40}(?:\[ ?\]|[☐☒✗✘✕✖❌🚫\u0336])[\w ]{0,40}|(?<=, )[-−][a-z]+",
@@ -116,7 +85,7 @@ _OF_THE_TROOPS = re.compile(rf"[.\n]\s*((?:{_EVERYONE})[^.]*)", re.I)
 _OF_ALL_ON_A_LINE = re.compile(
     rf"(?:\.\s*\n\s*\n\s*|\n\s*(?=(?-i:[A-Z]))(?={_EVERYONE}|(?:all|both|officers)\b))([^.]+)", re.I
 )
-_SIGNS_OF_A_FIGURE = (bears_on_rating, counts_people, counts_fighters, _UNREAD_SKILL.search)
+_SIGNS_OF_A_FIGURE = (bears_on_rating, counts_people, counts_fighters, UNREAD_SKILL.search)
 MONTH_FIELDS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
@@ -125,9 +94,6 @@ _TOO_FEW = "{:,} fewer than its Personnel of {:,}. Check for missing troops."
 _PRINTED_TRAINING = (
     "months of training are not given, so the printed Training Factor is used until you type them in."
 )
-_LIST_THE_LIVING = "List only those who are with the force, as in Heroes: 2 M9, 1 C7"
-_COUNT_THE_HEROES = "Give their number, class and level, as in 2 M9, 1 C7"
-_GIVE_THE_LEADER = "Give just the present leader, as in Reeve (F10, 12 Tactics)"
 _GIVE_THE_FIGURE = "Give just the figure, as in Training Factor: 36 (20% veterans, 30% replacements)"
 _GIVE_THE_MONTHS = "Give the months trained, with the leader and on duty, as in 6 months/2 months/9 months"
 _GIVE_IT_TO_EACH = "Put it on the line of each banner that it is about"
@@ -160,9 +126,9 @@ class Division:
                 f'Head it just "{label[0]}" if it counts, or else delete it'
             )
         if key in _COMMANDERS and "leader_level" not in self.cells:
-            self._commander(entry)
+            self.leader = read_commander(entry, self.cells, self.contingents)
         elif key in _HEROES + _COMMANDERS:
-            self._heroes("Heroes" if "hero" in key else "Deputy", entry)
+            self.contingents += read_heroes("Heroes" if "hero" in key else "Deputy", entry, self.noted.doubts)
         elif key in _BONUSES or (key == "total" and re.match(rf"\W*{_SHARE}", entry.text)):
             self._bonus(entry, is_total="total" in key)
         elif key in _FIGURES:
@@ -173,10 +139,10 @@ class Division:
             if re.fullmatch(r"[\d,.]*[1-9][\d,.]*", entry.words):  # it could be a head count
                 self.cells[key] = entry.doubted(f"Give the share of {key}, with its % sign")
             else:
-                self.cells[key] = "0%" if _NONE.fullmatch(entry.words) else entry.words.replace(" in ", "/")
+                self.cells[key] = "0%" if NONE.fullmatch(entry.words) else entry.words.replace(" in ", "/")
         elif key == "weapon quality":
             self.cells["weapon_quality"] = entry.words
-        elif key == "training" and _NONE.fullmatch(entry.words):
+        elif key == "training" and NONE.fullmatch(entry.words):
             self.cells |= dict.fromkeys(MONTH_FIELDS, 0)
         elif key == "training":
             months = re.findall(r"\b(\d{1,2})\smonths?", entry.text)
@@ -186,7 +152,7 @@ class Division:
                 self.cells[MONTH_FIELDS[0]] = entry.doubted(_GIVE_THE_MONTHS)
         elif (skill := label[0].lower().rstrip(":")) in _SKILLS and re.fullmatch(r"\+?\d\d?", entry.words):
             is_agreed = self.cells.setdefault(skill, int(entry.words)) == int(entry.words)
-            self.cells[skill] = int(entry.words) if is_agreed else entry.doubted(_GIVE_THE_LEADER)
+            self.cells[skill] = int(entry.words) if is_agreed else entry.doubted(GIVE_THE_LEADER)
         elif label["banner"] or (label["other"] and lists_troops(entry.text)):
             title = " ".join(label[0].rstrip(":-–— \n").split())
             self._banner(title, entry)
@@ -223,60 +189,6 @@ class Division:
         self.contingents += found
         if not found:
             self.noted.doubts["count"] = entry.doubted("List its troops, as in 100 infantry (F1)")
-
-    def _commander(self, entry: Passage) -> None:
-        if rank := _RANK.search(entry.text, max(0, entry.text.find("("))) or _RANK.search(entry.text):
-            self.leader = rank_of(rank)
-            powers = _powers_lacked(replace(entry, text=_NO_SKILL.sub("", entry.text[rank.end() :])))
-            self.contingents.append(Contingent(entry.line, "Commander", "heroes", 1, self.leader, powers))
-        name = entry.text[: rank.start()] if rank else entry.text
-        self.cells |= {"commander": " ".join(name.split()).strip(" (,."), "leader_level": self.leader.level}
-        ranks = {rank_of(one) for one in _RANK.finditer(entry.text) if one["kind"] or one["nth"]}
-        is_past = _BEFORE_A_FIGURE.search(entry.text) or _FORMER.search(name) or tells_of_loss(entry.text)
-        if is_past or len({one.level for one in ranks}) > 1:
-            self.cells["leader_level"] = entry.doubted(_GIVE_THE_LEADER)
-        first, skills = entry.part(rank.end() if rank else len(entry.text)).split(_SKILL)
-        first.skip(Weight.ASIDE, "Commander")
-        for found, after in skills:
-            skill = "tactics" if found["skill"].lower().startswith("t") else "leadership"
-            score = int(found["before"] or found["after"])
-            is_whole = _stands_alone(found) and self.cells.get(skill, score) == score
-            self.cells[skill] = score if is_whole else entry.doubted(_GIVE_THE_LEADER)
-            after.skip(Weight.ASIDE, "Commander")
-        unread = " ".join(_NO_SKILL.sub("", one.text) for one in (first, *(after for _, after in skills)))
-        if rank and (_UNREAD_SKILL.search(unread) or re.match(r"\s?/|[.,]\d|\+", first.text)):
-            self.cells["leader_level"] = entry.doubted(_GIVE_THE_LEADER)
-
-    def _heroes(self, title: str, entry: Passage) -> None:
-        # Only the commander's skills count.
-        first, people = replace(entry, text=in_digits(_SKILL.sub("", entry.text))).split(_PERSON)
-        is_unread = bool(entry.words) and not people and not _NONE.fullmatch(entry.words)
-        if title == "Heroes" and (is_unread or _SOME_NUMBER.search(first.text)):
-            self.noted.doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
-        else:
-            first.skip(label=title)
-        is_hedged = (
-            _denies_something(first)
-            or _BEFORE_A_FIGURE.search(entry.text)
-            or tells_of_loss(entry.text)
-            or any(_FORMER.search(found["name"] or "") for found, _ in people)
-        )
-        if people and is_hedged:
-            self.noted.doubts["level"] = entry.doubted(_LIST_THE_LIVING)
-        elif people and (_SEVERAL_EACH.search(entry.text) or any(map(_names_several, dict(people)))):
-            self.noted.doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
-        for found, after in people:
-            who = " ".join(found[0].removeprefix(found["count"] or "").split()).removeprefix("and ")
-            rank = rank_of(found).called((found["name"] or "").strip())
-            name = title if title == "Deputy" else f"{title}: {who}"
-            count = count_of(found["count"] or "1")
-            # Words with capitals in brackets are their own names, as in "2 M9 (Ash and Rowan)".
-            prose = re.sub(r"\((?:[A-Z][\w'’-]*|and|the|of|[,\s])++\)", "", after.text)
-            powers = _powers_lacked(replace(after, text=found[0]))
-            kit = Equipment() if is_hedged else Equipment().read(replace(after, text=prose), strict=True)
-            self.contingents.append(
-                Contingent(after.start_line, name, "heroes", count, rank, powers | kit.columns())
-            )
 
     def _bonus(self, entry: Passage, is_total: bool) -> None:
         first, bonuses = entry.split(re.compile(rf"\+?\s?\b({_SHARE})(?:\s?\([^()]{{0,80}}\))?"))
@@ -440,13 +352,6 @@ class Division:
         return list(merged.values())
 
 
-def _names_several(person: re.Match[str]) -> bool:
-    """Whether a name with no number, such as "Ash and Rowan (M9)" or "mages (M9)", is that of more than one."""
-    name = (person["name"] or "").strip()
-    is_plural = name.endswith("s") and Rank().called(name).kind
-    return not person["count"] and bool(_SEVERAL_NAMES.search(name) or is_plural)
-
-
 def _sentence(pattern: re.Pattern[str], passage: Passage) -> Passage | None:
     """The first sentence of this pattern that bears on a rating, and counts no people of its own."""
     for found in pattern.finditer(passage.text):
@@ -454,30 +359,6 @@ def _sentence(pattern: re.Pattern[str], passage: Passage) -> Passage | None:
         if bears_on_rating(words.lower()) and not (is_remark(words) or lists_troops(words)):
             return sentence
     return None
-
-
-def _stands_alone(skill: re.Match[str]) -> bool:
-    """Whether a skill's score is all of its figure, unlike those in "-2 Tactics" and "Tactics 12.5"."""
-    before, after = skill.string[: max(0, skill.start("before"))], skill.string[skill.end() :]
-    if skill["before"]:
-        return not re.search(r"(?:[-−–]|\d[./]|\d\s?\+\s?)$", before)
-    return not re.match(r"(?:[-−–./]|\s?\+\s?)\d+\b(?!\s(?:tac|lea|ldr))", after, re.I)
-
-
-def _denies_something(passage: Passage) -> bool:
-    return has_negation(passage.words.lower()) and not _NONE.fullmatch(passage.words)
-
-
-def _powers_lacked(passage: Passage) -> dict[str, Cell]:
-    """The spells that a commander's entry or a hero's name denies, as in "cannot cast spells"."""
-    lacked: dict[str, Cell] = {}
-    for words in re.split(r"[,;.()]|\bwho\b|\bbut\b", passage.text):
-        phrase = replace(passage, text=words)
-        if read := negated(phrase.words.lower()):
-            lacked |= {thing.column: None for thing in read.things if thing.column in POWERS}
-        elif re.search(r"spell|cast|heal|magic", words, re.I):
-            lacked["low_caster"] = phrase.doubted()
-    return lacked
 
 
 def read_division(passage: Passage) -> Division:
