@@ -223,6 +223,24 @@ def test_a_banner_that_is_gone_or_yet_to_come_is_not_counted(word):
     assert rating(MARSH.replace("4th Banner", f"{word}4th Banner"))["br"] is None
 
 
+@pytest.mark.parametrize(
+    "troops",
+    ["(F1), sword + 2 javelins", "(F1), chain mail + 2 javelins", "(F1), spear +1 dagger", "(F1+1), clubs"],
+)
+def test_a_plus_that_may_not_be_an_enchantment_is_in_doubt(troops):
+    assert rating(banner(f"200 infantry {troops}"))["br"] is None
+
+
+@pytest.mark.parametrize("dice", ["4 HD+1", "4HD + 1", "HD 4 + 1", "4 + 1 HD"])
+def test_a_bonus_to_hit_dice_enchants_nothing(dice):
+    assert rating(banner(f"200 ogres ({dice}), clubs")) == rating(banner("200 ogres (4 HD), clubs"))
+
+
+def test_half_a_hit_die_is_half_a_level():
+    headings, *rows = divisions_from_text(text := banner("200 kobolds (1/2 HD), clubs"), "army.txt")[1].rows
+    assert (rows[0][headings.index("level")], rating(text)["problem"]) == ("1/2", None)
+
+
 def test_heroes_may_come_by_the_dozen_but_not_by_a_few():
     dozen, twelve, few = (
         rating(MARSH.replace("2 M6", f"{many} M6"))["br"] for many in ("a dozen", 12, "a few")

@@ -304,6 +304,7 @@ class Equipment:
             unknown_words(rest)
             or is_emblem
             or _names_one_weapon_by_two(text)
+            or _has_stray_plus(text, [column for column, _ in items], bool(all_weapons))
             or _NOT_A_LIST.search(text)
             or (quality and not (items or all_weapons))
         ):
@@ -405,6 +406,15 @@ def _names_one_weapon_by_two(text: str) -> bool:
     """A "staff sling" or "dagger-axe" is neither of its parts."""
     arms = [one for one in ITEM.finditer(text) if item_of(one)[0] in ("weapon", "missile")]
     return any(after.start() - one.end() <= 1 and not one[0].endswith("s") for one, after in pairwise(arms))
+
+
+def _has_stray_plus(text: str, columns: list[str], is_of_all_weapons: bool) -> bool:
+    """A plus enchants one thing. In "sword + 2 javelins" it may mean "and", and a bare "+1" may be anything."""
+    if not re.search(r"\+ ?\d", text):
+        return False
+    if columns[1:]:
+        return bool(re.search(r"\+ \d+ [a-z]", text)) or not all(column in _WORN for column in columns)
+    return not (columns or is_of_all_weapons or _is_worn(text))
 
 
 def _is_worn(text: str) -> bool:

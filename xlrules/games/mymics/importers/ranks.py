@@ -39,10 +39,13 @@ _MONSTER = re.compile(
 )
 _NOT_SO = re.compile(r"\b(?:non|not|no|ex|former(?:ly)?)[-\s]+(?:longer\s)?\S+", re.I)
 _LEVEL = r"\d{1,2}(?:\s?[-–]\s?\d{1,2})?"
+# As in "4+1 HD". A figure with a word after it, as in "2 HD +1 swords", belongs to that word.
+_EXTRA_HP = r"(?:\s?[-+]\s?\d(?!\s(?!HD)[a-z]))?"
 RANK = (
     rf"(?:(?P<kind>{_CLASS}|{_OTHER_CLASS})\s?(?P<level>{_LEVEL})s?"
     rf"|(?P<nth>\d{{1,2}})(?:st|nd|rd|th)[-\s]level(?:\s(?P<nth_kind>{_CLASS}))?"
-    rf"|(?P<dice>\d{{1,2}})(?:[-+]\d)?\*{{0,3}}\s?HD|(?:HD|level|lvl)\s?(?P<plain>\d{{1,2}})(?:[-+]\d)?"
+    rf"|(?P<dice>1/[248]|\d{{1,2}}){_EXTRA_HP}\*{{0,3}}\s?HD{_EXTRA_HP}"
+    rf"|(?:HD|level|lvl)\s?(?P<plain>1/[248]|\d{{1,2}}){_EXTRA_HP}"
     r"|(?P<normal>NM|normal\sm[ae]n))\b"
 )
 
