@@ -19,7 +19,15 @@ PARTS = ["Force", "Name", "Count", "Level", "Armour", "Notes"]
 PIKES, BOWS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Bows", 400, 2, "leather", ""]
 ORCS = ["Horde", "Orcs", 500, 1, "leather", ""]
 NAMES_OF_TOTALS = ("Total infantry", "Totals for Pikes", "Sub-total foot", "Sum of above", "Strength", "Tot.")
-NAMES_OF_TOTALS += ("of which veterans", "incl. scouts", "Avg.", "Mean", "Casualties")
+NAMES_OF_TOTALS += (
+    "of which veterans",
+    "incl. scouts",
+    "Avg.",
+    "Average soldier",
+    "Unit",
+    "Mean",
+    "Casualties",
+)
 D20 = {
     "name": "Pikes",
     "troops": 100,
@@ -525,3 +533,17 @@ def test_a_denied_kind_of_weapon_does_not_hurt_a_werewolf(own, can_hurt, tmp_pat
     )
     told = run("battle", "Watch", "werewolf", "--roster", path)
     assert (told.exit_code, "no attack that can hurt" not in told.stdout) == (0, can_hurt)
+
+
+@pytest.mark.parametrize("others", [[], [{"name": "Wolves", "count": 5, "attack": "+4"}]])
+def test_a_count_under_attack_is_not_a_bonus(others):
+    guards = results(rated("battlesystem", [{"name": "Guards", "count": 9, "attack": "2 Spears"}, *others]))[
+        0
+    ]
+    assert guards["attack_rating"] is None and guards["problem"]
+
+
+@pytest.mark.parametrize(("dice", "is_read"), [("11 (2d8+2)", False), ("2 (2d8+2)", True), ("2 (d8)", True)])
+def test_hit_points_under_hit_dice_are_not_so_many_dice(dice, is_read):
+    (unit,), (twin,) = (results(rated("battlesystem", [GUARD | {"hit_dice": one}])) for one in (dice, 2))
+    assert (unit == twin, unit["problem"] is None) == (is_read, is_read)

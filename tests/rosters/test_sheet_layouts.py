@@ -70,9 +70,10 @@ def test_a_logs_other_losses_must_be_its_dead_and_wounded(own, strength):
 
 
 @pytest.mark.parametrize("top", [3, 6])
-def test_a_table_of_ones_own_below_our_results_is_kept(tmp_path, top):
+@pytest.mark.parametrize("loot", [[["Loot", "Gold", "Gems", "Cups"], ["Keep", 500, 3, 4]], [[6, 55, 6, 9]]])
+def test_a_table_of_ones_own_below_our_results_is_kept(tmp_path, top, loot):
     run("recalc", path := saved(tmp_path, [FOOT, FOOT.values()]), "--in-place", "--system", "d20")
-    book, loot = load_workbook(path), [["Loot", "Gold", "Gems", "Cups"], ["Keep", 500, 3, 4]]
+    book = load_workbook(path)
     for row, cells in enumerate(loot, top):
         for column, cell in enumerate(cells, len(FOOT) + 1):
             book.active.cell(row, column, cell)

@@ -99,6 +99,9 @@ def bare_number(text: Text, notation: Notation) -> Text:
     harmless = is_harmless(remark, notation.vocabulary)
     if notation.counts_dice:  # The hit points may follow the dice, as in "2d8+2 (11)".
         harmless |= holds(figure, "d") & digitless(trimmed(remark)).equals("()")
+        # Dice in the bracket must be as many as the figure. In "11 (2d8+2)", the figure is hit points.
+        has_dice = holds(remark.swapped("hd", "").swapped("(d", ""), "d") & holds(remark, "(")
+        harmless &= ~has_dice | holds(remark, join("(", figure, "d"))
     elif "+" in notation.vocabulary.words:
         # Outside a bracket, as in "12 +2 Dex", a bonus is still to be added.
         outside = join(before(text, "("), " ", behind(text, ")"))

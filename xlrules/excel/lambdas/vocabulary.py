@@ -21,7 +21,7 @@ REMARKS = ("note", "notes", "comment", "comments", "description", "motto", "hist
 _IN_DOUBT = "size"
 _IGNORED = " _.-"
 # Words that Python passes over in a heading, and that never change what stands under it.
-_FILLERS = ("avg", "average", "the", "skill", "score")
+_FILLERS = ("avg", "average", "the")
 # This marks a spelling that Python takes only as it stands, and not in a short form or a plural.
 _ONLY_EXACTLY = "="
 
@@ -120,7 +120,7 @@ def _may_be_loose(field: Column, text: str) -> bool:
     choices = ([word, *(short for short, full in SHORT_FORMS.items() if full == word)] for word in words)
     other_number = text.removesuffix("s") if text.endswith("s") else f"{text}s"
     forms = [other_number, *map(" ".join, product(*choices))]
-    found = (meaning(field.table, start + form) for start in ("", "the ", "skill ") for form in forms)
+    found = (meaning(field.table, start + form) for start in ("", "the ") for form in forms)
     return not disagreement(field, f"avg {text}") and all(
         one is not None and one[1] is field for one in found
     )

@@ -18,12 +18,15 @@ def with_unrated_rows(source: Source, listed: dict[str, Listed]) -> tuple[Source
     rows, problem = source.grid.rows, source.table.problem
     places = {row: place for place, row in enumerate(source.rows)}
     messages = listed[problem.name].values if problem.name in listed else [None] * len(places)
+    last_rated = max((row for row, message in zip(places, messages, strict=True) if not message), default=0)
     cleared, own, is_in_the_list = [], [], True
     for row in range(source.heading_row + 1, len(rows)):
         if row in places and not messages[places[row]]:
             is_in_the_list = True
             continue
         fields = sum(bool(tidy(rows[row][at])) for at in source.fields.values())
+        # Bare figures just under the list may be the DM's totals.
+        is_in_the_list &= row < last_rated or _has_our_words(source, row)
         is_in_the_list = (is_in_the_list or fields > _FEW_FIELDS) and _has_old_results(source, row)
         if row in places and not is_in_the_list:
             own.append(row)
@@ -36,6 +39,11 @@ def with_unrated_rows(source: Source, listed: dict[str, Listed]) -> tuple[Source
             for row in own:
                 values[places[row]] = rows[row][source.results[one.column]]
     return replace(source, rows=[*source.rows, *cleared]), written or listed
+
+
+def _has_our_words(source: Source, row: int) -> bool:
+    cells = source.grid.rows[row]
+    return any(one.kind.is_text and could_be_ours(one, cells[at]) for one, at in source.results.items())
 
 
 def _has_old_results(source: Source, row: int) -> bool:

@@ -41,8 +41,8 @@ _STILL_THE_FIELD = re.compile(
 )
 # These head the count only if no other column does, as they may stand beside it.
 _HEAD_COUNT = re.compile("men|soldiers|head ?count|how many|models|amount|quantity")
-# Dice are no bonus, and "+1 greataxe" may be a magic weapon.
-_NO_BARE_FIGURE = re.compile(r"\dd\d|^\+[1-3] (?!to hit|melee|ranged)[a-z]")
+# Dice are no bonus, "+1 greataxe" may be a magic weapon, and "2 claws" is how many.
+_NO_BARE_FIGURE = re.compile(r"\dd\d|^(?:\+[1-3]|\d+) (?!to hit|melee|ranged)[a-z]")
 # A Strength above this is no ability score.
 _GREATEST_ABILITY = 50
 

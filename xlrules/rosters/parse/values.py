@@ -41,7 +41,7 @@ _WEAPON_THEN_DICE = re.compile(r"([a-z][a-z -]*):? (\d*d\d[^()]*)")
 _WHOLE_SHARES = {"none": "0%", "quarter": "25%", "half": "50%", "all": "100%"}
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]")
-_A_ROUND = re.compile(r" ?(?:/ ?|per |a )(?:round|rnd|rd)$")
+_A_ROUND = re.compile(r" ?(?:/ ?|per |a )(?:round|rnd|rd|turn)$")
 # Exalted's sheets show a rating as filled dots.
 _DOTS = re.compile("[●•]+[○◦]*")
 # The books' other ways to write some fields, by the last word of the field's name. Each is made the usual way.
@@ -52,7 +52,7 @@ _BOOK_SPELLINGS = {
         ("soak", r"^(\d+ ?b) ?/ ?(\d+ ?l)$", r"\2/\1"),
         ("artillery", r"(?<=\d) ballista[es]?$", ""),
         ("year", r"^ac (?=\d+$)|(?<=\d) (?:ac|dr|cy|ry)$", ""),
-        *((name, r"^none$", "0") for name in ("might", "routs", "victories")),
+        *((name, r"^none$", "0") for name in ("might", "routs", "victories", "trained")),
     )
 }
 _NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)

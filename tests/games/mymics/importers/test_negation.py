@@ -241,6 +241,16 @@ def test_half_a_hit_die_is_half_a_level():
     assert (rows[0][headings.index("level")], rating(text)["problem"]) == ("1/2", None)
 
 
+@pytest.mark.parametrize("words", [". Painted with griffons", ", painted with griffons", ", gold chains"])
+def test_decoration_is_not_kit(words):
+    plain = "400 infantry (F1), spears, shields"
+    assert rating(banner(plain + words)) == rating(banner(plain))
+
+
+def test_a_nickname_mounts_nobody():
+    assert rating(banner("400 infantry (F1), spears. The Black Griffons"))["br"] is None
+
+
 def test_heroes_may_come_by_the_dozen_but_not_by_a_few():
     dozen, twelve, few = (
         rating(MARSH.replace("2 M6", f"{many} M6"))["br"] for many in ("a dozen", 12, "a few")

@@ -294,9 +294,12 @@ class Equipment:
         columns = {column for column, _ in items}
         if not columns & {"mount", "missile"}:  # The size of a horse or a bow would change the rating.
             rest = _SIZE.sub(" ", rest)
-        # In "shields with a griffon", nobody is said to ride it.
+        # In "shields with a griffon" and "The Black Griffons", nobody is said to ride one.
+        is_a_name = re.match(r"(?i:the) |[A-Z]\w+ [A-Z]\w+$", phrase.words) and "horse" not in text
         is_emblem = (
-            "mount" in columns and (shield or len(columns) > 1) and not re.search(r"\b(?:on|rid\w+) ", text)
+            "mount" in columns
+            and (shield or is_a_name or len(columns) > 1)
+            and not re.search(r"\b(?:on|rid\w+) ", text)
         )
         if shield:
             items.append(("shield", "yes"))

@@ -23,7 +23,7 @@ _SUNDRIES = (
     r"|drum|trumpet|flag|pennant|pennon|banner|tent|pack|ration|rope|shovel|quiver|saddle)s?"
 )
 _DESCRIPTION = re.compile(
-    r"\b(?:emblazoned|embroidered|painted|decorated|(?<=shields )bearing)(?: with)? (?:an?|the) [\w' -]+$"
+    r"\b(?:emblazoned|embroidered|painted|decorated|(?<=shields )bearing)(?: with| an?| the) [\w' -]+$"
     rf"|\b(?:{_ADJECTIVES})\b(?! armou?r)"
     rf"|\b(?:leather|mail)[- ](?=shields?|{_SUNDRIES}|covered|faced|bound)"
     r"|\b(?:leather|scale|chain|banded|plate)(?: ?mail)? (?=barding)|(?<=mail )(?:shirt|coat)s?\b"
@@ -43,12 +43,12 @@ _FILLER = re.compile(
 _HERALDRY = r"emblem|device|badge|flag|standard|motto|crest|colou?rs"
 # Whole phrases that may name kit without giving any.
 _REMARK = re.compile(
-    rf"(?:the |their |its )?(?:(?:{_HERALDRY})(?::| is| are| shows?| bears?)|(?:history|nickname):) .*"
+    rf"(?:the |their |its )?(?:(?:{_HERALDRY})(?::| is| are| has| shows?| bears?)|(?:history|nickname):) .*"
     r"|(?:they are )?(?:known as|called|nicknamed) [\w' -]+"
     r"|(?:their )?uniforms?(?::| is| are) (?:(?!\b(?:over|under|mail|armou?r|leather)\b).)*"
     r"|\w+ are (?:used )?for (?:close combat|melee)(?: only)?|not as (?:missile|thrown) weapons"
     r"|(?:the|their|its) banner (?:shows|bears) .*|(?:excellent|good|high|poor|low) morale"
-    r"|various enchantments"
+    r"|various enchantments|(?:gold(?:en)?|silver) chains?|(?:emblazoned|embroidered|painted|decorated) with [\w' -]+"
     r"|(?:they )?never (?:retreat|surrender)"
     r"|pack (?:horses|mules)|(?:pack horses|(?:pack )?mules) (?:carry|for) (?:the |their )?(?:baggage|supplies)"
 )

@@ -25,6 +25,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *figures.counts_of_dice(source),
         *figures.magnitudes(source, readings),
         *figures.rolls_to_hit(source, readings),
+        *figures.counts_of_attacks(source),
         *figures.added_damage(source),
         *figures.short_years(source, readings),
         *unread.marked_totals(source),

@@ -21,6 +21,7 @@ _UNITS_HP = re.compile(r"(?=.*\b(?:unit|force)\b)(?!.*\b(?:avg|average|each|per)
 _GREATEST_MAGNITUDE = 9
 # Both scales of AC meet here.
 _UNARMOURED = 10
+_SO_MANY = re.compile(r"\d+ (?!to hit|melee|ranged)[a-z]")
 _ADDED_DAMAGE = re.compile(r"\+ ?\d+(?:d\d+)?")
 
 
@@ -72,6 +73,14 @@ def rolls_to_hit(source: Source, readings: Mapping[Column, Reading]) -> Iterator
             yield from ((bonus, row, message) for row in np.flatnonzero(is_old).tolist())
 
 
+def counts_of_attacks(source: Source) -> Iterator[Doubt]:
+    """Finds "2 claws" among the bonuses under a heading that says only "Attack"."""
+    bonus = source.table.columns.get("attack_bonus")
+    if bonus in source.fields and stems(tidy(source.headings[source.fields[bonus]])) == ["attack"]:
+        for row, cell in rows_where(source, source.fields[bonus], _SO_MANY.match).items():
+            yield bonus, row, f"{quoted(cell)} may be how many attacks. Type a bonus with its sign, as in +2."
+
+
 def added_damage(source: Source) -> Iterator[Doubt]:
     """Finds damage such as +2 where a blank would be a monster's, as it may be meant to be added to that."""
     damage = source.table.columns.get("damage")
@@ -85,7 +94,10 @@ def short_years(source: Source, readings: Mapping[Column, Reading]) -> Iterator[
     year = source.table.columns.get("year")
     if year in source.fields and ((years := readings[year].values) >= 1000).any():
         message = "Other years have four digits. Type this one in full."
-        yield from ((year, row, message) for row in np.flatnonzero(years < 100).tolist())
+        yield from (
+            (year, row, message)
+            for row in np.flatnonzero(years < np.nanmin(years[years >= 1000]) / 2).tolist()
+        )
         if (years < 10_000).any():
             message = "Other years have only four digits. Check this one."
             yield from ((year, row, message) for row in np.flatnonzero(years >= 10_000).tolist())
