@@ -547,3 +547,35 @@ def test_a_count_under_attack_is_not_a_bonus(others):
 def test_hit_points_under_hit_dice_are_not_so_many_dice(dice, is_read):
     (unit,), (twin,) = (results(rated("battlesystem", [GUARD | {"hit_dice": one}])) for one in (dice, 2))
     assert (unit == twin, unit["problem"] is None) == (is_read, is_read)
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_read"),
+    [
+        *(({"ac": pair}, False) for pair in ("6/7", "1/2")),
+        ({"leader_level": "4/5"}, False),
+        *((one, True) for one in ({"troop_level": "1/2"}, {"ac": "5 3/4"}, {"ac": "5¾"})),
+    ],
+)
+def test_a_pair_of_figures_is_not_a_fraction(entry, is_read):
+    assert (results(rated("mymics", [FORCE | entry]))[0]["problem"] is None) == is_read
+
+
+@pytest.mark.parametrize(
+    ("name", "is_rated"),
+    [
+        *((name, False) for name in ("Junior officers", "Sergeants of the Watch", "Sgt. Bo", "Colonel")),
+        *((name, True) for name in ("Captain's Guard", "Lt cavalry", "General levy")),
+    ],
+)
+def test_a_name_with_a_rank_in_it_needs_a_role(name, is_rated):
+    legion, _ = with_parts(PIKES, ["Legion", name, 6, 5, "chain", ""], ORCS)
+    assert (legion["br"] is not None) == is_rated
+
+
+@pytest.mark.parametrize(
+    ("note", "strength"), [("Total for the year", None), ("Total", None), ("Total defeat", 880)]
+)
+def test_a_log_row_that_is_noted_as_a_total_is_in_doubt(note, strength):
+    log = [{"year": 1000, "month": 1, "force": "Legion", "dead": 120, "note": note}]
+    assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == strength

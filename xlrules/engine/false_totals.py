@@ -2,8 +2,8 @@
 
 from xlrules.engine import operations as op
 from xlrules.engine.choices import Choice
-from xlrules.engine.expressions import Condition, Text, any_of, join
-from xlrules.engine.notation import before, holds, is_among
+from xlrules.engine.expressions import Condition, Text, join
+from xlrules.engine.notation import before, is_among
 from xlrules.engine.tables import NumberColumn, TextColumn
 
 # Names as they are looked up, without their spaces or a final s.
@@ -11,10 +11,11 @@ _TOTALS = (
     *("sum", "grandsum", "unit", "mean", "all", "inall", "alltold"),
     *("combined", "altogether", "together", "overall"),
     *("alltroop", "allunit", "allforce", "allrank", "allmen", "allsoldier", "everyone", "everybody"),
-    *("wholearmy", "wholeforce", "wholeunit", "entirearmy", "entireforce", "entireunit"),
     *("tot", "tot.", "ttl", "strength", "fullstrength", "headcount", "personnel"),
     *("dead", "wounded", "casualtie", "losse", "killed", "deserter"),
-    *("wholecompany", "wholedivision", "wholelegion", "entirecompany", "entiredivision", "entirelegion"),
+)
+_SAYS_TOTAL = op.holds_any(
+    ["total;", ";sum;of;", ";of;wh", ";incl", ";average;", ";avg", ";whole;", ";entire;"]
 )
 
 
@@ -31,9 +32,7 @@ def check_not_a_total(name: TextColumn, count: NumberColumn, by_figures: Conditi
     """Stops a row whose name or figures suggest a total. `own` is what a true part should be given."""
     # Each word stands between semicolons here, so "Total foot" is found and "Totally Lost" is not.
     by_word = name_key(join(";", name.swapped(" ", ";")))
-    says_total = any_of(
-        holds(by_word, words) for words in ("total;", ";sum;of;", ";of;wh", ";incl", ";average;", ";avg")
-    )
+    says_total = Condition(_SAYS_TOTAL, by_word)
     name.table.check(
         says_total | is_among(name_key(name), tuple(f"{word};" for word in _TOTALS)) | by_figures,
         f"This row may be a total or a part of others. If it is, delete it. If not, give it its own {own}.",

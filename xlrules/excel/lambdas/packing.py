@@ -12,11 +12,11 @@ from xlrules.excel.lambdas.names import HELPER_PREFIX, Name
 _NUMBERED = re.compile(rf"\b{HELPER_PREFIX}\d+\b")
 _VARIABLE_OR_NUMBER = re.compile(r"_xlpm\.\w+|(?<![_\d])\d+")
 # Formulas are compared by their runs of this many words and signs, hashed into this many buckets.
-_RUN, _BUCKETS = 7, 1 << 16
+_RUN, _BUCKETS = 6, 1 << 16
 # The next name is the one most like these last few.
-_REMEMBERED = 14
+_REMEMBERED = 20
 # A power below 1 favours long formulas, which have more to save. All these figures were found by trial.
-_POWER_OF_SIZE = 0.7
+_POWER_OF_SIZE = 0.8
 
 
 def packed(names: Sequence[Name]) -> list[Name]:

@@ -114,6 +114,11 @@ def _is_total(source: Source, cells: Sequence[Cell], name: str, name_index: int 
     return name_index is not None and says_total(tidy(cells[name_index]).lower())
 
 
+def is_summary(text: str) -> bool:
+    """Whether a note is all about a total, as "Total for the year" is and "Total defeat" is not."""
+    return says_total(text) or bool(_SUMMARY.fullmatch(text))
+
+
 def says_total(text: str) -> bool:
     """Words such as "average" and "all" may describe troops, so only "total" counts."""
     return "total" in text and bool(TOTAL.fullmatch(text))

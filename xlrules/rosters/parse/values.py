@@ -56,7 +56,7 @@ _BOOK_SPELLINGS = {
     )
 }
 _NAMES_A_WEAPON = is_harmless(TYPED, WEAPON)
-_SMALLEST_PART = 8  # as in a challenge rating of 1/8
+_USUAL_PARTS = (2, 4, 8)  # as in a challenge rating of 1/8
 
 
 @dataclass
@@ -263,7 +263,8 @@ def _plain_number(text: str, kind: Kind, decimal_comma: bool) -> float | None:
         return float(spelt_out)
     if fraction := _FRACTION.fullmatch(spelt_out):
         whole, above, below = (int(part or 0) for part in fraction.groups())
-        # Any other pair, such as hit points of 11/11 or a skill of 14/20, is two figures and not a fraction.
-        if kind.form == "share" or (above < below <= _SMALLEST_PART and math.gcd(above, below) == 1):
+        # Any other pair may be two figures, as an AC of 6/7 is with and without a shield, or 3/5 is dots out of five.
+        is_usual = above == 1 and below in _USUAL_PARTS and kind.lowest >= 0
+        if kind.form == "share" or is_usual or (above < below and (fraction[1] or "⁄" in spelt_out)):
             return whole + above / below
     return None

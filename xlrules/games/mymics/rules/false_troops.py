@@ -1,36 +1,42 @@
 """Checks for a contingent that would be counted as troops, but may be a total of others, or officers or heroes."""
 
-from xlrules.engine import Table, any_of, when
+from xlrules.engine import Condition, Table, any_of, join, when
+from xlrules.engine import operations as op
 from xlrules.engine.false_totals import check_not_a_total, has_owners_name, name_key
 from xlrules.engine.notation import is_among
 from xlrules.games.mymics.rules import contingents as parts
 from xlrules.games.mymics.rules.contingents import count, force, name, role, table
 
-# Names as they are looked up, without their spaces or a final s.
-_NOT_TROOPS = (
-    *("officer", "nco", "corporal", "sergeant", "sgt", "lieutenant", "captain", "centurion"),
-    *("commander", "leader", "general", "hero", "heroe"),
-    *(
-        "colonel",
-        "major",
-        "marshal",
-        "ensign",
-        "lt",
-        "cpl",
-        "capt",
-        "decurion",
-        "tribune",
-        "chief",
-        "chieftain",
-    ),
+# These count as any word of a name, as in "Junior officers" and "Sgt. Bo".
+_RANKS = (
+    "officer",
+    "nco",
+    "corporal",
+    "sergeant",
+    "sgt",
+    "lieutenant",
+    "captain",
+    "centurion",
+    "colonel",
+    "decurion",
 )
+# These count only as a whole name, since "Lt cavalry" and "General levy" are troops. They have no final s.
+_NOT_TROOPS = (
+    *("commander", "leader", "general", "hero", "heroe"),
+    *("major", "marshal", "ensign", "lt", "cpl", "capt", "tribune", "chief", "chieftain"),
+)
+_HAS_A_RANK = op.holds_any([f";{word};" for word in _RANKS])
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 
 
 def add_checks() -> None:
+    by_word = name_key(
+        join(";", name.swapped(".", " ").swapped("(", " ").swapped(")", " ").swapped(" ", ";"), ";")
+    )
+    is_whole_name = is_among(name_key(name), tuple(f"{word};" for word in _NOT_TROOPS))
     table.check(
-        ~role.typed.given & is_among(name_key(name), tuple(f"{word};" for word in _NOT_TROOPS)),
+        ~role.typed.given & (is_whole_name | Condition(_HAS_A_RANK, by_word.swapped("s;", ";"))),
         "Role is needed: a blank means troops, but the name says otherwise.",
         role.typed,
     )

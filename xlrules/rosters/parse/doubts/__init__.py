@@ -28,6 +28,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *figures.counts_of_attacks(source),
         *figures.added_damage(source),
         *figures.short_years(source, readings),
+        *unread.logged_totals(source),
         *unread.marked_totals(source),
         *unread.unused_claims(source, readings),
         *unread.missing_roles(source, readings),

@@ -11,7 +11,7 @@ from xlrules.errors import quoted
 from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, spelt_out, stems
-from xlrules.rosters.locate.rows import TOTAL, says_total
+from xlrules.rosters.locate.rows import TOTAL, is_summary, says_total
 from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, blank_rows, rows_where
 from xlrules.rosters.parse.values import (
     BLANK_WORDS,
@@ -46,6 +46,16 @@ def other_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator
                 (dead, row, message)
                 for row in np.flatnonzero((figures > 0) & (counted > 0) & ~is_a_sum).tolist()
             )
+
+
+def logged_totals(source: Source) -> Iterator[Doubt]:
+    """Finds a log's row with a date and a force, whose note calls it a total."""
+    if source.table.name == LOG:
+        notes = [at for one, at in source.fields.items() if one.name == "note"]
+        for index in (*notes, *source.own):
+            for row, cell in rows_where(source, index, is_summary).items():
+                message = f"The row says {quoted(cell)}, and may be a total of others. If it is, delete it."
+                yield source.table.columns["dead"], row, message
 
 
 def marked_totals(source: Source) -> Iterator[Doubt]:
