@@ -564,7 +564,10 @@ def test_a_pair_of_figures_is_not_a_fraction(entry, is_read):
 @pytest.mark.parametrize(
     ("name", "is_rated"),
     [
-        *((name, False) for name in ("Junior officers", "Sergeants of the Watch", "Sgt. Bo", "Colonel")),
+        *(
+            (name, False)
+            for name in ("Junior officers", "Sergeants of the Watch", "Sgt. Bo", "Lt.", "Colonel")
+        ),
         *((name, True) for name in ("Captain's Guard", "Lt cavalry", "General levy")),
     ],
 )
@@ -579,3 +582,12 @@ def test_a_name_with_a_rank_in_it_needs_a_role(name, is_rated):
 def test_a_log_row_that_is_noted_as_a_total_is_in_doubt(note, strength):
     log = [{"year": 1000, "month": 1, "force": "Legion", "dead": 120, "note": note}]
     assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == strength
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("or Longbow", None), ("Javelin (1/day)", None), ("Sword (versatile)", None), ("Orc-bite", 4 + 4)],
+)
+def test_a_second_attack_counts_only_if_it_is_made_every_round(name, damage):
+    second = {"attack_2": name, "attack_bonus_2": 3, "damage_2": "1d6+1"}
+    assert results(rated("battlesystem", [GUARD | second]))[0]["round_damage"] == damage

@@ -35,6 +35,6 @@ def check_not_a_total(name: TextColumn, count: NumberColumn, by_figures: Conditi
     says_total = Condition(_SAYS_TOTAL, by_word)
     name.table.check(
         says_total | is_among(name_key(name), tuple(f"{word};" for word in _TOTALS)) | by_figures,
-        f"This row may be a total or a part of others. If it is, delete it. If not, give it its own {own}.",
+        f"This row may be a total or part of others. If so, delete it. If not, give it its own {own}.",
         count,
     )

@@ -14,9 +14,9 @@ _VARIABLE_OR_NUMBER = re.compile(r"_xlpm\.\w+|(?<![_\d])\d+")
 # Formulas are compared by their runs of this many words and signs, hashed into this many buckets.
 _RUN, _BUCKETS = 6, 1 << 16
 # The next name is the one most like these last few.
-_REMEMBERED = 20
+_REMEMBERED = 16
 # A power below 1 favours long formulas, which have more to save. All these figures were found by trial.
-_POWER_OF_SIZE = 0.8
+_POWER_OF_SIZE = 0.74
 
 
 def packed(names: Sequence[Name]) -> list[Name]:

@@ -89,7 +89,8 @@ def _replaced_rows(source: Source, column: Column, values: Sequence[Cell]) -> li
     olds = read_cells(column, cells, source.grid.decimal_comma).values
     # Words that the DM typed are kept, so they stand among the new values too.
     news = np.array([one if isinstance(one, int | float) else np.nan for one in values], float)
-    return [*np.flatnonzero(~np.isnan(olds) & ~np.isclose(olds, news, rtol=1e-9)).tolist()]
+    differing = np.flatnonzero(~np.isnan(olds) & ~np.isclose(olds, news, rtol=1e-9)).tolist()
+    return [row for row in differing if values[row] != cells[row]]
 
 
 def _is_blank_or_figure(column: Column, cell: str | date) -> bool:

@@ -33,7 +33,9 @@ _REMARK = re.compile(
     "|player|owner"
 )
 # Before a field's name, these words make it another thing, as in "Temp Willpower". They are matched as stems.
-_ANOTHER = re.compile("temp|temporary|personal|peripheral|enemy|old|previou|former|last|target|max|lost|dead")
+_ANOTHER = re.compile(
+    "temp|temporary|personal|peripheral|enem(?:y|ie)|foe|old|previou|former|last|target|max|lost|dead"
+)
 # After a field's name, these leave it the same thing, as in "Tactics rating" and "Months trained this year".
 _STILL_THE_FIELD = re.compile(
     "rating|value|rank|point|dot|total|count|amount|ratio|proportion|roll|check|stat|level"

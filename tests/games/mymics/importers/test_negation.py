@@ -247,6 +247,13 @@ def test_decoration_is_not_kit(words):
     assert rating(banner(plain + words)) == rating(banner(plain))
 
 
+@pytest.mark.parametrize(
+    "kit", ["longbows. They cannot shoot", "lances. Mounted on war horses. They fight dismounted"]
+)
+def test_kit_that_they_do_not_use_is_in_doubt(kit):
+    assert rating(banner(f"400 soldiers (F1), {kit}"))["br"] is None
+
+
 def test_a_nickname_mounts_nobody():
     assert rating(banner("400 infantry (F1), spears. The Black Griffons"))["br"] is None
 

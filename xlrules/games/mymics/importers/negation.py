@@ -84,7 +84,7 @@ _LOSS = (
 _ABOUT_RATING = re.compile(
     rf"\b(?:{_KIND}|{_LOSS}|ac(?! \d{{3}})|arrows|bolts|ammunition|them|these|others|rest|half|ranks?|carr\w+|used?"
     r"|worn|issued|replacements?|(?:un)?trained|quality|el(?:f|ves)|dwar(?:f|ves)|clerics?|mages?|wizards?|level"
-    r"|invisible|regenerate|breathe?s?)\b"
+    r"|(?:dis|un)mounted|on foot|shoot\w*|invisible|regenerate|breathe?s?)\b"
 )
 # "No bows" denies every kind of bow, and not only the short bow that "bow" usually means.
 _ANY_OF_ITS_KIND = re.compile(r"(bow|sword|crossbow|warhorse)s?")

@@ -14,6 +14,8 @@ _RANKS = (
     "corporal",
     "sergeant",
     "sgt",
+    "cpl",
+    "capt",
     "lieutenant",
     "captain",
     "centurion",
@@ -23,7 +25,7 @@ _RANKS = (
 # These count only as a whole name, since "Lt cavalry" and "General levy" are troops. They have no final s.
 _NOT_TROOPS = (
     *("commander", "leader", "general", "hero", "heroe"),
-    *("major", "marshal", "ensign", "lt", "cpl", "capt", "tribune", "chief", "chieftain"),
+    *("major", "marshal", "ensign", "lt", "tribune", "chief", "chieftain"),
 )
 _HAS_A_RANK = op.holds_any([f";{word};" for word in _RANKS])
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
@@ -34,7 +36,7 @@ def add_checks() -> None:
     by_word = name_key(
         join(";", name.swapped(".", " ").swapped("(", " ").swapped(")", " ").swapped(" ", ";"), ";")
     )
-    is_whole_name = is_among(name_key(name), tuple(f"{word};" for word in _NOT_TROOPS))
+    is_whole_name = is_among(name_key(name.swapped(".", " ")), tuple(f"{word};" for word in _NOT_TROOPS))
     table.check(
         ~role.typed.given & (is_whole_name | Condition(_HAS_A_RANK, by_word.swapped("s;", ";"))),
         "Role is needed: a blank means troops, but the name says otherwise.",

@@ -72,8 +72,8 @@ def _check_borrowed_shares() -> None:
     """With no War Machine training or weapons, Mounted and Missiles were probably meant to count in MyMiCS."""
     riders = force.cavalry + force.heavy_cavalry + force.large_mounts
     for name, own, where in (
-        ("mounted", riders, "Cavalry, Heavy cavalry or Large mounts"),
-        ("missiles", force.short_missiles + _far_missiles, "Short, Medium or Long missiles"),
+        ("mounted", riders, "Cavalry or the like"),
+        ("missiles", force.short_missiles + _far_missiles, "Long missiles or the like"),
     ):
         typed, weeks = table.columns[name], table.columns["weeks_trained"]
         assert isinstance(typed, NumberColumn) and isinstance(weeks, NumberColumn)

@@ -26,6 +26,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *figures.magnitudes(source, readings),
         *figures.rolls_to_hit(source, readings),
         *figures.counts_of_attacks(source),
+        *figures.occasional_attacks(source),
         *figures.added_damage(source),
         *figures.short_years(source, readings),
         *unread.logged_totals(source),

@@ -22,6 +22,9 @@ _GREATEST_MAGNITUDE = 9
 # Both scales of AC meet here.
 _UNARMOURED = 10
 _SO_MANY = re.compile(r"\d+ (?!to hit|melee|ranged)[a-z]")
+_NOT_EVERY_ROUND = re.compile(
+    r"^or\b|\((?:or\b|instead|alt|versatile|two.handed|once|if |when |only)|\brecharge|\d ?/ ?(?:day|rest)"
+)
 _ADDED_DAMAGE = re.compile(r"\+ ?\d+(?:d\d+)?")
 
 
@@ -79,6 +82,18 @@ def counts_of_attacks(source: Source) -> Iterator[Doubt]:
     if bonus in source.fields and stems(tidy(source.headings[source.fields[bonus]])) == ["attack"]:
         for row, cell in rows_where(source, source.fields[bonus], _SO_MANY.match).items():
             yield bonus, row, f"{quoted(cell)} may be how many attacks. Type a bonus with its sign, as in +2."
+
+
+def occasional_attacks(source: Source) -> Iterator[Doubt]:
+    """Finds a further attack whose name says that it is not made every round, as "or Longbow" does."""
+    for column, index in source.fields.items():
+        if re.fullmatch(r"attack_\d", column.name):
+            for row, cell in rows_where(source, index, _NOT_EVERY_ROUND.search).items():
+                yield (
+                    column,
+                    row,
+                    f"{quoted(cell)} would count every round. Put it under Other attacks or Area.",
+                )
 
 
 def added_damage(source: Source) -> Iterator[Doubt]:
