@@ -11,7 +11,10 @@ _TOTALS = (
     *("sum", "grandsum", "unit", "mean", "all", "inall", "alltold"),
     *("combined", "altogether", "together", "overall"),
     *("alltroop", "allunit", "allforce", "allrank", "allmen", "allsoldier", "everyone", "everybody"),
-    *("tot", "tot.", "ttl", "strength", "fullstrength", "headcount", "personnel"),
+    *("wholearmy", "wholeforce", "wholeunit", "entirearmy", "entireforce", "entireunit"),
+    *("totaltroop", "totalmen", "totalstrength", "totalcount", "totalforce", "totalarmy", "totalunit"),
+    *("tot", "tot.", "ttl", "strength", "fullstrength", "headcount", "personnel", "unitaverage"),
+    *("wholecompany", "wholedivision", "wholelegion", "entirecompany", "entiredivision", "entirelegion"),
     *("dead", "wounded", "casualtie", "losse", "killed", "deserter"),
 )
 _SAYS_TOTAL = op.holds_any(
@@ -31,7 +34,7 @@ def has_owners_name(name: TextColumn, owner: Choice) -> Condition:
 def check_not_a_total(name: TextColumn, count: NumberColumn, by_figures: Condition, own: str) -> None:
     """Stops a row whose name or figures suggest a total. `own` is what a true part should be given."""
     # Each word stands between semicolons here, so "Total foot" is found and "Totally Lost" is not.
-    by_word = name_key(join(";", name.swapped(" ", ";")))
+    by_word = name_key(join(";", name.swapped("_", " ").swapped(" ", ";")))
     says_total = Condition(_SAYS_TOTAL, by_word)
     name.table.check(
         says_total | is_among(name_key(name), tuple(f"{word};" for word in _TOTALS)) | by_figures,
