@@ -145,3 +145,9 @@ def test_types_that_a_trait_mentions_are_not_offered_as_a_choice():
 def test_ranged_attacks_that_a_multiattack_offers_but_the_block_lacks_are_named():
     routine = "Multiattack. The hound makes three handaxe attacks. Or it makes two ranged attacks with its handaxes."
     assert "ranged attacks that are not" in read(f"{HEAD}Actions\n{routine}\nHandaxe. {BITE}.")["traits"]
+
+
+def test_damage_added_in_melee_is_named_if_a_weapon_can_also_be_thrown():
+    trait = "Rime. When the hound hits with a melee weapon, the weapon deals an extra 7 (2d6) cold damage."
+    spear = BITE.replace("Melee", "Melee or Ranged").replace("5 ft.", "5 ft. or range 20/60 ft.")
+    assert read(f"{HEAD}{trait}\nActions\nBite. {BITE}.\nSpear. {spear}.")["traits"] == "Rime"

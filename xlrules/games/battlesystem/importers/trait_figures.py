@@ -40,7 +40,8 @@ def _with_damage_added(block: StatBlock, trait: Entry) -> StatBlock:
     adds = _ON_EVERY_HIT.fullmatch(words_in(plain(trait.text), block.name))
     if not adds:
         return block
-    kind = "melee weapon attack" if adds["melee"] or adds["only_melee"] else "weapon attack"
+    in_melee = adds["melee"] or adds["only_melee"]
+    kind = "melee weapon attack" if in_melee else "weapon attack"
     attacks = {one: plain(one.text) for one in block.actions if ATTACK.search(one.text)}
     weapons = {one: text for one, text in attacks.items() if kind in text.partition(":")[0]}
     hits = {one: rolls_in(text) for one, text in weapons.items()}
@@ -49,20 +50,21 @@ def _with_damage_added(block: StatBlock, trait: Entry) -> StatBlock:
         return block
     if any("weapon attack" not in text and "spell attack" not in text for text in attacks.values()):
         return block
+    # A spear would have the extra damage in melee only, and one hit cannot say so.
+    if in_melee and any("melee or ranged" in text for text in attacks.values()):
+        return block
 
     def with_more(action: Entry) -> Entry:
         text, end = weapons[action], hits[action][0].end
         return Entry(action.name, f"{text[:end]} plus {adds['dice']} {adds['type']} damage{text[end:]}")
 
-    magic = (
-        [Entry("Magic Weapons", "Its weapon attacks are magical.")]
-        if adds["magic"] and kind[0] == "w"
-        else []
-    )
+    traits = [one for one in block.traits if one != trait]
+    if adds["magic"]:
+        traits = (
+            block.traits if in_melee else [*traits, Entry("Magic Weapons", "Its weapon attacks are magical.")]
+        )
     return replace(
-        block,
-        actions=[with_more(one) if one in weapons else one for one in block.actions],
-        traits=[one for one in block.traits if one != trait or (adds["magic"] and not magic)] + magic,
+        block, actions=[with_more(one) if one in weapons else one for one in block.actions], traits=traits
     )
 
 

@@ -53,9 +53,7 @@ def logged_totals(source: Source) -> Iterator[Doubt]:
     if source.table.name == LOG:
         notes = [at for one, at in source.fields.items() if one.name == "note"]
         for index in (*notes, *source.own):
-            for row, cell in rows_where(source, index, is_summary).items():
-                message = f"The row says {quoted(cell)}, and may be a total of others. If it is, delete it."
-                yield source.table.columns["dead"], row, message
+            yield from _called_totals(source, index, is_summary, source.table.columns["dead"])
 
 
 def marked_totals(source: Source) -> Iterator[Doubt]:
@@ -66,12 +64,14 @@ def marked_totals(source: Source) -> Iterator[Doubt]:
     tests: dict[int, Callable[[str], object]] = dict.fromkeys(source.own, says_total)
     tests |= {index: TOTAL.fullmatch for one, index in source.fields.items() if one.name == "name"}
     for index, test in tests.items():
-        for row, cell in rows_where(source, index, test).items():
-            yield (
-                count,
-                row,
-                f"The row says {quoted(cell)}, and may be a total of others. If it is, delete it.",
-            )
+        yield from _called_totals(source, index, test, count)
+
+
+def _called_totals(
+    source: Source, index: int, test: Callable[[str], object], blamed: Column
+) -> Iterator[Doubt]:
+    for row, cell in rows_where(source, index, test).items():
+        yield blamed, row, f"The row says {quoted(cell)}, and may be a total of others. If it is, delete it."
 
 
 def unused_claims(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
