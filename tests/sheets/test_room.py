@@ -3,7 +3,7 @@
 import pytest
 
 from tests.oracles import differences, edited, libreoffice, stored, table_on
-from tests.support import rated
+from tests.support import rated, run
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.sheets.army import army_book, army_workbook
 from xlrules.sheets.starters import blank_file
@@ -37,6 +37,13 @@ def test_a_blank_workbooks_sample_row_is_rated_and_all_in_sight(key):
     typed = [column for column, cell in row.items() if cell.formula is None and not cell.is_blank]
     assert len(typed) > 2 and not any(sheet.column_settings[column].get("hidden") for column in typed)
     assert row[headings["Problem"]].text == "" and row[1].text != ""
+
+
+def test_a_blank_workbook_keeps_its_bestiary_through_an_upgrade(tmp_path):
+    (path := tmp_path / "blank.xlsx").write_bytes(blank_file(load_system("battlesystem"), ".xlsx"))
+    before = stored(path)["Bestiary"]
+    assert run("build", path, "--in-place").exit_code == 0
+    assert stored(path)["Bestiary"] == before and before[1][0] == "Aboleth"
 
 
 @pytest.mark.parametrize(("filled", "fewest"), [(1, 60), (59, 79), (300, 360)])

@@ -15,9 +15,11 @@ from xlrules.xlsx.cells import (
     cells_xml,
     column_index,
     column_letter,
+    joined,
     parse_area,
     shared_column_endings,
 )
+from xlrules.xlsx.stored_sheet import places_in
 
 
 def test_column_letters_agree_with_openpyxl():
@@ -69,3 +71,13 @@ def test_a_column_stores_its_formula_once_and_a_value_in_each_cell():
 def test_text_too_long_for_a_cell_is_refused():
     with pytest.raises(XlrulesError, match="32,767"):
         cells_xml(1, [cell_ending("x" * 32_768)])
+
+
+@given(st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4))))
+def test_joined_areas_hold_the_same_cells_once_each(places):
+    areas = joined(Area(*place, *place) for place in places)
+    assert sorted(place for area in areas for place in places_in(area)) == sorted(places)
+
+
+def test_a_block_of_areas_becomes_one():
+    assert joined(map(parse_area, ["C3:D4", "A1:B2", "A3:B4", "C1:D2"])) == [parse_area("A1:D4")]

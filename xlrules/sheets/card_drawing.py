@@ -12,7 +12,7 @@ from xlrules.sheets.card_views import View
 from xlrules.sheets.conditional import HiddenCells
 from xlrules.sheets.workings import Workings
 from xlrules.xlsx.cell_styles import ConditionalStyle
-from xlrules.xlsx.cells import Area, column_letter
+from xlrules.xlsx.cells import Area, column_letter, joined
 from xlrules.xlsx.sheet_writer import SheetWriter
 
 _PEN = styles.INK
@@ -57,8 +57,8 @@ class CardDrawing:
             (Area(top, right, bottom, right), ConditionalStyle(right=_PEN)),
         ):
             sheet.format_when(in_use, [edge], border)
-        sheet.format_when(in_use, looks["ruled"], _RULED)
-        sheet.format_when(in_use, looks["panel"], ConditionalStyle(fill=styles.PANEL))
+        sheet.format_when(in_use, joined(looks["ruled"]), _RULED)
+        sheet.format_when(in_use, joined(looks["panel"]), ConditionalStyle(fill=styles.PANEL))
         for box in looks["box"]:
             sheet.format_when(_filled(box), [box], _BOXED)
             sheet.format_when(in_use, [box], _RULED)

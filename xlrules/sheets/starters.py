@@ -8,10 +8,12 @@ from xlrules.rosters.grid import Grid
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.options import Options
 from xlrules.rosters.output.text import csv_text
-from xlrules.rosters.rating import rate
-from xlrules.sheets.army import army_workbook
+from xlrules.rosters.rating import Roster, rate
+from xlrules.sheets.army import army_book
 from xlrules.sheets.roster_plan import roster_plan
-from xlrules.xlsx.zipping import repacked
+from xlrules.xlsx.shared_strings import share_strings
+from xlrules.xlsx.stored_book import StoredBook
+from xlrules.xlsx.zipping import FAST, repacked
 
 # A blank workbook is a download, so it is kept within this size.
 _MOST_BYTES = 800_000
@@ -31,11 +33,18 @@ def _in_sight(system: System, source: Source) -> Grid:
     return replace(source.grid, rows=[[row[index] for index in kept] for row in source.grid.rows])
 
 
+def _small_workbook(roster: Roster) -> bytes:
+    army = army_book(roster)
+    book = StoredBook(army.book.save())
+    share_strings(book, (table.title for table in army.workings.columns if table.notice))
+    return repacked(book.save(FAST), _MOST_BYTES)
+
+
 def blank_file(system: System, suffix: str) -> bytes:
     roster = rate([_sample(system)], Options(system))
     (source,) = roster.sources
     if suffix == ".xlsx":
-        return repacked(army_workbook(rate([_in_sight(system, source)], Options(system))), _MOST_BYTES)
+        return _small_workbook(rate([_in_sight(system, source)], Options(system)))
     fields = [one for one in system.roster.fields if one.section not in (OVERRIDES, *system.borrowed)]
     sample = [source.cells(source.fields[one])[0] if one in source.fields else "" for one in fields]
     return csv_text([[one.label for one in fields], sample]).encode("utf-8-sig")

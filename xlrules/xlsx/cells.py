@@ -60,6 +60,23 @@ class Area(NamedTuple):
         )
 
 
+def joined(areas: Iterable[Area]) -> list[Area]:
+    """The same cells in fewer areas. Two that share a whole side become one."""
+
+    def stacked(areas: Iterable[Area]) -> list[Area]:
+        tall: list[Area] = []
+        for area in sorted(areas, key=lambda area: (area.first_column, area.last_column, area)):
+            if tall and area == tall[-1]._replace(first_row=tall[-1].last_row + 1, last_row=area.last_row):
+                area = tall.pop()._replace(last_row=area.last_row)
+            tall.append(area)
+        return tall
+
+    def turned(area: Area) -> Area:
+        return Area(area.first_column, area.first_row, area.last_column, area.last_row)
+
+    return list(map(turned, stacked(map(turned, stacked(areas)))))
+
+
 def spelt(area: Area) -> str:
     """The address without dollar signs: `B2:D9`, or `B2` for one cell."""
     return area.absolute.replace("$", "")
