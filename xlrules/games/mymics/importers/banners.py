@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from xlrules.errors import XlrulesError, quoted
-from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, move_by_ac
+from xlrules.games.mymics.importers.equipment import Equipment, gives_kit
 from xlrules.games.mymics.importers.groups import (
     END_OF_OFFICERS,
     OFFICER,
@@ -14,16 +14,18 @@ from xlrules.games.mymics.importers.groups import (
     Group,
     riders_among,
 )
-from xlrules.games.mymics.importers.head_counts import count_doubts, how_many
+from xlrules.games.mymics.importers.head_counts import count_doubts
 from xlrules.games.mymics.importers.kit_words import is_mount
-from xlrules.games.mymics.importers.labels import label_doubts
+from xlrules.games.mymics.importers.labels import label_doubts, numbering_doubts
 from xlrules.games.mymics.importers.named_kit import kit_not_given, weapon_in_name
 from xlrules.games.mymics.importers.names import name_doubts, says_they_fly
 from xlrules.games.mymics.importers.notices import Weight
+from xlrules.games.mymics.importers.numbering import numbering_of
 from xlrules.games.mymics.importers.owners import owner_doubts
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
 from xlrules.games.mymics.importers.portions import PORTION, portion_size
 from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
+from xlrules.games.mymics.importers.stat_lines import move_by_ac
 from xlrules.rosters.grid import Cell
 
 # This is about ten times the longest banner in the MyMiCS article, and keeps the searches below quick.
@@ -92,7 +94,9 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             f"Line {passage.line}: {quoted(label)} runs past the limit of {LONGEST_BANNER:,} characters. "
             "Remove the text that is not about its troops."
         )
-    banners, title, typed = how_many(label), replace(passage, text=label), passage.text
+    title, typed = replace(passage, text=label), passage.text
+    numbering = numbering_of(label, says_each=bool(re.match(r"\W*each\b", typed, re.I)))
+    banners = numbering.banners or 1
     passage, about_officers = _without_officers_sentences(
         replace(passage, text=_bracketed(in_digits(passage.text)))
     )
@@ -100,7 +104,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
     shared = Equipment().read_name(title).read(before)
     if exception := _ALL_BUT.search(passage.text):
         shared.doubt(passage.part(exception.start(), exception.end()))
-    for doubt in count_doubts(title, typed, passage, [found for found, _ in matches]):
+    for doubt in count_doubts(title, banners, typed, passage, [found for found, _ in matches]):
         shared.doubts["ac"] = doubt
     groups: list[Group] = []
     for found, prose in matches:
@@ -148,7 +152,12 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             group.rank = replace(group.rank, level=1)
             group.prose.note(f"the text gives no level for {quoted(group.name)}, so 1 is assumed.")
         portions.append(_portions(group, parts, shared))
-    for doubt in chain(owner_doubts(passage, groups, troops, shared), label_doubts(title, groups, shared)):
+    kits = [shared, *(group.kit for group in groups), *(own for split in portions for _, _, own in split)]
+    for doubt in chain(
+        owner_doubts(passage, groups, troops, shared),
+        label_doubts(title, groups, kits),
+        numbering_doubts(title, numbering, typed, groups, troops),
+    ):
         shared.doubts["ac"] = doubt
 
     def contingent(group: Group, role: str, name: str, count: int, kit: dict[str, Cell]) -> Contingent:
@@ -161,7 +170,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         for kit_named in (group.kit, *(own for _, _, own in split)):
             kit_named.check_against(shared.denied)
         for name, count, own in split:
-            equipment = _shared_with(group, riders, shared) + group.kit + own
+            equipment = (_shared_with(group, riders, shared) + group.kit).changed_by(own, is_ac_rated=True)
             equipment = weapon_in_name(group, equipment) + equipment
             kit = equipment.columns() | kit_not_given(group, equipment, has_artillery)
             kit |= name_doubts(group, equipment, is_main=group is main)
@@ -173,7 +182,8 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             contingents.append(replace(row, qualities=equipment.weapon_qualities()))
     for group in officers:
         led = max(troops, key=lambda kind: (kind.rank.kind == group.rank.kind, kind.count))
-        equipment = _shared_with(led, riders, shared) + led.kit.for_officers() + group.kit
+        equipment = _shared_with(led, riders, shared) + led.kit.for_officers()
+        equipment = equipment.changed_by(group.kit, is_ac_rated=False)
         kit = equipment.columns() | name_doubts(group, equipment, is_main=False)
         contingents.append(contingent(group, "officers", group.name, group.count, kit))
     return contingents
@@ -258,7 +268,7 @@ def _portion_name(name: str, share: str, own: Equipment) -> str:
     """Names a portion by its ranks, or else by the kit that sets it apart."""
     if "rank" in share.lower():
         return f"{name}, {share}"
-    kit = own.columns()
+    kit = own.cells | own.weapons_kept()
     if own.doubts:
         return name
     if arms := kit.get("missile") or kit.get("weapon") or (kit.get("shield") and "shield"):

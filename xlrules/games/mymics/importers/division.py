@@ -9,7 +9,7 @@ from xlrules.errors import quoted
 from xlrules.games.mymics.importers.banners import Contingent, lists_troops, read_banner
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
-from xlrules.games.mymics.importers.head_counts import TO, counts_people
+from xlrules.games.mymics.importers.head_counts import counts_people
 from xlrules.games.mymics.importers.labels import note_repeated_labels, stray_label_doubts
 from xlrules.games.mymics.importers.leaders import (
     GIVE_THE_LEADER,
@@ -24,9 +24,9 @@ from xlrules.games.mymics.importers.negation import (
     has_negation,
 )
 from xlrules.games.mymics.importers.notices import Weight
+from xlrules.games.mymics.importers.numbering import BANNER_NOUN, JOINT, LIST_MARK, NTH
 from xlrules.games.mymics.importers.passage import NUMBER, Passage, count_of
 from xlrules.games.mymics.importers.ranks import Rank, people_in
-from xlrules.rosters.files.prose import ORDINALS
 from xlrules.rosters.grid import Cell
 
 _FIGURES = {
@@ -58,15 +58,16 @@ _WORDS_BEFORE = re.compile(
     r"[A-Z][a-z]+(?:[ -][A-Za-z]+){0,2}[- ]\Z",
     re.M,
 )
-_NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})\b"
 _WORD = r"[\w'’-]{1,30}"
+_LABEL_WORDS = r"""(?:[\w'’ &,–—×/+#"“”\[\]-]|\bNos?\.|\([^()\d\n]{1,40}\)){0,70}"""
 # The start of an entry: a label that we know, a numbered banner, or any other words and colon that open a line.
 _LABEL = re.compile(
     rf"\b(?P<known>{_KNOWN})\s?:|\bdivision\sbreakdown\b"
-    rf"|(?P<banner>\b(?:\d{{1,3}}\s?[-–—]\s?)?{_NTH}(?:(?:\s|,|&|and|{TO}){{1,4}}{_NTH}){{0,20}}"
+    rf"|(?P<banner>(?:^{LIST_MARK})?\b(?:\d{{1,3}}\s?[-–—]\s?)?{NTH}(?:(?:(?:\s{BANNER_NOUN})?{JOINT}|\s){NTH}){{0,20}}"
     rf"(?:\s(?!(?:{_KNOWN})\s?:|\d){_WORD}){{0,5}}(?:\s\([^()]{{1,60}}\))?)"
-    r"(?:\s?:|(?<=[a-z]{4})\s[-–—]\s(?=each\b|[\d,]{1,9}\s[a-z]))"
-    rf"|^(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)(?P<other>(?-i:[A-Z\d])[\w'’ &,–—×-]{{0,50}}(?:\([^()]{{1,60}}\))?):",
+    r"(?:\s?:|(?:(?<=[a-z]{4})|(?<=\)))\s[-–—]\s(?=each\b|[\d,]{1,9}\s[a-z])(?![^\n:.()]{0,30}:))"
+    rf"|^(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)"
+    rf"""(?P<other>(?:{LIST_MARK})?(?-i:["“]?[A-Z\d]){_LABEL_WORDS}(?:\([^()]{{1,60}}\))?):""",
     re.I | re.M,
 )
 _SHARE = r"\d{1,3}(?:\.\d{1,3})?\s?%"

@@ -13,6 +13,7 @@ from xlrules.games.mymics.importers.negation import POWERS, Negated, Thing
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of
 from xlrules.games.mymics.importers.ranks import Rank
+from xlrules.games.mymics.importers.stat_lines import AC, HIT_DICE, MOVE, Owner, StatedAc, settled_ac
 from xlrules.games.mymics.rules import kit
 from xlrules.rosters.grid import Cell
 
@@ -32,8 +33,7 @@ _SHIPS = re.compile(rf"\b(?:({COUNT}) )?(?:sky ?ship|air ?ship|flying (?:ship|ga
 _ENGINES = re.compile(
     rf"\b({COUNT}) (?:light |heavy )?(?:ballista[es]?|bolt throwers?|(catapults?|trebuchets?))"
 )
-# The article's skyship crews have "magical effect provided by ship produces AC 5".
-_AC = re.compile(r"(?:magical effect provided by \w+ produces )?\bac:? ?(-?\d{1,2})\b")
+_CARRIER = re.compile(rf"{_SHIPS.pattern}|{_ENGINES.pattern}|\bbard(?:ed|ing)\b|\b(?:mounted on|riding) \w")
 _QUALITIES = {
     "poor": "poor|inferior|crude|shoddy|low(?=[- ]quality)",
     "average": "average|normal|standard|ordinary",
@@ -85,6 +85,11 @@ class Equipment:
     soldiers: int = 0
     # The share whose wands hold spells of 4th level and up.
     greater_wands: float = 0
+    acs: list[StatedAc] = field(default_factory=list)
+    # A move on foot, with the phrase that gives it.
+    stated_move: tuple[int, Passage] | None = None
+    # Whether the last thing named was a mount, ship or engine, whose figures may follow.
+    after_carrier: bool = False
 
     # What they are said not to have, each with the phrase that says so.
     denied: dict[Thing, Passage] = field(default_factory=dict)
@@ -96,6 +101,7 @@ class Equipment:
     def __add__(self, later: "Equipment") -> "Equipment":
         both = Equipment(dict(self.cells), list(self.weapons), denied=self.denied | later.denied)
         both.doubts, both.qualities = self.doubts | later.doubts, self.qualities | later.qualities
+        both.acs, both.stated_move = self.acs + later.acs, later.stated_move or self.stated_move
         for thing in later.denied:
             both._remove(thing)
         for column, phrase in later.plain.items():
@@ -109,19 +115,48 @@ class Equipment:
     def has_flying_mount(self) -> bool:
         return self.cells.get("mount") in _FLYING_MOUNTS
 
+    def weapons_kept(self) -> dict[str, Cell]:
+        """The rules judge infantry by `weapon`, so one that can be set comes first."""
+        weapons = sorted(self.weapons, key=lambda weapon: weapon not in _SET_WEAPONS)
+        return dict(zip(("weapon", "second_weapon"), weapons, strict=False))
+
+    @property
+    def has_ac(self) -> bool:
+        return any(one.owner is not Owner.CARRIER for one in self.acs)
+
     def for_officers(self) -> "Equipment":
         """Officers share their troops' kit, but not their lack of spells."""
         return replace(
             self, denied={one: why for one, why in self.denied.items() if one.column not in POWERS}
         )
 
+    def changed_by(self, own: "Equipment", is_ac_rated: bool) -> "Equipment":
+        """The kit of a few among the troops. Their own armour or AC replaces the figures given for all."""
+        common = self
+        if own.has_ac or "armour" in own.cells or (not is_ac_rated and Thing("shield") in own.denied):
+            common = replace(self, acs=[one for one in self.acs if one.owner is Owner.CARRIER])
+        if own.cells.keys() & {"armour", "mount"}:
+            common = replace(common, stated_move=None)
+        both = common + own
+        totals = [one for one in common.acs if one.owner is Owner.TROOPS]
+        if is_ac_rated and totals and "shield" in own.cells and "shield" not in common.cells:
+            both.doubts["ac"] = totals[0].phrase.doubted("Give each part of the troops its own AC")
+        return both
+
     def columns(self) -> dict[str, Cell]:
-        """The rules judge infantry by `weapon`, so one that can be set comes first."""
-        weapons = sorted(self.weapons, key=lambda weapon: weapon not in _SET_WEAPONS)
+        """Their cells. Any doubt about their AC or move is reported, so this is for the whole of their kit."""
         lacking: dict[str, Cell] = {one.column: None for one in self.denied if one.column in POWERS}
         lacking |= {"armour": "none"} if Thing("armour") in self.denied else {}
-        arms = dict(zip(("weapon", "second_weapon"), weapons, strict=False))
-        return lacking | self.cells | arms | self.doubts
+        cells = lacking | self.cells | self.weapons_kept()
+        return cells | settled_ac(self.acs, cells) | self._settled_move() | self.doubts
+
+    def _settled_move(self) -> dict[str, Cell]:
+        if not self.stated_move:
+            return {}
+        move, phrase = self.stated_move
+        if self.cells.keys() & {"mount", "move", "flying"}:
+            return {"move": phrase.doubted("Give a move only for troops on foot")}
+        return {"move": move}
 
     def weapon_qualities(self) -> frozenset[str]:
         """The qualities that their weapons have, with "" for any whose quality is not given."""
@@ -141,7 +176,7 @@ class Equipment:
     def only_lacks_what_nobody_has(self, common: "Equipment") -> Passage | None:
         """Where no shields are listed, "20 have no shields" suggests that the others have them."""
         lacks = [thing for thing in self.denied if thing.column not in POWERS]
-        if self.cells or self.weapons or not lacks or any(map(common._holds, lacks)):
+        if self.cells or self.weapons or self.acs or not lacks or any(map(common._holds, lacks)):
             return None
         return self.denied[lacks[0]]
 
@@ -164,7 +199,7 @@ class Equipment:
             self.weapons = [weapon for weapon in self.weapons if not weapon.endswith(thing.name)]
         elif thing.column == "barding":
             self.cells["mount"] = str(self.cells["mount"]).removeprefix("barded ")
-        elif thing.column == "flying" or (thing.column in _WORN and "ac" in self.cells):
+        elif thing.column == "flying" or (thing.column in _WORN and self.has_ac):
             self.doubt(self.denied[thing], thing.column)  # The move or AC that they share would change too.
         else:
             del self.cells[thing.column]
@@ -194,7 +229,7 @@ class Equipment:
             self._read_sentence(sentence, strict)
         self.check_against(self.denied)
         if len(self.weapons) > 2:
-            kept = self.columns()
+            kept = self.weapons_kept()
             passage.note(f"of its hand weapons, only {kept['weapon']} and {kept['second_weapon']} are kept.")
         return self
 
@@ -256,10 +291,33 @@ class Equipment:
             self.plain["enchanted_armour" if _is_worn(read.rest) else "enchanted_weapons"] = phrase
 
     def _read_had(self, phrase: Passage, text: str) -> bool:
-        if ac := _AC.search(text):
-            self.cells["ac"] = int(ac[1])
-            text = text.replace(ac[0], " ")
+        text = self._read_figures(phrase, text)
         return self._read_items(phrase, self._read_engines(phrase, text)) or self._read_unlisted(text)
+
+    def _read_figures(self, phrase: Passage, text: str) -> str:
+        """Takes out any AC, move or mount's hit dice, and notes whose they may be."""
+        rest = AC.sub(" ", text)
+        columns = {item_of(found)[0] for found in ITEM.finditer(rest)}
+        has_carrier = "mount" in columns or bool(_CARRIER.search(rest))
+        has_arms = bool(columns - {"mount"}) or "shield" in rest
+        if has_carrier or has_arms:
+            self.after_carrier = has_carrier
+        if has_carrier and not has_arms:
+            owner = Owner.CARRIER
+        elif self.after_carrier:
+            owner = Owner.UNCLEAR
+        else:
+            owner = Owner.ARMOUR if "armour" in columns and "shield" not in rest else Owner.TROOPS
+        for found in AC.finditer(text):
+            # "Shield (AC -1)" is what the shield adds.
+            is_a_bonus = "shield" in rest and found[1] == "-1"
+            self.acs.append(StatedAc(int(found[1]), Owner.UNCLEAR if is_a_bonus else owner, phrase))
+        if self.after_carrier:
+            return HIT_DICE.sub(" ", rest)
+        if (move := MOVE.search(rest)) and not self.stated_move:
+            self.stated_move = int(move[move.lastindex or 0]), phrase
+            return rest.replace(move[0], " ")
+        return rest
 
     def _read_engines(self, phrase: Passage, text: str) -> str:
         if ships := _SHIPS.search(text):
@@ -271,6 +329,8 @@ class Equipment:
                 phrase.note(
                     f"{quoted(engines[0])} are left out: catapults do not count as artillery.", Weight.ASIDE
                 )
+            elif re.search(r"\b(?:each|every)", text) and "flying" not in self.cells:
+                self.doubts["artillery"] = phrase.doubted("Give the number in the whole banner")
             else:
                 self.artillery += count_of(engines[1]) * (self.ships if "each" in text else 1)
         return _ENGINES.sub(" ", _SHIPS.sub(" ", text))
@@ -382,17 +442,6 @@ class Equipment:
             return False
         self.cells |= {"enchanted_weapons": "yes"} if _MAGIC.search(text) else {}
         return True
-
-
-def move_by_ac(cells: dict[str, Cell], passage: Passage) -> dict[str, Cell]:
-    """Foot with an AC but no armour named move as the listed armour of that AC would let them."""
-    ac = cells.get("ac")
-    if not isinstance(ac, int) or any(cells.get(column) for column in ("armour", "mount", "move")):
-        return {}
-    unshielded = ac + bool(cells.get("shield"))
-    worn = min(kit.armour.table.rows, key=lambda row: abs(float(row["ac"]) - unshielded))
-    passage.note(f"no armour is named for AC {ac}, so a move of {worn['move']} is assumed.")
-    return {"move": worn["move"]}
 
 
 def kit_in(passage: Passage) -> Equipment:

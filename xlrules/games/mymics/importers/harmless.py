@@ -38,7 +38,7 @@ _FILLER = re.compile(
     r"|the|their|they|who|are|is|also|armed|equipped|armou?r(?:ed)?|with"
     r"|in|addition|on|of|ha(?:s|ve)|carr(?:y|ies|ying)|wear(?:s|ing)?|wield(?:s|ing)?|us(?:es?|ing)|clad"
     r"|mounted|rid(?:es?|ing)|m[ae]n|troops|soldiers?|manning|crew(?:ing)?|aboard|contains?|consists?|units?"
-    r"|see below|artillery|now|do(?:es)?|fight(?:s|ing)?(?= (?:with|in|on)\b)|\d+ ?hd)\b"
+    r"|see below|artillery|now|do(?:es)?|fight(?:s|ing)?(?= (?:with|in|on)\b))\b"
 )
 _HERALDRY = r"emblem|device|badge|flag|standard|motto|crest|colou?rs"
 # Whole phrases that may name kit without giving any.

@@ -1,16 +1,12 @@
-"""How many banners a label stands for, and the words that leave a banner's head count in doubt."""
+"""The words that leave a banner's head count in doubt."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from xlrules.errors import quoted
-from xlrules.games.mymics.importers.passage import BODIES, COUNT, NUMBER_WORDS, SO_MANY_OF, Passage, count_of
-from xlrules.rosters.files.prose import CARDINALS, ORDINALS
+from xlrules.games.mymics.importers.numbering import TIMES
+from xlrules.games.mymics.importers.passage import BODIES, COUNT, NUMBER_WORDS, SO_MANY_OF, Passage
 
-TO = r"[-–—]|\bto\b|\bthrough\b|\bthru\b"
-_TIMES = re.compile(r"\(?(?:(?<![a-z])[x×] ?(\d{1,3})\b|\b(\d{1,3}) ?[x×](?![a-z]))\)?", re.I)
-# In a label's bracket, a larger number is a year or a head count, and an ordinal is part of a name.
-_MAY_MULTIPLY = re.compile(rf"\(.*\b(?:\d\d?|{'|'.join(CARDINALS)}|twice|double\w*|half)\b(?!,\d)", re.I)
 # After these words, a head count may be that of all the banners together.
 _IN_ALL = re.compile(
     r"\b(?:in all|total(?:ling|ing)?|altogether|all told|between them|among them|combined)\b|^\W*together\b",
@@ -31,45 +27,27 @@ _OF_NUMBERS = re.compile(
 _GIVE_THE_WHOLE = "Give the number in the whole banner, as in 400 infantry (F1), 12 Sergeants (F3)"
 
 
-def how_many(label: str) -> int:
-    """How many banners "1st - 4th Banners", "Banners 2-3", "4 Banners" or "Pike Banner (x3)" are."""
-    if times := _TIMES.search(label):
-        return int(times[1] or times[2])
-    text = re.sub(r"\(.*", "", label.lower())
-    if counted := re.match(rf"(\d{{1,3}}|{'|'.join(CARDINALS)}) (?!(?:{TO}|and|&))[a-z]", text):
-        return count_of(counted[1])
-    text = re.sub(r"[a-z]+", lambda word: str(ORDINALS.get(word[0], word[0])), text)
-    numbers = re.search(rf"\d(?:\d|st|nd|rd|th\b|[ ,&]|and\b|{TO})*", text)
-    spans = re.findall(
-        rf"(\d{{1,3}})[a-z]{{0,2}}(?:(?: ?(?:{TO}) ?| )(\d{{1,3}}))?", numbers[0] if numbers else "1"
-    )
-    return sum(abs(int(last or first) - int(first)) + 1 for first, last in spans)
-
-
 def counts_people(text: str) -> bool:
     """Whether words in lower case, such as "two more banners", may change a head count."""
     return bool(_OF_NUMBERS.search(text))
 
 
 def count_doubts(
-    label: Passage, typed: str, banner: Passage, groups: Sequence[re.Match[str]]
+    label: Passage, banners: int, typed: str, banner: Passage, groups: Sequence[re.Match[str]]
 ) -> Iterator[str]:
     """Reports each doubt, and gives it as a cell. `banner` is `typed` with its numbers worked out."""
-    banners, plain_label = how_many(label.text), _TIMES.sub("", label.text, count=1)
-    if _MAY_MULTIPLY.search(plain_label) or how_many(plain_label) not in (1, banners) or not banners:
-        yield label.doubted("Say how many banners there are, as in 1st - 3rd Banners")
     if banners > 1 and (in_all := _IN_ALL.search(banner.text)):
         yield banner.part(*in_all.span()).doubted('Give one banner\'s, as in "each has 200 infantry"')
-    elif banners > 1 and label.text == plain_label and not _EACH.search(f"{label.text} {typed}"):
+    elif banners > 1 and not (TIMES.search(label.text) or _EACH.search(f"{label.text} {typed}")):
         banner.note(f"each of {quoted(label.text)} is taken to have all the troops listed.")
     if vague := _NO_EXACT_COUNT.search(banner.text):
         yield banner.part(*vague.span()).doubted("Give the number in digits")
-    for start, end in _counts_of_a_part(label.text, typed, banner.text, groups):
+    for start, end in _counts_of_a_part(label.text, banners, typed, banner.text, groups):
         yield banner.part(start, end).doubted(_GIVE_THE_WHOLE)
 
 
 def _counts_of_a_part(
-    label: str, typed: str, text: str, groups: Sequence[re.Match[str]]
+    label: str, banners: int, typed: str, text: str, groups: Sequence[re.Match[str]]
 ) -> Iterator[tuple[int, int]]:
     """Where people may be counted by the company or the ship, as in "2 skyships, each with 100 marines"."""
     parts, is_in_companies = _SEVERAL_PARTS.search(text), bool(SO_MANY_OF.search(typed))
@@ -86,10 +64,10 @@ def _counts_of_a_part(
         if parts and not earlier:
             start = max(start, parts.end())
         each = _EACH.search(text, start, group.end()) or _EACH_AFTER.match(text, group.end())
-        if each and (follows_parts or not _means_each_banner(each["noun"] or "", label)):
+        if each and (follows_parts or not _means_each_banner(each["noun"] or "", label, banners)):
             yield min(each.start(), group.start()), max(each.end(), group.end())
 
 
-def _means_each_banner(noun: str, label: str) -> bool:
+def _means_each_banner(noun: str, label: str, banners: int) -> bool:
     is_the_banner = noun.lower()[:-1] in label.lower() or noun.lower() == "unit"
-    return is_the_banner if re.fullmatch(f"{_PARTS}|banner", noun, re.I) else how_many(label) > 1
+    return is_the_banner if re.fullmatch(f"{_PARTS}|banner", noun, re.I) else banners > 1

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.groups import OFFICER, Group
-from xlrules.games.mymics.importers.names import NOT_FIGHTING, names_a_body
+from xlrules.games.mymics.importers.kit_words import ITEM, item_of
+from xlrules.games.mymics.importers.named_kit import is_kept, promised_by, settled_in, weapon_in_name
+from xlrules.games.mymics.importers.names import NOT_FIGHTING, names_a_body, says_they_fly
+from xlrules.games.mymics.importers.numbering import Numbering
 from xlrules.games.mymics.importers.passage import Passage
-from xlrules.games.mymics.importers.ranks import Rank
+from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
+from xlrules.games.mymics.importers.stat_lines import AC
 from xlrules.rosters.files.prose import CARDINALS, ORDINALS
 
 _NOT_ITS_TROOPS = re.compile(
@@ -24,9 +28,14 @@ _NOT_ITS_TROOPS = re.compile(
 _ONLY_OFFICERS = re.compile(rf"(?:\w+ )?{OFFICER}|ncos|staff", re.I)
 _NUMBERED = re.compile(rf"\d|\b(?:{'|'.join(ORDINALS | CARDINALS)})\b", re.I)
 _MOUNTED = re.compile(r"\b(?:mounted|cavalry)\b", re.I)
+_ON_FOOT = re.compile(r"infantry|\bfoot", re.I)
+_RANK = re.compile(rf"\b{RANK}", re.I)
+_EACH = re.compile(r"\b(?:each|apiece|per)\b", re.I)
+_SAY_HOW_MANY = "Say how many banners there are, as in 1st - 3rd Banners"
+_MOVE_TO_THE_TROOPS = "Give it with the troops, after the colon, or rename the banner"
 
 
-def label_doubts(label: Passage, groups: list[Group], shared: Equipment) -> Iterator[str]:
+def label_doubts(label: Passage, groups: list[Group], kits: list[Equipment]) -> Iterator[str]:
     if _NOT_ITS_TROOPS.search(label.text):
         yield label.doubted("List only those who fight with the force now, and each of them once")
     if _ONLY_OFFICERS.fullmatch(label.text) or all(group.has_title for group in groups):
@@ -37,12 +46,62 @@ def label_doubts(label: Passage, groups: list[Group], shared: Equipment) -> Iter
         yield label.doubted(
             "Name their people with the troops, as in 200 elven archers (E1), or rename the banner"
         )
-    kits = [shared, *(group.kit for group in groups)]
-    speaks_of_mounts = any(
-        "mount" in (*kit.cells, *kit.doubts, *(one.column for one in kit.denied)) for kit in kits
+    if not any(kit.doubts for kit in kits) and _gives_more_than_its_troops(label.text, groups, kits):
+        yield label.doubted(_MOVE_TO_THE_TROOPS)
+
+
+def _gives_more_than_its_troops(label: str, groups: list[Group], kits: list[Equipment]) -> bool:
+    """Whether a label such as "Archers", "Guards (F3)" or "1st Banner (plate mail)" says what its troops do not."""
+    text, ranks = label.lower(), [group.rank for group in groups]
+    settled = {column for kit in kits for column in settled_in(kit)}
+    settled |= {column for rank in ranks for column in rank.columns()}
+    settled |= {"weapon"} if any(kit.weapons for kit in kits) else set()
+    settled |= {"artillery"} if any(kit.artillery for kit in kits) else set()
+    settled |= {"flying"} if any(kit.has_flying_mount for kit in kits) else set()
+    for group in groups:
+        settled |= {
+            *promised_by(group.name.lower(), []),
+            *settled_in(named := weapon_in_name(group, Equipment())),
+        }
+        settled |= {"weapon"} if named.weapons else set()
+    # The infantry of a Griffon Banner do not ride, and its Red Dragons do not fly.
+    if all(_ON_FOOT.search(group.name) for group in groups if not group.has_title) and not _MOUNTED.search(
+        label
+    ):
+        settled |= {"mount"}
+    promised = [column for column in promised_by(text, kits) if column != "flying"]
+    promised += ["flying"] if says_they_fly(label) else []
+    aside = " ".join(re.findall(r"\((.*?)\)", text))
+    held = {str(name) for kit in kits for name in (*kit.cells.values(), *kit.weapons)}
+    return (
+        not all(is_kept(column, settled) for column in promised)
+        or any(item_of(found)[1] not in held for found in ITEM.finditer(aside) if found[0] in label)
+        or any(
+            int(found[1]) not in (one.ac for kit in kits for one in kit.acs) for found in AC.finditer(text)
+        )
+        or any(rank_of(found).level not in (rank.level for rank in ranks) for found in _RANK.finditer(label))
+        or any(
+            all(rank.belies(words) for rank in ranks) for words in re.split(r" ?[(),] ?| (?=[A-Z])", label)
+        )
+        or bool(re.search(r"\+\d|\b(?:superior|poor|excellent)\b.* weapons", text))
     )
-    if _MOUNTED.search(label.text) and not speaks_of_mounts:
-        yield label.doubted("Name their mounts, or write no mounts")
+
+
+def numbering_doubts(
+    label: Passage, numbering: Numbering, text: str, groups: list[Group], troops: list[Group]
+) -> Iterator[str]:
+    """A head count in a label must be that of some of its people, or of its troops with any of their officers."""
+    if not numbering.is_clear:
+        yield label.doubted(_SAY_HOW_MANY)
+    fewest, most = (sum(group.count for group in some) for some in (troops, groups))
+    # Under "1st - 4th Banners (400 men)", 400 infantry may be all four banners' together.
+    multiples = {numbering.banners, *([1] if _EACH.search(f"{label.text} {text}") else [])}
+    for count in numbering.head_counts:
+        if not any(
+            fewest * times <= count <= most * times or count in (one.count * times for one in troops)
+            for times in multiples
+        ):
+            yield label.doubted("Make its number agree with the troops after the colon, or leave it out")
 
 
 def stray_label_doubts(labels: list[Passage], is_count_confirmed: bool) -> Iterator[str]:

@@ -42,7 +42,7 @@ def weapon_in_name(group: Group, equipment: Equipment) -> Equipment:
         return Equipment()
     word = armed[armed.lastindex or 0].lower()
     kind = _POLE_ARMS if word in _POLE_ARMS else (word,)
-    if armed.re is _NAMED_FOR_MISSILE and "missile" in _settled(equipment):
+    if armed.re is _NAMED_FOR_MISSILE and "missile" in settled_in(equipment):
         return Equipment()
     if any(weapon.endswith(kind) for weapon in equipment.weapons):
         return Equipment()
@@ -52,20 +52,32 @@ def weapon_in_name(group: Group, equipment: Equipment) -> Equipment:
 def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> dict[str, Cell]:
     """Cavalry with no mounts named, or archers with no bows, cannot be rated as if they had none."""
     text, name = group.name.lower(), replace(group.prose, text=group.name)
-    settled = _settled(equipment) | group.rank.columns().keys() | ({"artillery"} if has_artillery else set())
+    settled = (
+        settled_in(equipment) | group.rank.columns().keys() | ({"artillery"} if has_artillery else set())
+    )
     # With a class, "Red Dragons (F1)" is only a name.
     settled |= {"flying"} if group.rank.kind else set()
-    promised = [column for column, words in _PROMISES.items() if re.search(words, text)]
-    promised += [
-        column for column, item in map(item_of, ITEM.finditer(text)) if item not in equipment.weapons
-    ]
+    promised = promised_by(text, [equipment])
     return {
         column: name.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))
-        for column in dict.fromkeys(promised)
-        if not ({column, *_KEPT_BY.get(column, ())} & settled or equipment.doubts)
+        for column in promised
+        if not (is_kept(column, settled) or equipment.doubts)
     }
 
 
-def _settled(equipment: Equipment) -> set[str]:
+def promised_by(name: str, kits: list[Equipment]) -> list[str]:
+    """The columns in which a name in lower case promises something, other than a weapon that they hold."""
+    promised = [column for column, words in _PROMISES.items() if re.search(words, name)]
+    held = {weapon for kit in kits for weapon in kit.weapons}
+    promised += [column for column, item in map(item_of, ITEM.finditer(name)) if item not in held]
+    return list(dict.fromkeys(promised))
+
+
+def is_kept(promise: str, settled: set[str]) -> bool:
+    return bool({promise, *_KEPT_BY.get(promise, ())} & settled)
+
+
+def settled_in(equipment: Equipment) -> set[str]:
     """The columns in which they are said to have something, or to lack it."""
-    return {*equipment.cells, *(thing.column for thing in equipment.denied)}
+    ac = ["ac"] if equipment.has_ac else []
+    return {*equipment.cells, *ac, *(thing.column for thing in equipment.denied)}

@@ -62,7 +62,7 @@ def name_doubts(group: Group, kit: Equipment, is_main: bool) -> dict[str, Cell]:
 
 
 def _advice_on_name(group: Group, kit: Equipment, is_main: bool) -> str:
-    is_armed = kit.weapons or {"ac", "armour", "missile"} & kit.cells.keys()
+    is_armed = kit.weapons or kit.has_ac or {"armour", "missile"} & kit.cells.keys()
     is_known = is_armed or group.has_title or _names_fighters(group.name) or (is_main and group.rank.kind)
     if not is_known or _SAID_NOT_TO_FIGHT.search(group.name):
         return _SAY_IF_THEY_FIGHT

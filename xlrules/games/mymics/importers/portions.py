@@ -20,7 +20,7 @@ PORTION = re.compile(
     rf"|(?P<some>{_NUMBER})(?:\s{_MEN})?(?:\s(?:in|out\sof)\s(?:every\s)?|/)(?P<among>(?!0){_NUMBER})"
     rf"|every\s(?P<nth>{'|'.join(ORDINALS)})"
     rf"|(?:(?P<parts>a|{_NUMBER})[-\s])?(?P<part>{'|'.join(_DENOMINATORS)})s?"
-    rf"|(?P<percent>\d{{1,3}})\s?(?:%|per\s?cent)|(?<!AC:\s)(?<!AC:)(?P<heads>{_NUMBER})))"
+    rf"|(?P<percent>\d{{1,3}})\s?(?:%|per\s?cent)|(?<!AC:\s)(?<!AC:)(?<!AC\s\d\s\()(?P<heads>{_NUMBER})))"
     rf"(?:\sof\s(?:them|these|whom)|\s(?:(?:of\s)?the\s)?{_MEN})?\s(?=(?:also\s)?(?:{_VERB})s?\b)",
     re.I | re.ASCII,
 )
