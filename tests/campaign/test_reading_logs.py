@@ -55,7 +55,7 @@ def test_a_workbook_that_has_only_a_log_may_call_it_anything():
 @pytest.mark.parametrize(
     "text",
     [
-        "Year,Month,Force,Dead\n1014,March,Foot,20\n",
+        "Year,Month,Force,Dead\n1014,Spring,Foot,20\n",
         "Date,Force,Dead\n1014-3,Foot,20\n",
         "Year,Month,Force,Casualties\n1014,3,Foot,20\n",
         "Year,Month,Force,Dead,Reinforcements\n1014,3,Foot,5,20\n",

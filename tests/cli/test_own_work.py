@@ -309,7 +309,7 @@ def test_a_log_may_count_kia_and_wia():
 
 def test_a_year_that_is_cut_short_is_a_problem():
     result = run("recalc", saved({"Army": WAR, "Log": [*LOG, [14, 4, "Guard", 10]]}))
-    assert (result.exit_code, "Type this one in full" in result.stderr) == (1, True)
+    assert (result.exit_code, "Type each year in full" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -387,7 +387,7 @@ def test_the_war_machines_fields_have_their_everyday_names(heading, cell, bfr, b
     ("columns", "figures"),
     [
         *(({heading: 120}, 12) for heading in ("Men", "Soldiers", "Headcount", "How many?", "Strength")),
-        *(({"Strength": 18}, 1), ({"Count": 60, "Men": 120}, 6)),
+        *(({"Strength": 18, "Dex": 12}, 1), ({"Strength": 18}, None), ({"Count": 60, "Men": 120}, 6)),
     ],
 )
 def test_a_loose_heading_gives_the_count_if_nothing_else_does(columns, figures):
@@ -571,26 +571,9 @@ def test_a_pair_of_figures_is_not_a_fraction(entry, is_read):
             (name, False)
             for name in ("Junior officers", "Sergeants of the Watch", "Sgt. Bo", "Lt.", "Colonel")
         ),
-        *((name, True) for name in ("Captain's Guard", "Lt cavalry", "General levy")),
+        *((name, True) for name in ("Captain's Guard", "Lt infantry", "General levy")),
     ],
 )
 def test_a_name_with_a_rank_in_it_needs_a_role(name, is_rated):
     legion, _ = with_parts(PIKES, ["Legion", name, 6, 5, "chain", ""], ORCS)
     assert (legion["br"] is not None) == is_rated
-
-
-@pytest.mark.parametrize(
-    ("note", "strength"), [("Total for the year", None), ("Total", None), ("Total defeat", 880)]
-)
-def test_a_log_row_that_is_noted_as_a_total_is_in_doubt(note, strength):
-    log = [{"year": 1000, "month": 1, "force": "Legion", "dead": 120, "note": note}]
-    assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == strength
-
-
-@pytest.mark.parametrize(
-    ("name", "damage"),
-    [("or Longbow", None), ("Javelin (1/day)", None), ("Sword (versatile)", None), ("Orc-bite", 4 + 4)],
-)
-def test_a_second_attack_counts_only_if_it_is_made_every_round(name, damage):
-    second = {"attack_2": name, "attack_bonus_2": 3, "damage_2": "1d6+1"}
-    assert results(rated("battlesystem", [GUARD | second]))[0]["round_damage"] == damage

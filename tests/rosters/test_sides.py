@@ -66,7 +66,7 @@ def test_names_on_a_roster_may_hold_commas_and_digits(text, wanted, roster):
 )
 def test_a_head_count_does_not_swallow_the_start_of_a_name(text, name, count):
     names = "X Legion", "Legion", "300 Spartans", "Spartans"
-    unit = read_unit(text, rated("battlesystem", [{"name": one, **OWN} for one in names]))
+    unit = read_unit(text, rated("battlesystem", [{"name": one, **OWN, "count": 300} for one in names]))
     assert (unit.name, unit.count) == (name, count)
 
 

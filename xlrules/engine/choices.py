@@ -23,7 +23,7 @@ class Listing:
 
     names: TextColumn
     spellings: TextColumn | None = None
-    # Entries that are as good as a blank, in lower case. A sheet knows only "none".
+    # Other ways to type "none", in lower case. A sheet does not know them.
     absences: tuple[str, ...] = ()
 
     @property

@@ -81,10 +81,19 @@ class Campaign:
     def _check_rows(self) -> None:
         log, table = self.log, self.log.table
         place = table.step("place_in_force", log.above(table.one) + 1)
+        above = table.step("row_above", log.own(table.row, place, place - 1, place - 1))
         table.check(
-            log.force.given & (log.date < log.own(log.date, place, place - 1, place - 1)),
+            log.force.given & (log.date < log.date.at(above)),
             "The date is before that of this force's row above. Keep each force's rows in date order.",
             log.year,
+        )
+        is_same = log.date.equals(log.date.at(above)) & log.foe.equals(log.foe.at(above))
+        for figure in log.dead, log.wounded:
+            is_same &= figure.equals(figure.at(above))
+        table.caution(
+            is_same & (log.dead + log.wounded > 0),
+            "This force's row above has the same losses that month. Both count, so delete one if it is a copy.",
+            log.dead,
         )
         has_count, before, lost = self._first_count > 0, self.rolls_before, log.dead + log.wounded
         table.check(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from xlrules.engine import (
     BLANK,
     Amount,
+    Condition,
     Kind,
     Listing,
     Number,
@@ -19,13 +20,32 @@ from xlrules.engine import (
     when,
     words,
 )
-from xlrules.engine.kinds import TEXT, WHOLE, whole
+from xlrules.engine import operations as op
+from xlrules.engine.kinds import LONGEST_TEXT, TEXT, WHOLE, whole
 from xlrules.model import notations
 
 _LOSSES = "(?:(?:total|our|men|troops) )?(?:casualties|loss(?:es)?|lost|deserte(?:d|rs))"
 LOG = "log"
 MONTHS_A_YEAR = 12
 LAST_YEAR = 99_999
+_END_OF_TIME = (2 * LAST_YEAR + 2) * MONTHS_A_YEAR
+# No row of a log is more years than this from its middle one.
+_FARTHEST_YEARS = 500
+# A bar marks each end of the note. "Total defeat" is no total.
+_SAYS_TOTAL = op.holds_any(
+    [
+        "total|",
+        "total.|",
+        "total:|",
+        "total (",
+        "total for",
+        "total of",
+        "total so far",
+        "|total losses|",
+        "|sum|",
+        "|sum of",
+    ]
+)
 _YEAR, _MONTH = replace(whole(-LAST_YEAR, LAST_YEAR), number_format="0"), whole(1, MONTHS_A_YEAR)
 _MONTHS_AWAY = whole(0, 120, notation=notations.MONTHS)
 # The book rolls 1d4 for the months that the wounded are away.
@@ -149,11 +169,7 @@ class Log:
             calendar.check(
                 typed.given & ~missing.given, "Type both the year and the month, or neither.", missing
             )
-        self.latest = calendar.step("latest_date", self.date.max(), always=True)
-        self.has_begun = self.latest > 0
-        self.start = calendar.step(
-            "first_date", rarely(self.has_begun, self.date.nth_smallest(1), 0), always=True
-        )
+        self._declare_span()
         self.battle_date = calendar.step(
             "battle_date", _date_or(self.battle_year, self.battle_month, 0), always=True
         )
@@ -164,10 +180,42 @@ class Log:
             "date_text", words(self.today > 0, date_text(self.today)), always=True
         )
 
+    def _declare_span(self) -> None:
+        """Finds the first and latest dates. A mistyped year, such as 14 or 10144 among 1014s, is neither."""
+        calendar, reach = self.calendar, _FARTHEST_YEARS * MONTHS_A_YEAR
+
+        def rows_before(date: Amount) -> Number:
+            return self.table.one.sum_below(self.date, date)
+
+        dated = calendar.step("dated_rows", rows_before(_END_OF_TIME), always=True)
+
+        def nth_date(name: str, nth: Number) -> NumberColumn:
+            return calendar.step(name, rarely(dated > 0, self.date.nth_smallest(nth), 0), always=True)
+
+        middle = nth_date("middle_date", (dated / 2).rounded_down() + 1)
+        self.latest = nth_date("latest_date", rows_before(middle + reach + 1))
+        self.start = nth_date("first_date", rows_before(middle - reach) + 1)
+        self.has_begun = self.latest > 0
+        self.table.check(
+            (self.date < self.start) | (self.date > self.latest),
+            f"The year is over {_FARTHEST_YEARS} years from other rows'. Type each year in full.",
+            self.year,
+        )
+
     def add_note(self) -> None:
         """Adds the last field, after any of the game's own."""
         aliases = ["notes", "remarks", "comment", "comments"]
         self.note = self.table.text("note", "Your own words.", _REMARK, aliases=aliases)
+        said = (
+            Text(op.NAME_KEY, self.note.first(LONGEST_TEXT))
+            .swapped("in total", "")
+            .swapped("totals", "total")
+        )
+        self.table.check(
+            Condition(_SAYS_TOTAL, join("|", said, "|")),
+            "The note calls this row a total, so it may count others again. If so, delete it. If not, reword that.",
+            self.dead,
+        )
 
     def entry(self, name: str, kind: Kind, help: str, like: NumberColumn) -> NumberColumn:
         """Adds a field that may be left blank, under the same headings as the roster's field `like`."""

@@ -39,11 +39,12 @@ def our_results(source: Source, of_log: Collection[Column]) -> dict[Column, int]
         # A mark outlives a column that is cleared, where the DM may then type another heading.
         and name.rpartition("_")[0] == RESULT_MARK + headed[area.first_column].name
     ]
-    # Of two such headings, the one at the right is the one that we added last.
-    renamed = [index for index in sorted(headed, reverse=True) if _is_renamed(source, index)]
     together = (
         [] if marked else max((_together(source, as_names, of_log) for as_names in (True, False)), key=len)
     )
+    # We write "Rating BR" only beside a DM's BR. Of two such headings, we added the one at the right last.
+    taken = {headed[at] for at in headed if at not in (*marked, *together) and not is_renamed(source, at)}
+    renamed = [at for at in sorted(headed, reverse=True) if is_renamed(source, at) and headed[at] in taken]
     return _leftmost(source, [*renamed, *marked, *together])
 
 
@@ -77,8 +78,8 @@ def _leftmost(source: Source, indexes: list[int]) -> dict[Column, int]:
     return {source.headed_as_results[index]: index for index in reversed(indexes)}
 
 
-def _is_renamed(source: Source, index: int) -> bool:
-    """Whether the heading is one such as "Rating BR", which only xlrules writes."""
+def is_renamed(source: Source, index: int) -> bool:
+    """Whether the heading is one such as "Rating BR", which xlrules writes when a DM has taken the usual one."""
     return squashed(tidy(source.headings[index])) == squashed(other_heading(source.headed_as_results[index]))
 
 
@@ -86,15 +87,20 @@ def _together(source: Source, as_names: bool, of_log: Collection[Column]) -> lis
     """Our columns, if we spelt them by their names, as in a CSV, or else by their labels, as in a workbook."""
     table, headed = source.table, source.headed_as_results
     # Where ours is headed "Rating BR", a column headed BR is the DM's.
-    renamed = {column for index, column in headed.items() if _is_renamed(source, index)}
+    headings = {index: tidy(source.headings[index]) for index in headed}
+    renamed = {
+        column: index
+        for index, column in sorted(headed.items())
+        if headings[index] == (other_heading(column).lower() if as_names else other_heading(column))
+    }
     spelt = [
         index
         for index, column in sorted(headed.items())
         if (
-            column not in renamed
-            and tidy(source.headings[index]) == (column.name if as_names else column.label)
+            index == renamed[column]
+            if column in renamed
+            else headings[index] == (column.name if as_names else column.label)
         )
-        or _is_renamed(source, index)
     ]
     # A copy of a live workbook's roster has a few results and its Problem column beside the name.
     name = source.fields.get(table.fields[0], 0)

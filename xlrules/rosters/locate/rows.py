@@ -25,6 +25,7 @@ _SUMMARY = re.compile(
 )
 _FIGURE = re.compile(r"[+-]?\d")
 _MARKED = re.compile(r"(?:notes?|n\.?b|sources?)\b|[*†]|# |```", re.IGNORECASE)
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 _SENTENCE = re.compile(r"\(|.*:|.*\.$|(?:\S+ ){5}")
 
 
@@ -58,7 +59,7 @@ def find_rows(source: Source) -> list[str]:
         elif _is_total(source, cells, name, name_index):
             notices.append(f"{source.place(row)}: skipped, as a row of totals.")
             after_gap = True
-        elif not (name or source.rows) and not any(NUMERIC.fullmatch(tidy(cells[at])) for at in indexes):
+        elif not source.rows and _holds_hints(name, [tidy(cells[at]) for at in indexes]):
             notices.append(f"{source.place(row)}: skipped, as hints under the headings.")
         elif note := remark_in(source, cells) or _note(cells, indexes, after_gap, name_suffices):
             notices.append(f"{source.place(row)}: {quoted(note)} is skipped, as a note.")
@@ -70,6 +71,14 @@ def find_rows(source: Source) -> list[str]:
             f"{grid.file} has {len(source.rows):,} rows, and the limit is {MAX_ROWS:,}. Split it."
         )
     return notices
+
+
+def _holds_hints(name: str, texts: Sequence[str]) -> bool:
+    """Whether a first row only says what to type, as "(men)" and "0-12" do."""
+    filled = list(filter(None, texts))
+    if len(filled) > 1 and all(map(_BRACKETED.fullmatch, filled)):
+        return True
+    return not name and not any(map(NUMERIC.fullmatch, filled))
 
 
 def _repeats_headings(source: Source, row: int) -> bool:

@@ -10,6 +10,7 @@ from xlrules.engine import Column, Table
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Unreadable
 from xlrules.rosters.locate.headings import Source, for_people, other_heading
+from xlrules.rosters.locate.result_columns import is_renamed
 from xlrules.rosters.parse.values import check_range, read_cells
 from xlrules.rosters.rating import Roster
 from xlrules.xlsx.cells import column_letter
@@ -61,7 +62,9 @@ def results(roster: Roster, table: Table) -> dict[str, Listed]:
     problems = roster.problem_column(table)
     if any(problems) or any(table.problem in source.results for source in sources):
         values[table.problem] = problems
-    taken = {one for source in sources for one in source.typed_results.values()}
+    taken = {
+        one for source in sources for at, one in source.typed_results.items() if not is_renamed(source, at)
+    }
     return {
         one.name: Listed(other_heading(one) if one in taken else one.label, one, cells)
         for one, cells in values.items()

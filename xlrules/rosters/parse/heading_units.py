@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from xlrules.engine import Column
+from xlrules.model.system import OVERRIDES
 from xlrules.rosters.locate.headings import COUNTING
 
 _PERCENT = re.compile(r"[%％]|(?<![a-z])(?:per ?cent(?:age)?|pct|share)(?![a-z])", re.IGNORECASE)
@@ -13,10 +14,12 @@ _RATING = re.compile(
     r"(?<![a-z])(?:avg|average|skill|score)(?![a-z])(?!.*(?:size|count|strength))", re.IGNORECASE
 )
 _SCALE = re.compile(r"[(\[](?:\d+\W+|max )(\d+)[)\]]", re.IGNORECASE)
+_HEADS = "heads"
 # For the unit of a field, the others that a DM may measure it in.
 _OTHER_UNITS = {
     unit: re.compile(rf"(?<![a-z])(?:{others})(?![a-z])", re.IGNORECASE)
     for unit, others in {
+        _HEADS: r"k|thousands?|'?000s|hundreds|100s|dozens|tens|companies|squads|platoons|stands|bases",
         "ft": r"squares?|sq|hex(?:es)?|c?m|met(?:re|er)s?|yards?|yds?|inch(?:es)?|in(?=\.?(?:[)\]]|$))|miles?|mph",
         "months": r"days?|weeks?|wks?|(?<!per )(?<!this )(?<!last )(?:years|yrs)",
         "weeks": r"days?|months?|mos?|(?<!per )(?<!this )(?<!last )(?:years|yrs)",
@@ -25,8 +28,15 @@ _OTHER_UNITS = {
 
 
 def other_units(column: Column) -> re.Pattern[str] | None:
-    """Finds the name of a unit that the field is not measured in, if it is a length or a time."""
-    units = column.kind.notation.units if column.kind.notation else ()
+    """Finds the name of a unit that the field is not measured in, if it is a length, a time or a head count."""
+    kind = column.kind
+    units = (
+        (_HEADS,)
+        if kind.counts_heads and column.section != OVERRIDES
+        else kind.notation.units
+        if kind.notation
+        else ()
+    )
     return next((others for unit, others in _OTHER_UNITS.items() if unit in units), None)
 
 

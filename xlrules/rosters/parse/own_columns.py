@@ -42,7 +42,9 @@ _STILL_THE_FIELD = re.compile(
     "|troop|soldier|men|leader|current|base|now|today|remaining|left|present|available|thi|so|to|at|on|for|among"
 )
 # These head the count only if no other column does, as they may stand beside it.
-_HEAD_COUNT = re.compile("men|soldiers|head ?count|how many|models|amount|quantity")
+_HEAD_COUNT = re.compile(
+    "men|soldiers|(?:head|troop|creature) ?count|how many|models|amount|quantity|numbers"
+)
 # Dice are no bonus, "+1 greataxe" may be a magic weapon, and "2 claws" is how many.
 _NO_BARE_FIGURE = re.compile(r"\dd\d|^(?:\+[1-3]|\d+) (?!to hit|melee|ranged)[a-z]")
 # A Strength above this is no ability score.

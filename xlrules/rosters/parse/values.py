@@ -29,7 +29,11 @@ _ERROR_WORDS = ("#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL
 _TWO_FIGURES = re.compile(r"\d[ \r]*\n\s*\d|^\s*\d{3} +(?!000)\d{3}\b")
 _THOUSANDS_OR_NOT = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
-_MONTHS = {"jan": 1, "feb": 2, "apr": 4, "aug": 8}
+_MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_MONTHS = {_MONTH_NAMES[number - 1][:3]: number for number in (1, 2, 4, 8)}
 _DAY_OR_MONTH = rf"(0?[1248]|{'|'.join(_MONTHS)})"
 _SPELT_DATE = re.compile(
     rf"(?:\d{{4}}-)?{_DAY_OR_MONTH}-{_DAY_OR_MONTH}(?: 00:00:00)?|{_DAY_OR_MONTH}[/.]{_DAY_OR_MONTH}[/.]\d{{2,4}}"
@@ -48,7 +52,9 @@ _DOTS = re.compile("[●•]+[○◦]*")
 _BOOK_SPELLINGS = {
     name: partial(re.compile(pattern, re.IGNORECASE).sub, usual)
     for name, pattern, usual in (
-        ("level", r"^(?:nm|normal m[ae]n)$", "0"),
+        # A normal man is level 0. Hit dice may have extra hit points, and a star for each special ability.
+        ("level", r"^(?:nm|normal m[ae]n|(\d+)(?: ?\+ ?[1-4]\**|\*+)(?: ?hd)?)$", r"0\1"),
+        ("month", r"(?<=\d)(?:st|nd|rd|th)$", ""),
         ("soak", r"^(\d+ ?b) ?/ ?(\d+ ?l)$", r"\2/\1"),
         ("artillery", r"(?<=\d) ballista[es]?$", ""),
         ("year", r"^ac (?=\d+$)|(?<=\d) (?:ac|dr|cy|ry)$", ""),
@@ -142,7 +148,7 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
         if kind.read:
             return kind.read(text)
         if column.listing and text.lower() in column.listing.absences:
-            return ""
+            return "none"
         return text.removesuffix(".0") if column.listing and column.listing.spellings is not None else text
     if isinstance(cell, date | time | timedelta):
         return _date_as_fraction(cell, kind)
@@ -166,9 +172,11 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
 
 
 def _counted(column: Column, text: str) -> float | None:
-    """Reads dots, and a count of creatures or attacks that is written as in "two", "x40" or "2/round"."""
+    """Reads dots, a month's name, and a count of creatures or attacks such as "two", "x40" or "2/round"."""
     if column.kind.form == "number" and _DOTS.fullmatch(text):
         return float(len(text.rstrip("○◦")))
+    if column.name == "month" and len(name := text.removesuffix(".")) > 2:
+        return next((float(at) for at, month in enumerate(_MONTH_NAMES, 1) if month.startswith(name)), None)
     if column.name == "attacks":
         text = _A_ROUND.sub("", text)
     elif not column.kind.counts_heads:

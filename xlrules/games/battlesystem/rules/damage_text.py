@@ -2,10 +2,10 @@
 
 from xlrules.engine import Condition, Text, join, words
 from xlrules.engine import operations as op
-from xlrules.engine.notation import before, before_last, behind, holds
+from xlrules.engine.notation import before, before_last, behind, holds, is_among
 from xlrules.engine.text_rules import text_rule
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES
-from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, PHYSICAL, RIDERS
 
 PLUS = " plus "
 
@@ -37,3 +37,17 @@ def is_typed_plainly(damage: Text) -> Condition:
         join(shape.swapped("*-", "**").swapped("d", "").swapped("+", "").swapped("-", ""), "|"), "*"
     )
     return join("*", later).swapped("*|", "").equals("") | ~holds(shape, "*")
+
+
+def may_share_a_rider(damage: Text) -> Condition:
+    """Whether two amounts stand before one type such as fire, which may be that of both or only of the last."""
+    for name in PHYSICAL:
+        damage = damage.swapped(name, "|")
+    shape = Text(op.WITHOUT_DIGITS, with_types_as(damage, "*")).swapped("*+", "*|").swapped("|+", "|")
+    return Condition(op.holds_any(["+d*", "+d+*", "+d-*", "++*"]), shape)
+
+
+def starts_with_a_rider(damage: Text) -> Condition:
+    """Whether a type such as poison comes first, and a weapon's after it."""
+    first_type = before(behind(damage, " ").swapped("+", " "), " ")
+    return is_among(first_type, RIDERS) & Condition(op.holds_any(PHYSICAL), damage)

@@ -10,7 +10,13 @@ from xlrules.engine import operations as op
 from xlrules.engine.kinds import DICE, TEXT, Wording
 from xlrules.engine.notation import before, before_last, behind, closed_up, holds, in_brackets, trimmed
 from xlrules.errors import XlrulesError, quoted
-from xlrules.games.battlesystem.rules.damage_text import PLUS, is_typed_plainly, unconditional, with_types_as
+from xlrules.games.battlesystem.rules.damage_text import (
+    PLUS,
+    is_typed_plainly,
+    may_share_a_rider,
+    unconditional,
+    with_types_as,
+)
 from xlrules.games.battlesystem.rules.notation import (
     ABILITIES,
     DAMAGE_TYPES,
@@ -84,7 +90,8 @@ def _is_damage(text: Text, damage: Text) -> Condition:
         shape = shape.swapped(f"| ({ending})", "")
     remark = join(" ", in_brackets(text))
     unread = words(holds(damage, "("), shape, words(~with_types_as(remark, "").equals(remark), remark))
-    return unread.equals("") & is_typed_plainly(unconditional(damage))
+    plain = unconditional(damage)
+    return unread.equals("") & is_typed_plainly(plain) & ~may_share_a_rider(plain)
 
 
 def _stored_defences(text: Text, dice: Text) -> Text:

@@ -1,4 +1,4 @@
-"""Checks for a contingent that would be counted as troops, but may be a total of others, or officers or heroes."""
+"""Checks for a contingent that may not be the troops that its row gives: a total, officers, or short of kit."""
 
 from xlrules.engine import Condition, Table, any_of, join, when
 from xlrules.engine import operations as op
@@ -22,12 +22,17 @@ _RANKS = (
     "colonel",
     "decurion",
 )
-# These count only as a whole name, since "Lt cavalry" and "General levy" are troops. They have no final s.
+# These count as a whole name, or as any word of a few people's, since "Lt cavalry" and "General levy" are troops.
+# They have no final s.
 _NOT_TROOPS = (
     *("commander", "leader", "general", "hero", "heroe"),
-    *("major", "marshal", "ensign", "lt", "tribune", "chief", "chieftain"),
+    *("major", "marshal", "ensign", "lt", "tribune", "chief", "chieftain", "warlord", "commandstaff"),
 )
-_HAS_A_RANK = op.holds_any([f";{word};" for word in _RANKS])
+_TITLES = ("gen", "cmdr", "col", "command", "lord", "lady", "sir", "king", "queen", "prince", "duke", "baron")
+_HAS_A_RANK, _HAS_A_TITLE = (
+    op.holds_any([f";{word};" for word in words]) for words in (_RANKS, (*_NOT_TROOPS, *_TITLES))
+)
+_FEW = 5
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 
@@ -37,8 +42,10 @@ def add_checks() -> None:
         join(";", name.swapped(".", " ").swapped("(", " ").swapped(")", " ").swapped(" ", ";"), ";")
     )
     is_whole_name = is_among(name_key(name.swapped(".", " ")), tuple(f"{word};" for word in _NOT_TROOPS))
+    singular = by_word.swapped("s;", ";")
+    has_rank = Condition(_HAS_A_RANK, singular) | ((count <= _FEW) & Condition(_HAS_A_TITLE, singular))
     table.check(
-        ~role.typed.given & (is_whole_name | Condition(_HAS_A_RANK, by_word.swapped("s;", ";"))),
+        ~role.typed.given & (is_whole_name | has_rank),
         "Role is needed: a blank means troops, but the name says otherwise.",
         role.typed,
     )

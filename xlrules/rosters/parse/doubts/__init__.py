@@ -26,14 +26,13 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *figures.magnitudes(source, readings),
         *figures.rolls_to_hit(source, readings),
         *figures.counts_of_attacks(source),
-        *figures.occasional_attacks(source),
-        *figures.added_damage(source),
-        *figures.short_years(source, readings),
+        *figures.changes(source),
         *unread.logged_totals(source),
         *unread.marked_totals(source),
         *unread.unused_claims(source, readings),
         *unread.missing_roles(source, readings),
         *(() if has_parts else unread.unread_hints(source, readings)),
+        *unread.other_head_counts(source),
     ]
     for column, row, message in doubts:
         if column not in readings:

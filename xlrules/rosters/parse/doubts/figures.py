@@ -7,6 +7,7 @@ import numpy as np
 
 from xlrules.engine import Column
 from xlrules.errors import quoted
+from xlrules.model.system import OVERRIDES
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, spelt_out, stems
 from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, rows_where
@@ -22,10 +23,7 @@ _GREATEST_MAGNITUDE = 9
 # Both scales of AC meet here.
 _UNARMOURED = 10
 _SO_MANY = re.compile(r"\d+ (?!to hit|melee|ranged)[a-z]")
-_NOT_EVERY_ROUND = re.compile(
-    r"^or\b|\((?:or\b|instead|alt|versatile|two.handed|once|if |when |only)|\brecharge|\d ?/ ?(?:day|rest)"
-)
-_ADDED_DAMAGE = re.compile(r"\+ ?\d+(?:d\d+)?")
+_ADDED = re.compile(r"\+ ?[\d.]+(?:d\d+| ?%)?")
 
 
 def whole_units_hit_points(source: Source) -> Iterator[Doubt]:
@@ -84,35 +82,10 @@ def counts_of_attacks(source: Source) -> Iterator[Doubt]:
             yield bonus, row, f"{quoted(cell)} may be how many attacks. Type a bonus with its sign, as in +2."
 
 
-def occasional_attacks(source: Source) -> Iterator[Doubt]:
-    """Finds a further attack whose name says that it is not made every round, as "or Longbow" does."""
+def changes(source: Source) -> Iterator[Doubt]:
+    """Finds an entry such as +2 that may be meant to be added to a monster's damage, or to our own result."""
     for column, index in source.fields.items():
-        if re.fullmatch(r"attack_\d", column.name):
-            for row, cell in rows_where(source, index, _NOT_EVERY_ROUND.search).items():
-                yield (
-                    column,
-                    row,
-                    f"{quoted(cell)} would count every round. Put it under Other attacks or Area.",
-                )
-
-
-def added_damage(source: Source) -> Iterator[Doubt]:
-    """Finds damage such as +2 where a blank would be a monster's, as it may be meant to be added to that."""
-    damage = source.table.columns.get("damage")
-    if "monster" in source.table.columns and damage in source.fields:
-        for row, cell in rows_where(source, source.fields[damage], _ADDED_DAMAGE.fullmatch).items():
-            yield damage, row, f"{quoted(cell)} {MAY_BE_A_CHANGE}"
-
-
-def short_years(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
-    """Finds a year such as 14 or 10144 in a log that also has 1014, which would make it a war of a thousand years."""
-    year = source.table.columns.get("year")
-    if year in source.fields and ((years := readings[year].values) >= 1000).any():
-        message = "Other years have four digits. Type this one in full."
-        yield from (
-            (year, row, message)
-            for row in np.flatnonzero(years < np.nanmin(years[years >= 1000]) / 2).tolist()
-        )
-        if (years < 10_000).any():
-            message = "Other years have only four digits. Check this one."
-            yield from ((year, row, message) for row in np.flatnonzero(years >= 10_000).tolist())
+        is_override = column.section == OVERRIDES and not column.kind.number_format.startswith("+")
+        if is_override or (column.name == "damage" and "monster" in source.table.columns):
+            for row, cell in rows_where(source, index, _ADDED.fullmatch).items():
+                yield column, row, f"{quoted(cell)} {MAY_BE_A_CHANGE}"

@@ -13,6 +13,7 @@ from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, spelt_out, stems
 from xlrules.rosters.locate.rows import TOTAL, is_summary, says_total
 from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, blank_rows, rows_where
+from xlrules.rosters.parse.heading_units import counts_heads
 from xlrules.rosters.parse.values import (
     BLANK_WORDS,
     NO_WORDS,
@@ -26,6 +27,11 @@ _UNIT = re.compile(r" per |[/(\[]", re.IGNORECASE)
 # Before a field's name, these words leave it the same thing. Others, as in "Temp Willpower", make it another.
 # They are matched as stems, which have lost any final s.
 _SAME_THING = re.compile(r"(?:has?|have|with|any|is?|are|can|uses?|multi|extra) ?")
+_HOW_MANY = re.compile(
+    "current|now|left|units|figures|minis|miniatures|tokens|members|warriors|fighters|effectives|manpower|muster"
+    "|n|x|amt|(?:.+ )(?:strength|size)"
+)
+_ANOTHER_ABILITY = re.compile("dex(?:terity)?|con(?:stitution)?|wis(?:dom)?")
 
 
 def other_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
@@ -49,10 +55,9 @@ def other_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator
 
 
 def logged_totals(source: Source) -> Iterator[Doubt]:
-    """Finds a log's row with a date and a force, whose note calls it a total."""
+    """Finds a log's row with a date and a force, that a DM's own column calls a total."""
     if source.table.name == LOG:
-        notes = [at for one, at in source.fields.items() if one.name == "note"]
-        for index in (*notes, *source.own):
+        for index in source.own:
             yield from _called_totals(source, index, is_summary, source.table.columns["dead"])
 
 
@@ -125,6 +130,28 @@ def unread_hints(source: Source, readings: Mapping[Column, Reading]) -> Iterator
                     " If it is something else, rename that column."
                 )
                 yield fields[0], row, message
+
+
+def other_head_counts(source: Source) -> Iterator[Doubt]:
+    """Finds a row that would be one creature, although a DM's own column may say how many it has."""
+    count = next((one for one in source.table.fields if one.kind.counts_heads and one.default == 1), None)
+    if count is None or count in source.fields:
+        return
+    headings = {index: tidy(source.headings[index]) for index in source.own}
+    has_abilities = any(_ANOTHER_ABILITY.fullmatch(spelt_out(one)) for one in headings.values())
+    for index, heading in headings.items():
+        spelt = spelt_out(heading)
+        is_strength = spelt in ("strength", "str") and not has_abilities
+        if is_strength or _HOW_MANY.fullmatch(spelt) or (spelt and counts_heads(heading)):
+            for row in np.flatnonzero(read_cells(count, source.cells(index)).values > 1).tolist():
+                yield (
+                    count,
+                    row,
+                    (
+                        f"{quoted(heading)} may be how many there are. If so, head it {quoted(count.label)}."
+                        " If not, add a column with that heading."
+                    ),
+                )
 
 
 def _bears_on(column: Column, text: str) -> bool:

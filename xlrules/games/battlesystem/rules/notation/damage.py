@@ -12,12 +12,18 @@ from xlrules.games.battlesystem.rules.notation.saves import Save, save_in
 MAGICAL = "magical"
 DAMAGE_TYPES = tuple(word for word in DAMAGE_WORDS if word not in ("damage", MAGICAL))
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
+# These are usually added to a weapon's damage, as a flaming sword's fire is.
+RIDERS = tuple(name for name in DAMAGE_TYPES if name not in PHYSICAL)
 WITH_ADVANTAGE = "with advantage"
 
 _TYPE = re.compile(rf"\b(?:{'|'.join(DAMAGE_TYPES)})\b")
 # A part starts after "plus", or at a plus sign that follows a type or lies between a bracket and an average.
 _NEXT_PART = re.compile(r",? ?\bplus\b(?![^()]*\))|(?<=\))\s*\+(?=\s*\d+\s*\()")
-_SIGN_AFTER_TYPE = re.compile(rf"({_TYPE.pattern}(?: damage)?) ?\+(?![^()]*\))")
+# After a comma or "and", only a rider is the same hit's: another weapon's type may be another attack's.
+_SIGN_AFTER_TYPE = re.compile(
+    rf"({_TYPE.pattern}(?: damage)?) ?(?:\+|(?:,|,? ?and|&)(?=[\dd+() -]+(?:{'|'.join(RIDERS)})))(?![^()]*\))"
+)
+_TWO_AMOUNTS = re.compile(r"\+\d*d|\+\d+\+")
 _LAST_BRACKET = re.compile(r"(.*)\(([^()]*)\)")
 _IF_ADVANTAGE = re.compile(r"if the attack roll had advantage$")
 
@@ -37,7 +43,12 @@ class DamagePart:
 
     def __str__(self) -> str:
         bracket = f" ({self.save or WITH_ADVANTAGE})" if self.conditional else ""
-        return f"{self.dice} {self.type}".strip() + bracket
+        pieces = [self.dice]
+        if self.type in RIDERS and not self.conditional and len(self.dice.terms) > 1:
+            # Each kind of die has its type, as "1d8+1d6 fire" could be a weapon's 1d8 and only 1d6 of fire.
+            *first, last = self.dice.terms
+            pieces = [*(Dice((term,)) for term in first), Dice((last,), self.dice.modifier)]
+        return " plus ".join(f"{piece} {self.type}".strip() for piece in pieces) + bracket
 
 
 @dataclass(frozen=True)
@@ -85,7 +96,8 @@ def parse_damage(typed: str) -> Damage:
     text = " ".join(lowered(typed).split())
     text = re.sub(r"(?<=[a-z)])\.$", "", text)
     pieces = _NEXT_PART.split(_SIGN_AFTER_TYPE.sub(r"\1 plus ", text))
-    damage = Damage(tuple(_part(piece.strip(), typed) for piece in pieces), MAGICAL in text)
+    parts = (_part(piece.strip(), typed, is_first=not place) for place, piece in enumerate(pieces))
+    damage = Damage(tuple(parts), MAGICAL in text)
     plain = damage.plain_parts
     if len(plain) > 1 and any(part.dice.modifier % 1 for part in plain):
         raise XlrulesError(f"{quoted(typed)} has a fraction in one of its parts. Use dice or whole numbers.")
@@ -96,7 +108,7 @@ def parse_damage(typed: str) -> Damage:
     return damage
 
 
-def _part(text: str, typed: str) -> DamagePart:
+def _part(text: str, typed: str, is_first: bool) -> DamagePart:
     text = _IF_ADVANTAGE.sub(f"({WITH_ADVANTAGE})", text)
     save, with_advantage = None, False
     if bracketed := _LAST_BRACKET.fullmatch(text):
@@ -110,4 +122,11 @@ def _part(text: str, typed: str) -> DamagePart:
         )
     # An error quotes the user's own spelling where this part is the whole entry.
     dice = parse_dice(typed if not text or text == lowered(typed) else text)
-    return DamagePart(dice, "".join(types), save, with_advantage)
+    part = DamagePart(dice, "".join(types), save, with_advantage)
+    may_hold_the_weapon = is_first if part.conditional else part.type in RIDERS
+    if may_hold_the_weapon and _TWO_AMOUNTS.search(text.replace(" ", "").lstrip("+")):
+        raise XlrulesError(
+            f"In {quoted(typed)}, the last words may be about all of it, or only the last dice."
+            f" Give each part its type, as in 1d8 slashing plus 1d6 {part.type or 'fire'}."
+        )
+    return part

@@ -5,6 +5,7 @@ from xlrules.engine import operations as op
 from xlrules.engine.dice_terms import check_limits
 from xlrules.engine.notation import holds
 from xlrules.games.battlesystem.rules import bestiary
+from xlrules.games.battlesystem.rules.damage_text import starts_with_a_rider
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.units import fields
 from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
@@ -50,7 +51,17 @@ _HEDGED_KIND = op.holds_any(
         *("no)", "not", "some", "half", "few", "lost", "only", "for ", "%"),
     ]
 )
+_GREATEST_PLUS = 5
 _MISSILES = op.holds_any(["bow", "sling", "javelin", "dart"])
+_NOT_EVERY_ROUND = op.holds_any(
+    [
+        *(" or ", "(or", "instead", "(alt", "versatile", "(two-hand", "(two hand", "(once", "(if ", "(when "),
+        *("(only", "recharge", "/day", "/ day", "/rest", "/ rest", "per day"),
+    ]
+)
+# With its digits gone and a bar at each end, a name shows where a head count stood, as "40 Orcs" and "Orc x40" do.
+_TIMES = op.holds_any([" x|", " x |", "|x ", "(x)", "×", "s ()|", "men ()|", "( men)", "( strong)"])
+_PLURAL = op.holds_any(["s|", "s ", "men|", "men ", "ry|", "militia"])
 
 
 def _has_digits(name: Text) -> Condition:
@@ -59,10 +70,12 @@ def _has_digits(name: Text) -> Condition:
 
 def add_checks() -> None:
     _check_own_figures()
+    _check_count_in_name()
     _check_attacks()
     first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
     _check_several_attacks(first_key)
     _check_weapon_named(first_key)
+    _check_bonuses(first_key)
     _check_other_entries()
 
 
@@ -86,6 +99,34 @@ def _check_own_figures() -> None:
         )
 
 
+def _check_count_in_name() -> None:
+    name = Text(op.NAME_KEY, listing.names).swapped("(2014)", "").swapped("(2024)", "").swapped(",", "")
+    shape = join("|", Text(op.WITHOUT_DIGITS, name), "|")
+    gives_count = (shape.length < name.length + 2) & (
+        Condition(_TIMES, shape) | (holds(shape, "| ") & Condition(_PLURAL, shape))
+    )
+    typed = fields.campaign.typed
+    table.check(
+        table.flag_step("name_gives_count", typed.equals(1) & gives_count),
+        "Name may say how many there are, but only Count does that. Type the number there.",
+        typed,
+    )
+
+
+def _check_bonuses(first_key: Text) -> None:
+    table.check(
+        ~fields.damage_bonus.equals(0) & starts_with_a_rider(fields.first_attack.dice),
+        "Damage bonus goes on the first dice, so put the weapon's own first in Damage.",
+        fields.damage_bonus,
+    )
+    # A magic weapon adds its plus to what its wielder has, so the two are never the same figure.
+    table.check(
+        (own_bonus.otherwise(9) <= _GREATEST_PLUS) & holds(join(first_key, " "), join("+", own_bonus, " ")),
+        "The + in its name may be its bonus to hit, or magic. Take it out, or type as in magical spear.",
+        fields.first_attack.name,
+    )
+
+
 def _check_attacks() -> None:
     for attack, typed, monsters in zip(
         attacks[1:], fields.further_attacks, bestiary.attacks[1:], strict=True
@@ -95,6 +136,11 @@ def _check_attacks() -> None:
             (attack.count > 0) & (~attack.dice.given | (is_another & ~typed.dice.given)),
             f"{typed.dice.label} is needed for that attack.",
             typed.dice,
+        )
+        table.check(
+            Condition(_NOT_EVERY_ROUND, join(" ", Text(op.NAME_KEY, typed.name))),
+            f"{typed.name.label} would count every round. Put it under Other attacks or Area.",
+            typed.name,
         )
     second = fields.further_attacks[0]
     table.caution(

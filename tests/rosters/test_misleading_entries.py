@@ -1,0 +1,191 @@
+"""Entries that can be read in two ways stop their row, in the commands and on a live sheet alike."""
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from tests.oracles import each_oracle, edited, table_on
+from tests.support import rated, results, run
+from xlrules.sheets.army import army_workbook
+
+GUARD = {"name": "Watch", "count": 20, "ac": 16, "hp": 11, "attack_bonus": 3, "damage": "1d6+1"}
+FORCE = {"name": "Legion", "troops": 1000, "leader_level": 10, "troop_level": 1, "ac": 5}
+SECOND = {"attack_bonus_2": 3, "damage_2": "1d6+1"}
+# What is changed on a guard's row, and its damage a round, or None if it is in doubt.
+UNITS = [
+    *(
+        ({"name": name, "count": None}, None)
+        for name in ("40 Orcs", "Orc x40", "Orcs (40)", "1,200 spearmen")
+    ),
+    *(({"name": name, "count": None}, 4) for name in ("Goblin 2", "Goblin (2)", "3rd Lancers", "Malcolm X")),
+    ({"name": "Guards (2024)", "count": None}, 4),
+    ({"name": "300 Spartans"}, 4),
+    ({"damage": "1d4 poison + 1d6 piercing", "damage_bonus": 2}, None),
+    ({"damage": "1d6 piercing + 1d4 poison", "damage_bonus": 2}, 8),
+    ({"damage": "2d6 fire", "damage_bonus": 2}, 9),
+    ({"attack": "Spear +3"}, None),
+    ({"attack": "Spear +1"}, 4),
+    *(({"attack_2": name} | SECOND, None) for name in ("or Longbow", "Javelin (1/day)", "Sword (versatile)")),
+    ({"attack_2": "Orc-bite"} | SECOND, 8),
+]
+
+
+def test_the_commands_doubt_a_unit():
+    rows = results(rated("battlesystem", [GUARD | change for change, _ in UNITS]))
+    assert [row["round_damage"] for row in rows] == [damage for _, damage in UNITS]
+
+
+@each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
+def test_a_live_sheet_doubts_the_same_units(oracle, tmp_path):
+    roster = rated("battlesystem", [GUARD] * len(UNITS))
+    (path := tmp_path / "army.xlsx").write_bytes(army_workbook(roster))
+    fields = roster.system.roster.columns
+    edits = [
+        ("Units", row, fields[name].label, cell)
+        for row, (change, _) in enumerate(UNITS)
+        for name, cell in change.items()
+    ]
+    shown = table_on(oracle(edited(path, tmp_path / "edited.xlsx", edits)), "Units")[: len(UNITS)]
+    assert [row["Round damage"] or None for row in shown] == [damage for _, damage in UNITS]
+
+
+@pytest.mark.parametrize("joiner", [", ", " and ", " & ", ", and "])
+def test_a_rider_may_follow_a_comma_but_another_weapon_may_not(joiner):
+    rider, weapon = results(
+        rated(
+            "battlesystem",
+            [GUARD | {"damage": f"1d8 slashing{joiner}1d6 {one}"} for one in ("fire", "piercing")],
+        )
+    )
+    assert (rider["routine"], weapon["routine"]) == ("Strike +3 (1d8 slashing plus 1d6 fire)", None)
+
+
+@pytest.mark.parametrize("heading", ["Current", "Units", "Number of orcs", "Figures", "Battle strength"])
+def test_a_column_that_may_count_heads_does_not_leave_a_unit_of_one(heading):
+    many, one = results(rated("battlesystem", [{"name": "Orcs", heading: 40}, {"name": "Ogre", heading: 1}]))
+    (beside,) = results(rated("battlesystem", [{"name": "Orcs", "count": 30, heading: 40}]))
+    assert [row["figures"] for row in (many, one, beside)] == [None, 1, 3]
+
+
+def _log(*rows):
+    return [
+        {"year": 1014, "month": month, "force": "Legion", "dead": 10 * month} | row
+        for month, row in enumerate(rows, 1)
+    ]
+
+
+# A change to the second of three rows, which have 10, 20 and 30 dead, and the strength that is left.
+LOG_ROWS = [
+    ({}, 940),
+    *(({"year": year}, None) for year in (14, 114, 10144, 2014)),
+    *(({"note": note}, None) for note in ("Total", "Year total", "Totals for the spring", "Subtotal:")),
+    *(({"note": note}, 940) for note in ("Total defeat", "Lost two banners in total")),
+]
+AWAY = {"year": 1014, "month": 3, "force": "Horde", "wounded": 100}
+
+
+@pytest.mark.parametrize(("change", "strength"), LOG_ROWS)
+def test_a_doubtful_log_row_stops_its_own_force_and_does_not_move_the_date(change, strength):
+    rows = results(rated("mymics", [FORCE, FORCE | {"name": "Horde"}], log=[*_log({}, change, {}), AWAY]))
+    assert [row["strength_today"] for row in rows] == [strength, 900]
+
+
+@each_oracle
+@pytest.mark.usefixtures("few_spare_rows")
+def test_a_live_sheet_doubts_the_same_log_rows(oracle, tmp_path):
+    names = [f"Force {place}" for place in range(len(LOG_ROWS))]
+    log = [row | {"force": name} for name in names for row in _log({}, {}, {})]
+    roster = rated("mymics", [FORCE | {"name": name} for name in (*names, "Horde")], log=[*log, AWAY])
+    (path := tmp_path / "army.xlsx").write_bytes(army_workbook(roster))
+    edits = [
+        ("Log", 3 * place + 1, name.title(), cell)
+        for place, (change, _) in enumerate(LOG_ROWS)
+        for name, cell in change.items()
+    ]
+    shown = table_on(oracle(edited(path, tmp_path / "edited.xlsx", edits)), "Forces")[: len(names) + 1]
+    assert [row["Strength today"] or None for row in shown] == [*(left for _, left in LOG_ROWS), 900]
+
+
+@pytest.mark.parametrize(("last", "strength"), [(1514, 940), (1515, None)])
+def test_a_log_reaches_500_years_from_its_middle_row(last, strength):
+    log = _log({}, {}, {"year": last, "month": 2})
+    assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == strength
+
+
+@pytest.mark.parametrize(("second", "is_told"), [({}, True), ({"foe": "Orcs"}, False), ({"dead": 11}, False)])
+def test_a_log_row_like_the_one_above_counts_and_is_pointed_out(second, is_told):
+    (row,) = _log({})
+    roster = rated("mymics", [FORCE], log=[row, row | second])
+    assert results(roster)[0]["strength_today"] == 990 - (row | second)["dead"]
+    assert any("delete one if it is a copy" in notice for notice in roster.notices) == is_told
+
+
+@pytest.mark.parametrize("month", ["March", "mar.", "3rd", "MARCH"])
+def test_a_month_may_be_named(month):
+    assert rated("mymics", [FORCE], log=_log({"month": month})).today == (1014, 3)
+
+
+@pytest.mark.parametrize(("typed", "level"), [("2+1", 2), ("2+1*", 2), ("4**", 4), ("6+3 HD", 6)])
+def test_hit_dice_count_without_their_extra_points_and_stars(typed, level):
+    theirs, plain = results(rated("mymics", [FORCE | {"troop_level": one} for one in (typed, level)]))
+    assert theirs == plain
+
+
+@pytest.mark.parametrize(("typed", "br"), [("+10", None), ("10", 10)])
+def test_an_override_with_a_plus_may_be_a_change(typed, br):
+    assert results(rated("mymics", [FORCE | {"br_override": typed}]))[0]["br"] == br
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "is_rated"),
+    [
+        ("General Bo", 1, False),
+        ("Lord Ash", 1, False),
+        ("Command staff", 12, False),
+        ("Lord Ash's men", 80, True),
+    ],
+)
+def test_a_few_people_with_a_title_need_a_role(name, count, is_rated):
+    parts = [
+        {"force": "Legion", "name": one, "count": heads, "level": 5}
+        for one, heads in (("Pikes", 300), (name, count))
+    ]
+    assert (
+        results(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts))[0]["br"] is not None
+    ) == is_rated
+
+
+def _saved(path, *rows, troops_format="General"):
+    book = Workbook()
+    for row in rows:
+        book.active.append(list(row))
+    book.active.cell(len(rows), 2).number_format = troops_format
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("hint", "shown", "status"),
+    [("(men)", "General", 0), ("(thousands)", "General", 1), ("(men)", '0"k"', 1), ("(men)", '0 "men"', 0)],
+)
+def test_a_head_count_may_be_in_thousands_by_its_hint_or_format(hint, shown, status, tmp_path):
+    path = _saved(tmp_path / "a.xlsx", FORCE, ["(text)", hint], FORCE.values(), troops_format=shown)
+    assert run("recalc", path, "--system", "mymics").exit_code == status
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+def test_a_dms_own_rating_br_is_kept(suffix, tmp_path):
+    rows, path = [[*FORCE, "Rating BR"], [*FORCE.values(), 777]], tmp_path / f"a.{suffix}"
+    if suffix == "csv":
+        path.write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    else:
+        _saved(path, *rows)
+    for _ in range(2):
+        assert run("recalc", path, "--system", "mymics", "--in-place").exit_code == 0
+    lines = (
+        (line.split(",") for line in path.read_text().splitlines())
+        if suffix == "csv"
+        else load_workbook(path).active.values
+    )
+    headings, cells = ([str(cell).lower() for cell in line] for line in lines)
+    assert (cells[headings.index("rating br")], headings.count("br")) == ("777", 1)
