@@ -138,7 +138,9 @@ def test_a_name_gives_or_agrees_with_its_kit(troops, column, count):
     assert heads(f"1st Banner: 200 {troops}.", column) == (count, 0)
 
 
-@pytest.mark.parametrize("line", ["Reserve: 100 militia", "Attached: a company of rangers", "Tactics: 15"])
+@pytest.mark.parametrize(
+    "line", ["Reserve: militia, 100 men", "Attached: a company of rangers", "Tactics: 15"]
+)
 def test_an_unread_line_of_troops_or_skills_stops_the_rating(line):
     assert rating(f"{TOP}{BANNER}\n{line}")["br"] is None
 

@@ -167,7 +167,7 @@ def test_a_remark_leaves_the_rating_alone(old, new):
     [("Veterans: none", "experience_factor", 11), ("Training: untrained", "training_factor", 0)],
 )
 def test_none_is_nought(line, result, value):
-    assert rating(MARSH + line)[result] == value
+    assert rating(MARSH.replace(" (20% Veterans)", "") + line)[result] == value
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ def test_unknown_words_about_the_rating_stop_it_and_are_quoted(text, line, words
         ),
         *(
             f"F10, {skill}"
-            for skill in ("Tactics 12.5", "Tactics (14)", "Tactics -2", "9 Tactics, 12 Tactics")
+            for skill in ("Tactics 12.5", "Tactics (14 or so)", "Tactics -2", "9 Tactics, 12 Tactics")
         ),
         "F10/M12, 12 Tactics",
     ],

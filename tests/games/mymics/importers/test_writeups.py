@@ -83,6 +83,7 @@ def test_the_force_has_its_inputs_and_printed_figures():
     assert notices == [
         "The Marsh Watch, line 2: replacements are not given, so none are assumed.",
         "The Marsh Watch, line 2: weapon quality is not given, so average is assumed.",
+        'line 11: "outriders" and "wardens" are all taken to be mounted.',
         "The Marsh Watch, line 2: months of training are not given, so the printed Training Factor is used "
         "until you type them in.",
     ]
@@ -122,6 +123,7 @@ def test_contingents_have_their_counts_kit_and_magic():
 
 def without_names(text):
     forces, parts, notices = read(text)
+    forces = [force | {"Import notices": ""} for force in forces]
     return forces, [part | {"name": ""} for part in parts], [notice.partition(":")[2] for notice in notices]
 
 
@@ -299,7 +301,7 @@ def test_flying_ships_carry_artillery_and_wands_make_casters():
         ("1,280", "1.000", "280 more than its Personnel of 1,000. Check for a banner counted twice"),
         ("1,280", "unknown", '"unknown" under Personnel was not understood'),
         ("Magic Factor: 0", "Training Factor: 9", 'line 16: "9" leaves a figure in doubt'),
-        (", 13 Tactics, +12 Ldr", ", Str 17", '"Str 17" under Commander'),
+        (", 13 Tactics, +12 Ldr", ", left-handed", '"left-handed" under Commander'),
         ("Such Units: 1", "Such Units: 6", "6 such units"),
         (", 13 Tactics", ", +1 Wis", "score in Tactics is not given"),
         (", 13 Tactics", ", +1 Wis", "+1 Wis"),

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from xlrules.errors import XlrulesError, quoted
-from xlrules.games.mymics.importers.equipment import Equipment, gives_kit
+from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, kit_in
 from xlrules.games.mymics.importers.groups import (
     END_OF_OFFICERS,
     OFFICER,
     RIDERS,
-    SHARED,
     Group,
     riders_among,
+    shared_after,
 )
 from xlrules.games.mymics.importers.head_counts import count_doubts
-from xlrules.games.mymics.importers.kit_words import is_mount
+from xlrules.games.mymics.importers.kit_words import is_engine, is_mount
 from xlrules.games.mymics.importers.labels import label_doubts, numbering_doubts
-from xlrules.games.mymics.importers.named_kit import kit_not_given, weapon_in_name
-from xlrules.games.mymics.importers.names import name_doubts, says_they_fly
+from xlrules.games.mymics.importers.named_kit import kit_not_given, settled_in, weapon_in_name
+from xlrules.games.mymics.importers.names import name_doubts, names_common_soldiers, says_they_fly
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.numbering import numbering_of
 from xlrules.games.mymics.importers.owners import owner_doubts
@@ -44,13 +44,25 @@ _LEAD_IN = (
 # A counted body of people, as in "200 light infantry (F1)" or "4 sergeants".
 _GROUP = re.compile(
     rf"{_LEAD_IN}(?<![\w,+-])(?P<count>{COUNT})\s(?:(?P<name>{_NAME})(?:,?\s(?:each|apiece))?\s?"
-    rf"\((?:{RANK})?(?P<more>[^()]{{0,80}})\)|(?P<officer>{OFFICER}))",
+    rf"\((?:{RANK})?(?P<more>[^()]{{0,120}})\)|(?P<officer>{OFFICER}))",
     re.I,
 )
 _BARE_WORD = rf"(?!(?:armed|equipped|in|on|wearing|carrying|wielding|riding|mounted\son)\b){_WORD}"
 _BARE_NAME = rf"{_BARE_WORD}(?:\s{_BARE_WORD}){{0,5}}"
 # The two other ways to write one: "50 F1 archers", and "50 archers" at the very start.
 _RANK_FIRST = re.compile(rf"\b(?P<count>{COUNT}\s)(?P<rank>{RANK})(?P<name>\s{_BARE_NAME})?", re.I)
+# The class and level may also follow the name without brackets, or come late within them.
+_RANK_AFTER = re.compile(
+    rf"(?<![\w,+-])(?P<group>(?:{NUMBER})\s{_BARE_NAME})(?:,|\s[-–—])\s(?:all\s)?(?P<rank>{RANK})(?=\s?[-–—,.;]|\Z)",
+    re.I,
+)
+_RANK_LATE = re.compile(rf"\((?P<before>ac:?\s?-?\d\d?)[,;]\s(?P<rank>{RANK})", re.I)
+# Marks that change nothing: the "x" of "200 x F2", the stop of "Sgts." and the feet a round of "MV 90' (30')".
+_NEEDLESS = re.compile(
+    r"(?<=\d)\s?[x×](?=\s[a-z])|(?<=0['’])\s?\(\d+['’]\)"
+    r"|(?:(?<=\bsgt|\bcpl|\bcpt|\bmaj)|(?<=\bsgts|\bcpls|\bcapt)|(?<=\blt)|(?<=\blts))\.(?=\s(?:\(|(?-i:[A-Z])\w+\s\())",
+    re.I,
+)
 # One officer needs no number, as in "Led by Captain Bo (F5)".
 _NAMED_OFFICER = re.compile(
     rf"(?:[.,;]\s+|\b{_LED_BY})(?={OFFICER}(?<!s)(?:\s{_WORD}){{0,4}}\s\({RANK}\)(?!\s[a-z]))", re.I
@@ -67,6 +79,8 @@ _ABOUT_OFFICERS = re.compile(
     r"(?P<kit>(?:(?!\b(?:men|troops|soldiers|all|every\w*|rest|others)\b)[^.;])*)(?=[.;](?!\sthey\b)|\Z)",
     re.I,
 )
+_COMMON_KIT_FIRST = "Put what they all have before the parts"
+_ROUGHLY = re.compile(r"\b(?:about|around|roughly|approx(?:imately)?|some)\W*\Z", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
 
@@ -101,7 +115,9 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         replace(passage, text=_bracketed(in_digits(passage.text)))
     )
     before, matches = passage.split(_GROUP)
-    shared = Equipment().read_name(title).read(before)
+    shared = (
+        Equipment().read_name(title).read(replace(before, text=_ROUGHLY.sub("", before.text)), strict=True)
+    )
     if exception := _ALL_BUT.search(passage.text):
         shared.doubt(passage.part(exception.start(), exception.end()))
     for doubt in count_doubts(title, banners, typed, passage, [found for found, _ in matches]):
@@ -110,7 +126,9 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
     for found, prose in matches:
         name = " ".join((found["name"] or found["officer"]).split())
         group = Group(name, count_of(found["count"]), rank_of(found), prose)
-        if groups and (is_mount(name) or not (group.rank.level is not None or group.has_title)):
+        if groups and (
+            is_mount(name) or is_engine(name) or not (group.rank.level is not None or group.has_title)
+        ):
             # "103 riding horses (2 HD)" and "a wand (fireballs)" are kit, not people.
             earlier = groups[-1].prose
             groups[-1].prose = replace(earlier, text=earlier.text + found[0] + prose.text)
@@ -146,7 +164,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
     for found, prose in about_officers:
         _equip_officers(found, prose, officers, shared)
     for group in troops:
-        common, parts = _own_prose(group, SHARED, shared).split(PORTION)
+        common, parts = _own_prose(group, shared_after(group, troops), shared).split(PORTION)
         group.kit.read(common)
         if group.rank.level is None:
             group.rank = replace(group.rank, level=1)
@@ -165,6 +183,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         return Contingent(group.prose.start_line, name, role, count * banners, group.rank, kit, label)
 
     contingents = []
+    shared.artillery += sum(group.kit.artillery for group in officers)
     has_artillery = any(kit.artillery for kit in (shared, *(group.kit for group in groups)))
     for group, split in zip(troops, portions, strict=True):
         for kit_named in (group.kit, *(own for _, _, own in split)):
@@ -196,7 +215,8 @@ def lists_troops(text: str) -> bool:
 
 def _bracketed(text: str) -> str:
     """Writes "50 F1 archers" as "50 archers (F1)", and an opening "50 archers" as "50 archers ()"."""
-    text = _NAMED_OFFICER.sub(r"\g<0>1 ", text)
+    text = _NAMED_OFFICER.sub(r"\g<0>1 ", _NEEDLESS.sub("", text).replace("½ HD", "1/2 HD"))
+    text = _RANK_LATE.sub(r"(\g<rank>, \g<before>", _RANK_AFTER.sub(r"\g<group> (\g<rank>)", text))
     text = _RANK_FIRST.sub(lambda m: f"{m['count']}{(m['name'] or ' troops')[1:]} ({m['rank']})", text)
     opening = _OPENING.match(text)
     if opening and not _GROUP.match(text, opening.start("group")):
@@ -244,7 +264,8 @@ def _is_officers(group: Group, main: Group) -> bool:
         return group is not main
     level, troop_level = group.rank.level, main.rank.level or 0
     senior = isinstance(level, int) and isinstance(troop_level, int) and level > troop_level
-    if senior and group.count * 10 <= main.count and group.rank.kind == main.rank.kind:
+    is_alike = group.rank.kind == main.rank.kind and not names_common_soldiers(group.name)
+    if senior and is_alike and group.count * 10 <= main.count:
         group.prose.note(f"{quoted(group.name)} is taken to be a rank of officer.")
         return True
     return False
@@ -278,6 +299,14 @@ def _portion_name(name: str, share: str, own: Equipment) -> str:
     return f"{name} in {kit['armour']}" if kit.get("armour", "none") != "none" else name
 
 
+def _armour_after_the_parts(last: Passage, others: list[Equipment]) -> Passage | None:
+    """In "half have bows, half have pikes, chain mail", the mail may be everyone's."""
+    first, comma, _ = last.text.partition(",")
+    later = last.part(len(first))
+    is_only_armour = not any("armour" in settled_in(kit) or kit.has_ac for kit in others)
+    return later if comma and is_only_armour and "armour" in kit_in(later).cells else None
+
+
 def _portions(
     group: Group, parts: list[tuple[re.Match[str], Passage]], shared: Equipment
 ) -> list[tuple[str, int, Equipment]]:
@@ -296,7 +325,7 @@ def _portions(
         for later in re.finditer(r"[.;]\s([^.;]*)", prose.text):
             clause = prose.part(*later.span(1))
             if gives_kit(clause):
-                own.doubts["ac"] = clause.doubted("Put what they all have before the parts")
+                own.doubts["ac"] = clause.doubted(_COMMON_KIT_FIRST)
         count = min(count, left)
         left -= count
         portions.append((_portion_name(group.name, size.words, own), count, own))
@@ -304,6 +333,12 @@ def _portions(
         group.prose.note(
             f"the parts of {quoted(group.name)} are taken to be different troops, with no overlap."
         )
+    if parts and (
+        armour := _armour_after_the_parts(
+            parts[-1][1], [group.kit, shared, *(own for _, _, own in portions[:-1])]
+        )
+    ):
+        portions[-1][2].doubts["ac"] = armour.doubted(_COMMON_KIT_FIRST)
     for _, _, own in portions if left else ():
         if phrase := own.only_lacks_what_nobody_has(shared + group.kit):
             own.doubts["ac"] = phrase.doubted("Say how many have it, as in 180 have shields")

@@ -4,74 +4,66 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers.banners import Contingent, lists_troops, read_banner
+from xlrules.games.mymics.importers.entries import (
+    BONUSES,
+    COMMANDERS,
+    DEPUTIES,
+    FIGURES,
+    HEROES,
+    SHARES,
+    WORDS,
+    Entry,
+    entries_in,
+)
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.harmless import is_remark
-from xlrules.games.mymics.importers.head_counts import counts_people
-from xlrules.games.mymics.importers.labels import note_repeated_labels, stray_label_doubts
+from xlrules.games.mymics.importers.head_counts import counts_banners, counts_people
+from xlrules.games.mymics.importers.labels import (
+    nesting_doubts,
+    note_repeated_labels,
+    overlap_doubts,
+    stray_label_doubts,
+)
 from xlrules.games.mymics.importers.leaders import (
     GIVE_THE_LEADER,
     NONE,
     UNREAD_SKILL,
     read_commander,
     read_heroes,
+    read_skills,
 )
-from xlrules.games.mymics.importers.names import counts_fighters
+from xlrules.games.mymics.importers.names import counts_fighters, names_a_body, opens_with_troops
 from xlrules.games.mymics.importers.negation import (
     bears_on_rating,
-    has_negation,
 )
 from xlrules.games.mymics.importers.notices import Weight
-from xlrules.games.mymics.importers.numbering import BANNER_NOUN, JOINT, LIST_MARK, NTH
+from xlrules.games.mymics.importers.numbering import numbering_of
 from xlrules.games.mymics.importers.passage import NUMBER, Passage, count_of
-from xlrules.games.mymics.importers.ranks import Rank, people_in
+from xlrules.games.mymics.importers.ranks import Rank, people_in, speaks_of_people
+from xlrules.games.mymics.importers.training import MONTH_FIELDS, months_in
 from xlrules.rosters.grid import Cell
 
-_FIGURES = {
-    "number of such units": "printed_such_units",
-    "personnel": "printed_personnel",
-    "bfr": "printed_war_machine_bfr",
-    "br": "printed_war_machine_br",
-    "leadership factor": "printed_leadership_factor",
-    "experience factor": "printed_experience_factor",
-    "training factor": "printed_training_factor",
-    "equipment factor": "printed_equipment_factor",
-    "magic factor": "printed_special_factor",
-    "special factor": "printed_special_factor",
-    "special troop factor": "printed_special_factor",
-    "total": "printed_bfr",
-}
-_WORDS = {"type of division": "printed_type", "troop class": "printed_war_machine_troop_class"}
-_COMMANDERS = ("division commander", "commander")
-_HEROES = ("deputy commander", "deputy", "heroes", "hero")
-_BONUSES = ("br bonuses", "br bonus", "exceptional bonuses", "grand total")
-_SHARES = ("veterans", "replacements")
-_SKILLS = ("tactics", "leadership")
-_OTHERS = (*_SHARES, "weapon quality", "training", "division breakdown")
-_KNOWN = "|".join([*_FIGURES, *_WORDS, *_COMMANDERS, *_HEROES, *_BONUSES, *_OTHERS]).replace(" ", r"\s+")
-_COUNTED = (*_COMMANDERS, *_HEROES, *_SHARES, "weapon quality", "training", "training factor")
+_SKILLS = ("tactics", "leadership", "skills")
+_LEADERS = ("leader", "general", "commanding officer")
+_OF_THE_FORCE = (*SHARES, "weapon quality", "training", "training factor", "experience factor", "tf")
+_COUNTED = (*COMMANDERS, *HEROES, *_OF_THE_FORCE)
 # A few words that open a label's line may turn it round, as in "Non-veterans:" or "Enemy Heroes:".
 _WORDS_BEFORE = re.compile(
     r"^(?!(?:The|Our|Army|Force|Unit|Overall|Supreme|Field|Other|Named|Notable|Attached|Current|Percent) \Z)"
     r"[A-Z][a-z]+(?:[ -][A-Za-z]+){0,2}[- ]\Z",
     re.M,
 )
-_WORD = r"[\w'’-]{1,30}"
-_LABEL_WORDS = r"""(?:[\w'’ &,–—×/+#"“”\[\]-]|\bNos?\.|\([^()\d\n]{1,40}\)){0,70}"""
-# The start of an entry: a label that we know, a numbered banner, or any other words and colon that open a line.
-_LABEL = re.compile(
-    rf"\b(?P<known>{_KNOWN})\s?:|\bdivision\sbreakdown\b"
-    rf"|(?P<banner>(?:^{LIST_MARK})?\b(?:\d{{1,3}}\s?[-–—]\s?)?{NTH}(?:(?:(?:\s{BANNER_NOUN})?{JOINT}|\s){NTH}){{0,20}}"
-    rf"(?:\s(?!(?:{_KNOWN})\s?:|\d){_WORD}){{0,5}}(?:\s\([^()]{{1,60}}\))?)"
-    r"(?:\s?:|(?:(?<=[a-z]{4})|(?<=\)))\s[-–—]\s(?=each\b|[\d,]{1,9}\s[a-z])(?![^\n:.()]{0,30}:))"
-    rf"|^(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)"
-    rf"""(?P<other>(?:{LIST_MARK})?(?-i:["“]?[A-Z\d]){_LABEL_WORDS}(?:\([^()]{{1,60}}\))?):""",
-    re.I | re.M,
-)
 _SHARE = r"\d{1,3}(?:\.\d{1,3})?\s?%"
-_SHARE_OF = re.compile(rf"\b(?:(?P<share>{_SHARE})|no)\s(?P<column>{'|'.join(_SHARES)})\b", re.I)
+_SHARE_OF = re.compile(
+    rf"\b(?:(?P<share>{_SHARE}|all)\s|(?P<no>no)\s)?(?P<column>veterans|vets|replacements)\b"
+    rf"(?(share)|(?(no)|\s(?P<later>{_SHARE})))",
+    re.I,
+)
+_OF_A_SHARE = re.compile(r"%|\bvet", re.I)
 # Words that are struck through, or the mark of something crossed off a list or left unticked.
 _CROSSED_OFF = re.compile(
     r"~~[^~]*~*|<(?:s|del|strike)>[^<]*|[\w ]{0,40}(?:\[ ?\]|[☐☒✗✘✕✖❌🚫\u0336])[\w ]{0,40}|(?<=, )[-−][a-z]+",
@@ -86,8 +78,15 @@ _OF_THE_TROOPS = re.compile(rf"[.\n]\s*((?:{_EVERYONE})[^.]*)", re.I)
 _OF_ALL_ON_A_LINE = re.compile(
     rf"(?:\.\s*\n\s*\n\s*|\n\s*(?=(?-i:[A-Z]))(?={_EVERYONE}|(?:all|both|officers)\b))([^.]+)", re.I
 )
-_SIGNS_OF_A_FIGURE = (bears_on_rating, counts_people, counts_fighters, UNREAD_SKILL.search)
-MONTH_FIELDS = ("months_trained", "months_with_leader", "months_on_duty", "months_prior")
+_OF_A_FIGURE = re.compile(r"^(?:special|abilities|move|movement|mv|speed)\b[\w ]*:|\([a-z]{1,2}\d\d?[,)]")
+_SIGNS_OF_A_FIGURE = (
+    bears_on_rating,
+    counts_people,
+    counts_fighters,
+    UNREAD_SKILL.search,
+    speaks_of_people,
+    _OF_A_FIGURE.search,
+)
 _TOO_MANY = (
     "{:,} more than its Personnel of {:,}. Check for a banner counted twice, or two divisions run together."
 )
@@ -96,8 +95,10 @@ _PRINTED_TRAINING = (
     "months of training are not given, so the printed Training Factor is used until you type them in."
 )
 _GIVE_THE_FIGURE = "Give just the figure, as in Training Factor: 36 (20% veterans, 30% replacements)"
-_GIVE_THE_MONTHS = "Give the months trained, with the leader and on duty, as in 6 months/2 months/9 months"
 _GIVE_IT_TO_EACH = "Put it on the line of each banner that it is about"
+_LABEL_THE_BANNER = "Give each banner a label and a colon, as in 2nd Banner: 200 archers (F1)"
+_LIST_AFTER_THE_LABEL = "List the troops of each straight after the colon, with no labels between"
+_GIVE_IT_ONCE = "Give it once for the whole force, above or below all the banners"
 _ROLES = ("troops", "officers", "heroes")
 
 
@@ -112,13 +113,23 @@ class Division:
     noted: Equipment = field(default_factory=Equipment)
     # For each banner, any sentence of it that stands apart, as "All have swords +1" on its own line does.
     closing_lines: list[Passage | None] = field(default_factory=list)
-    # The label of each banner.
+    # The label of each banner, and the number of its troops.
     labels: list[Passage] = field(default_factory=list)
+    strengths: list[int] = field(default_factory=list)
+    # An entry that is the whole force's only if no more banners follow it.
+    after_a_banner: Passage | None = None
+    follows_a_deputy: bool = False
 
-    def read(self, label: re.Match[str], entry: Passage) -> None:
+    def read(self, labelled: Entry) -> None:
+        label, entry = labelled.label, labelled.words
         key = " ".join((label["known"] or "").lower().split())
-        if key in (*_COMMANDERS, *_HEROES, *_BONUSES, *_WORDS, *_FIGURES) and "factor" not in key:
+        other = (label["other"] or "").lower()
+        if other in _LEADERS and not self.contingents:
+            key = COMMANDERS[0]
+        self._doubt_a_banners_own(key, replace(entry, text=label[0] + entry.text))
+        if key in (*COMMANDERS, *HEROES, *BONUSES, *WORDS, *FIGURES) and "factor" not in key:
             self.doubt_stray_kit(entry)
+            self.doubt_stray_troops(entry, lists_heroes=key in HEROES)
         if key in _COUNTED and (
             words := _WORDS_BEFORE.search(label.string, max(0, label.start() - 60), label.start())
         ):
@@ -126,37 +137,40 @@ class Division:
             self.noted.doubts["count"] = whole.doubted(
                 f'Head it just "{label[0]}" if it counts, or else delete it'
             )
-        if key in _COMMANDERS and "leader_level" not in self.cells:
+        follows_a_deputy, self.follows_a_deputy = (
+            self.follows_a_deputy,
+            key in DEPUTIES or (self.follows_a_deputy and other in _SKILLS),
+        )
+        if key in COMMANDERS and "leader_level" not in self.cells:
             self.leader = read_commander(entry, self.cells, self.contingents)
-        elif key in _HEROES + _COMMANDERS:
+        elif key in HEROES + COMMANDERS:
             self.contingents += read_heroes("Heroes" if "hero" in key else "Deputy", entry, self.noted.doubts)
-        elif key in _BONUSES or (key == "total" and re.match(rf"\W*{_SHARE}", entry.text)):
+        elif key in BONUSES or (key == "total" and re.match(rf"\W*{_SHARE}", entry.text)):
             self._bonus(entry, is_total="total" in key)
-        elif key in _FIGURES:
-            self._figure(_FIGURES[key], " ".join(label["known"].split()), entry)
-        elif key in _WORDS:
-            self.cells[_WORDS[key]] = entry.words
-        elif key in _SHARES:
+        elif key in FIGURES:
+            self._figure(FIGURES[key], " ".join(label["known"].split()), entry)
+        elif key in WORDS:
+            self.cells[WORDS[key]] = entry.words
+            if re.search(r"\b(?:all|each|they)\b", entry.text, re.I) and bears_on_rating(entry.words.lower()):
+                self.noted.doubts["ac"] = entry.doubted(_GIVE_IT_TO_EACH)
+        elif key in SHARES:
             if re.fullmatch(r"[\d,.]*[1-9][\d,.]*", entry.words):  # it could be a head count
                 self.cells[key] = entry.doubted(f"Give the share of {key}, with its % sign")
             else:
-                self.cells[key] = "0%" if NONE.fullmatch(entry.words) else entry.words.replace(" in ", "/")
+                self._set(
+                    {key: "0%" if NONE.fullmatch(entry.words) else entry.words.replace(" in ", "/")}, entry
+                )
         elif key == "weapon quality":
-            self.cells["weapon_quality"] = entry.words
-        elif key == "training" and NONE.fullmatch(entry.words):
-            self.cells |= dict.fromkeys(MONTH_FIELDS, 0)
+            self._set({"weapon_quality": entry.words}, entry)
         elif key == "training":
-            months = re.findall(r"\b(\d{1,2})\smonths?", entry.text)
-            if len(months) in (3, 4) and not has_negation(entry.words.lower()):
-                self.cells |= dict(zip(MONTH_FIELDS, map(int, months), strict=False))
-            else:
-                self.cells[MONTH_FIELDS[0]] = entry.doubted(_GIVE_THE_MONTHS)
-        elif (skill := label[0].lower().rstrip(":")) in _SKILLS and re.fullmatch(r"\+?\d\d?", entry.words):
-            is_agreed = self.cells.setdefault(skill, int(entry.words)) == int(entry.words)
-            self.cells[skill] = int(entry.words) if is_agreed else entry.doubted(GIVE_THE_LEADER)
-        elif label["banner"] or (label["other"] and lists_troops(entry.text)):
+            self._set(months_in(entry), entry)
+        elif other in _SKILLS:
+            scores = entry if other == "skills" else replace(entry, text=label[0] + entry.text)
+            if not read_skills(scores, self.cells) or follows_a_deputy:
+                self.noted.doubts["level"] = scores.doubted(GIVE_THE_LEADER)
+        elif label["banner"] or (label["other"] and (lists_troops(entry.text) or _heads_troops(labelled))):
             title = " ".join(label[0].rstrip(":-–— \n").split())
-            self._banner(title, entry)
+            self._banner(title, entry, labelled.detail)
         elif "breakdown" in label[0].lower() and lists_troops(entry.text):
             self.contingents += read_banner("Division", entry)
         else:
@@ -165,11 +179,38 @@ class Division:
             weight = Weight.LOST if re.search(r"\d", entry.text) else Weight.ASIDE
             self._leave_out(replace(entry, text=said + entry.text), weight)
 
+    def _set(self, cells: dict[str, Cell], words: Passage) -> None:
+        """A figure that is given twice must be the same."""
+        for column, cell in cells.items():
+            is_agreed = str(self.cells.get(column, cell)).replace(" ", "") == str(cell).replace(" ", "")
+            self.cells[column] = cell if is_agreed else words.doubted(_GIVE_IT_ONCE)
+
+    def _set_shares(self, words: Passage) -> Passage:
+        """Reads shares such as "20% veterans", and gives the words that are left."""
+        for found in _SHARE_OF.finditer(words.text):
+            share = "".join((found["share"] or found["later"] or "0%").split())
+            column = "veterans" if found["column"].lower().startswith("v") else "replacements"
+            self._set({column: "100%" if share.lower() == "all" else share}, words)
+        return replace(words, text=_SHARE_OF.sub("", words.text))
+
+    def _doubt_a_banners_own(self, key: str, whole: Passage) -> None:
+        """A commander, heroes or figure after a banner may be only that banner's."""
+        if not self.labels:
+            return
+        if key in COMMANDERS and "leader_level" in self.cells:
+            self.noted.doubts["level"] = whole.doubted(
+                "List a banner's own as an officer, as in 1 Captain (F5)"
+            )
+        elif key in _OF_THE_FORCE or (
+            key in HEROES and numbering_of(self.labels[-1].text, False).banners > 1
+        ):
+            self.after_a_banner = whole
+
     def _leave_out(self, passage: Passage, weight: Weight, label: str = "") -> None:
         """Words that are not read stop the rating if they are about anything that it depends on."""
         text = passage.words.lower()
-        if text == "no veterans" and not self.cells.get("veterans"):
-            self.cells["veterans"] = 0
+        if _SHARE_OF.fullmatch(text.removeprefix("experience: ").strip("()")):
+            self._set_shares(passage)
         elif any(test(text) for test in _SIGNS_OF_A_FIGURE) and not is_remark(passage.words):
             self.noted.doubt(passage)
         else:
@@ -180,14 +221,28 @@ class Division:
         if stray := _sentence(_OF_THE_TROOPS, passage):
             self.noted.doubts["ac"] = stray.doubted(_GIVE_IT_TO_EACH)
 
-    def _banner(self, title: str, entry: Passage) -> None:
+    def doubt_stray_troops(self, entry: Passage, lists_heroes: bool) -> None:
+        """A banner whose label was not found would be lost under the label above it."""
+        for _, line in entry.split(re.compile(r"\n"))[1]:
+            text = re.sub(r"\+?\s?\d+%\s?\(.*?\)", "", line.words.lower())
+            if counts_banners(text) or (not lists_heroes and (counts_fighters(text) or lists_troops(text))):
+                self.noted.doubts["count"] = line.doubted(_LABEL_THE_BANNER)
+
+    def _banner(self, title: str, entry: Passage, detail: Passage | None) -> None:
+        if not entry.words and numbering_of(title, says_each=False).banners > 1:
+            # The lines below may be the parts of each.
+            self.noted.doubts["count"] = replace(entry, text=title).doubted(_LIST_AFTER_THE_LABEL)
+            return
         if entry.words.lower() in ("", "none", "disbanded", "destroyed"):
             entry.note(f"no troops were found in {quoted(title)}, so it is left out.", Weight.LOST)
             return
+        if self.after_a_banner:
+            self.noted.doubts["count"] = self.after_a_banner.doubted(_GIVE_IT_ONCE)
         found = read_banner(title, entry)
         self.labels.append(replace(entry, text=title))
-        self.closing_lines.append(_sentence(_OF_ALL_ON_A_LINE, entry))
+        self.closing_lines.append(detail or _sentence(_OF_ALL_ON_A_LINE, entry))
         self.contingents += found
+        self.strengths.append(sum(part.count for part in found if part.role == "troops"))
         if not found:
             self.noted.doubts["count"] = entry.doubted("List its troops, as in 100 infantry (F1)")
 
@@ -216,7 +271,7 @@ class Division:
             entry.note(f"{label} is given twice, and the first is kept.", weight)
             return
         if not figure:
-            entry.skip(weight, label)
+            self._leave_out(entry, weight, label)
             return
         self.cells[column] = count_of(figure[1])
         rest = entry.part(figure.end())
@@ -226,11 +281,11 @@ class Division:
         # Unknown words on the figure's own line may change it, as "(halved)" would.
         own_line = re.match(r"(?:\s?\([^()]*\))?.*", rest.text)
         beside = rest.part(0, own_line.end() if own_line else 0)
-        shares = list(_SHARE_OF.finditer(beside.text))
-        for found in shares:
-            self.cells[found["column"].lower()] = "".join((found["share"] or "0%").split())
-        unknown = replace(beside, text=_SHARE_OF.sub("", beside.text))
-        if re.search(r"\w", unknown.text) and (shares or column == "printed_training_factor"):
+        unknown = self._set_shares(beside)
+        is_telling = (
+            unknown != beside or column == "printed_training_factor" or _OF_A_SHARE.search(beside.text)
+        )
+        if re.search(r"\w", unknown.text) and is_telling:
             self.cells[column if "training" in column else "veterans"] = beside.doubted(_GIVE_THE_FIGURE)
         else:
             self._leave_out(unknown, weight, label)
@@ -244,10 +299,15 @@ class Division:
         if last and earlier and not any(earlier):
             self.noted.doubts["ac"] = last.doubted(_GIVE_IT_TO_EACH)
         note_repeated_labels(self.labels)
-        if doubts := list(stray_label_doubts(self.labels, is_count_confirmed=self._miscount() == 0)):
-            self.noted.doubts["count"] = doubts[0]
+        if self._miscount() != 0:
+            for doubt in chain(
+                stray_label_doubts(self.labels),
+                overlap_doubts(self.labels),
+                nesting_doubts(self.labels, self.strengths),
+            ):
+                self.noted.doubts["count"] = doubt
         names = " ".join(part.title for part in self.contingents if part.role == "troops")
-        for share in _SHARES:
+        for share in SHARES:
             if share not in cells and (named := re.search(rf"(?i)(?<![\w-]){share}?\b", names)):
                 cells[share] = replace(self.name, text=named[0]).doubted(
                     f"Give their share of the force, on a line such as {share.title()}: 40%"
@@ -307,7 +367,7 @@ class Division:
             gap, advice = abs(heads - printed), _TOO_MANY if heads > printed else _TOO_FEW
             weight = Weight.LOST if self._miscount() else Weight.ASIDE
             yield weight, f"its breakdown comes to {heads:,}, " + advice.format(gap, printed)
-        if skills := [name.title() for name in _SKILLS if name not in cells]:
+        if skills := [name.title() for name in _SKILLS[:2] if name not in cells]:
             yield Weight.LOST, f"the commander's score in {' and '.join(skills)} is not given, so 0 is used."
         if "printed_training_factor" in cells and MONTH_FIELDS[0] not in cells:
             yield Weight.ASIDE, _PRINTED_TRAINING
@@ -353,6 +413,14 @@ class Division:
         return list(merged.values())
 
 
+def _heads_troops(entry: Entry) -> bool:
+    """Whether a label such as "Banners 2-3" is a banner's, though no class and level follow it."""
+    title = entry.label["other"]
+    return numbering_of(title, says_each=False).banners > 1 or (
+        names_a_body(title) and opens_with_troops(entry.words.text)
+    )
+
+
 def _sentence(pattern: re.Pattern[str], passage: Passage) -> Passage | None:
     """The first sentence of this pattern that bears on a rating, and counts no people of its own."""
     for found in pattern.finditer(passage.text):
@@ -367,14 +435,15 @@ def read_division(passage: Passage) -> Division:
     # A name such as "3rd Legion" must not be taken for the start of a banner.
     own_line = re.match(r"[^:\n]*\n", passage.text)
     start = own_line.end() if own_line else 0
-    before, entries = passage.part(start).split(_LABEL)
+    before, entries = entries_in(passage.part(start))
     text = passage.text[:start] + before.text
     name, _, _ = text.strip().partition("\n\n")
     passage.part(text.index(name) + len(name), len(text)).skip(Weight.ASIDE)
     division = Division(Passage(name, passage.start_line, passage.notices))
     division.doubt_stray_kit(passage.part(0, len(text)))
-    for label, entry in entries:
-        division.read(label, entry)
+    division.doubt_stray_troops(replace(passage, text=text), lists_heroes=False)
+    for entry in entries:
+        division.read(entry)
     for found in _CROSSED_OFF.finditer(passage.text):
         division.noted.doubts["count"] = passage.part(*found.span()).doubted("Delete whatever is crossed off")
     division.finish()

@@ -6,14 +6,19 @@ from itertools import pairwise
 
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers import negation
-from xlrules.games.mymics.importers.harmless import is_remark, unknown_words, without_description
+from xlrules.games.mymics.importers.harmless import (
+    is_remark,
+    says_what_they_are,
+    unknown_words,
+    without_description,
+)
 from xlrules.games.mymics.importers.head_counts import counts_people
-from xlrules.games.mymics.importers.kit_words import ITEM, is_mount, item_of
+from xlrules.games.mymics.importers.kit_words import ITEM, OTHER_MISSILES, OTHER_WEAPONS, is_mount, item_of
 from xlrules.games.mymics.importers.negation import POWERS, Negated, Thing
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of
-from xlrules.games.mymics.importers.ranks import Rank
-from xlrules.games.mymics.importers.stat_lines import AC, HIT_DICE, MOVE, Owner, StatedAc, settled_ac
+from xlrules.games.mymics.importers.ranks import Rank, speaks_of_people
+from xlrules.games.mymics.importers.stat_lines import AC, MOVE, UNUSED_FIGURES, Owner, StatedAc, settled_ac
 from xlrules.games.mymics.rules import kit
 from xlrules.rosters.grid import Cell
 
@@ -54,7 +59,14 @@ _NOT_A_LIST = re.compile(
     r"\b(?:with|on|in) .+ (?:are|is|ha(?:s|ve)|carry|wear|ride|use)\b|\bon (?:\w+ )?shields?\b"
 )
 # A number that is not a year.
-_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b[a-z×]{0,2}\d")
+_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b(?!\d{3,4} ac\b)[a-z×]{0,2}\d")
+_SIGNS_OF_A_FIGURE = (
+    negation.bears_on_rating,
+    _FIGURE.search,
+    counts_people,
+    speaks_of_people,
+    says_what_they_are,
+)
 _RANGES = ("short", "medium", "long")
 _MISSILE_RANGES = {row["name"]: _RANGES.index(str(row["range"])) for row in kit.missiles.table.rows}
 _SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")
@@ -62,13 +74,17 @@ _SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")
 _FRESH_START = re.compile(
     r"(?:now|they|all|are|with|in|on|armed|mounted|ha(?:s|ve)|carry|wear|wield|use|ride)\b"
 )
-_WORN = ("armour", "shield")
-# Plainly arms, though the kit tables have nothing like them.
-_OTHER_MISSILES = r"\w*(?:bow|gun)|bola|boomerang|musket|pistol|rifle|arquebus|shuriken|chakram"
-_OTHER_WEAPONS = (
-    r"\w*(?:sword|blade|axe|fork|spear|hammer|pick|whip)|scythe|sickle|net|lasso|harpoon|blackjack|cestus"
-    r"|khopesh|kukri|naginata|nunchaku"
+_THEY_FLY = re.compile(r"(?:they |all )*(?:can )?fly|flying")
+_UNNAMED = {
+    "armour": r"\barmou?r(?:ed)?\b",
+    "mount": r"\b(?:mounted|rid(?:es?|ing)|lances?)\b",
+    "artillery": r"\bartillery\b",
+}
+# Heavy cavalry need barding of AC 5 or better, which these may not give.
+_DOUBTFUL_BARDING = re.compile(
+    r"\b(?:leather|scale|hide|padded|light)(?: ?mail)? bard|\barmou?red [a-z ]*horse"
 )
+_WORN = ("armour", "shield")
 # These spells are of 4th level and up.
 _HIGH_SPELLS = "confusion|death|disintegrat|polymorph|ice storm|wall of|cloudkill|meteor|flesh to stone"
 
@@ -85,6 +101,10 @@ class Equipment:
     soldiers: int = 0
     # The share whose wands hold spells of 4th level and up.
     greater_wands: float = 0
+    # The columns in which words such as "mounted" say that they have something, but not what.
+    promises: dict[str, Passage] = field(default_factory=dict)
+    # The phrase that gives their mounts barding.
+    barding: Passage | None = None
     acs: list[StatedAc] = field(default_factory=list)
     # A move on foot, with the phrase that gives it.
     stated_move: tuple[int, Passage] | None = None
@@ -102,6 +122,7 @@ class Equipment:
         both = Equipment(dict(self.cells), list(self.weapons), denied=self.denied | later.denied)
         both.doubts, both.qualities = self.doubts | later.doubts, self.qualities | later.qualities
         both.acs, both.stated_move = self.acs + later.acs, later.stated_move or self.stated_move
+        both.promises, both.barding = self.promises | later.promises, later.barding or self.barding
         for thing in later.denied:
             both._remove(thing)
         for column, phrase in later.plain.items():
@@ -147,7 +168,7 @@ class Equipment:
         """Their cells. Any doubt about their AC or move is reported, so this is for the whole of their kit."""
         lacking: dict[str, Cell] = {one.column: None for one in self.denied if one.column in POWERS}
         lacking |= {"armour": "none"} if Thing("armour") in self.denied else {}
-        cells = lacking | self.cells | self.weapons_kept()
+        cells = lacking | self.cells | self._barded_mount() | self.weapons_kept()
         return cells | settled_ac(self.acs, cells) | self._settled_move() | self.doubts
 
     def _settled_move(self) -> dict[str, Cell]:
@@ -184,7 +205,7 @@ class Equipment:
         if thing.column == "weapon":
             return any(weapon.endswith(thing.name) for weapon in self.weapons)
         if thing.column == "barding":
-            return str(self.cells.get("mount")).startswith("barded")
+            return bool(self.barding) or str(self.cells.get("mount")).startswith("barded")
         if thing.column == "artillery":
             return self.artillery > 0
         if thing.column == "flying" and self.has_flying_mount:
@@ -198,7 +219,8 @@ class Equipment:
         if thing.column == "weapon":
             self.weapons = [weapon for weapon in self.weapons if not weapon.endswith(thing.name)]
         elif thing.column == "barding":
-            self.cells["mount"] = str(self.cells["mount"]).removeprefix("barded ")
+            self.barding = None
+            self.cells["mount"] = str(self.cells.get("mount") or "").removeprefix("barded ") or None
         elif thing.column == "flying" or (thing.column in _WORN and self.has_ac):
             self.doubt(self.denied[thing], thing.column)  # The move or AC that they share would change too.
         else:
@@ -264,19 +286,23 @@ class Equipment:
                 earlier = Negated("")
         for phrase in unknown:
             text = phrase.words.lower()
-            if strict or negation.bears_on_rating(text) or _FIGURE.search(text) or counts_people(text):
+            if strict or any(sign(text) for sign in _SIGNS_OF_A_FIGURE):
                 self.doubt(phrase)
             else:
                 phrase.skip()
 
     def _read_phrase(self, phrase: Passage, read: Negated | None) -> bool:
         """Takes the kit from a phrase, and says whether every word of it was understood."""
-        if read is None or (read.plain and _MAGIC.search(read.rest)):
+        if read is None or (read.plain and _MAGIC.search(read.rest)) or says_what_they_are(read.rest):
             return False
+        if _THEY_FLY.fullmatch(read.rest):
+            self.cells["flying"] = "yes"
+            return True
         had = without_description(re.sub(r"\bw/ ?", "with ", read.rest))
         if not all(self._read_had(phrase, part) for part in _apart(had)):
             return False
         self._note_lacks(phrase, read)
+        self.promises |= {column: phrase for column, words in _UNNAMED.items() if re.search(words, had)}
         return True
 
     def _note_lacks(self, phrase: Passage, read: Negated) -> None:
@@ -313,7 +339,7 @@ class Equipment:
             is_a_bonus = "shield" in rest and found[1] == "-1"
             self.acs.append(StatedAc(int(found[1]), Owner.UNCLEAR if is_a_bonus else owner, phrase))
         if self.after_carrier:
-            return HIT_DICE.sub(" ", rest)
+            return UNUSED_FIGURES.sub(" ", rest)
         if (move := MOVE.search(rest)) and not self.stated_move:
             self.stated_move = int(move[move.lastindex or 0]), phrase
             return rest.replace(move[0], " ")
@@ -339,14 +365,16 @@ class Equipment:
         wand_shares = re.findall(r"\b(\d{1,3}) ?% ([a-z ]+)", text) if "wand" in text else []
         if wand_shares:
             text = re.sub(r"\((?:\d{1,3} ?% [a-z ]+,? ?)+\)", " ", text)
+        elif re.search(r"\bwands? of (?:heal|cur)", text):
+            return False
         elif spell := re.search(r"(?<=wand)s? of [a-z ]+$|magic missiles? (?=wand)", text):
             high = re.search(_HIGH_SPELLS, spell[0])
             self.cells |= {"high_caster": "yes"} if high else {}
             phrase.note(f"those with {quoted(phrase.words)} count as {'high' if high else 'low'} casters.")
             text = text.replace(spell[0], " ")
         items = [item_of(found) for found in ITEM.finditer(text)]
-        rest = _MAGIC.sub(" ", ITEM.sub(" ", _SEVERAL_EACH.sub(" ", self._without_mount_count(text))))
-        shield, barding = re.search(r"\bshields?\b", rest), re.search(r"\bbard(?:ed|ing)\b", rest)
+        rest = _MAGIC.sub(" ", ITEM.sub(" ", _SEVERAL_EACH.sub(" ", self._without_count(text))))
+        shield, barding = re.search(r"\b(?:shield|buckler)s?\b", rest), re.search(r"\bbard(?:ed|ing)\b", rest)
         quality = _QUALITY.search(rest)
         all_weapons = re.search(r"\bweapons\b", rest) if quality or _MAGIC_WORD.search(phrase.words) else None
         for known in filter(None, (shield, barding, quality, all_weapons)):
@@ -380,8 +408,12 @@ class Equipment:
             self.qualities |= dict.fromkeys([""] if all_weapons else arms, str(quality.lastgroup))
         if _MAGIC.search(text) and (arms or all_weapons or not (items or barding)):
             self.cells["enchanted_armour" if _is_worn(text) else "enchanted_weapons"] = "yes"
-        if barding:
-            self._bard(phrase)
+            if _is_worn(text) and "+" in text:
+                phrase.note(
+                    f"the plus in {quoted(phrase.words)} counts as enchantment, and does not change AC."
+                )
+        if barding or _DOUBTFUL_BARDING.search(text):
+            self.barding = phrase
         if wand_shares:
             share = min(
                 100, sum(int(share) for share, spell in wand_shares if re.search(_HIGH_SPELLS, spell))
@@ -390,10 +422,15 @@ class Equipment:
             phrase.note(f"{share}% of the wands are taken to hold spells of 4th level and up.")
         return True
 
-    def _without_mount_count(self, text: str) -> str:
-        """Drops the number in "103 riding horses", if that is enough for all of them."""
+    def _without_count(self, text: str) -> str:
+        """Drops the number in "103 riding horses" or "100 longbows", if that is enough for all of them."""
         found = re.search(rf"\b({NUMBER}) ([a-z -]*[a-z])", text)
-        enough = found and is_mount(found[2]) and count_of(found[1]) >= self.soldiers
+        count = count_of(found[1]) if found else 0
+        enough = found and (
+            count >= self.soldiers
+            if is_mount(found[2])
+            else count == self.soldiers > 1 and ITEM.fullmatch(found[2])
+        )
         return text.replace(found[0], found[2]) if found and enough else text
 
     def _add(self, phrase: Passage, column: str, name: str) -> None:
@@ -409,12 +446,19 @@ class Equipment:
             else:
                 self.doubt(phrase, column)
 
-    def _bard(self, phrase: Passage) -> None:
-        barded = f"barded {self.cells.get('mount')}"
-        if any(row["name"] == barded for row in kit.mounts.table.rows):
-            self.cells["mount"] = barded
-        else:
-            phrase.note("the barding is left out: it counts only on a heavy warhorse.")
+    def _barded_mount(self) -> dict[str, Cell]:
+        """Barding may be named before its horses, or apart from them."""
+        if not self.barding:
+            return {}
+        barded = "barded " + str(self.cells.get("mount")).removeprefix("barded ")
+        if not any(row["name"] == barded for row in kit.mounts.table.rows):
+            self.barding.note("the barding is left out: it counts only on a heavy warhorse.")
+            return {}
+        if _DOUBTFUL_BARDING.search(self.barding.words.lower()):
+            return {
+                "mount": self.barding.doubted('Write "barded" for chain barding or better, or leave it out')
+            }
+        return {"mount": barded}
 
     def _read_unlisted(self, text: str) -> bool:
         """A mount, armour or weapon that the kit tables lack goes in as typed, for the table checker to report."""
@@ -433,10 +477,10 @@ class Equipment:
         if not 0 < len(words) <= _LONGEST_UNLISTED_NAME:
             return False
         name = " ".join(words)
-        if re.search(rf"\b(?:{_OTHER_MISSILES})(?:e?s)?$", name):
+        if re.search(rf"\b(?:{OTHER_MISSILES})(?:e?s)?$", name):
             if self.cells.setdefault("missile", name) != name:
                 return False
-        elif re.search(rf"\b(?:{_OTHER_WEAPONS})(?:e?s)?$", name) or re.search(r"\barmed with|\bwield", text):
+        elif re.search(rf"\b(?:{OTHER_WEAPONS})(?:e?s)?$", name) or re.search(r"\barmed with|\bwield", text):
             self.weapons.append(name)
         else:
             return False
@@ -451,7 +495,7 @@ def kit_in(passage: Passage) -> Equipment:
 
 def gives_kit(passage: Passage) -> bool:
     trial = kit_in(passage)
-    return bool(trial.columns() or trial.artillery or trial.denied)
+    return bool(trial.columns() or trial.artillery or trial.denied or trial.barding)
 
 
 def _names_one_weapon_by_two(text: str) -> bool:

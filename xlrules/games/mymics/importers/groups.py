@@ -8,15 +8,17 @@ from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.ranks import Rank
 
 OFFICER = (
-    r"(?:serge?a?nt|sgt|corporal|lieutenant|captain|major|colonel|commander|commodore|leader|officer|chief"
-    r"|centurion|optio|tribune|decurion|ensign)s?\b"
+    r"(?:serge?a?nt|sgt|corporal|lieutenant|captain|major|colonel|commander|commodore|leader|officer|chief(?:tain)?"
+    r"|centurion|optio|tribune|decurion|ensign|nco|cpl|lt|lieut|capt|cpt|maj|col)s?\b(?!['’])"
 )
 RIDERS = re.compile(r"\bmounted|cavalry|rider|knight|lancer", re.I)
+ON_FOOT = re.compile(r"infantry|\bfoot", re.I)
 # What follows this is said of the whole banner, and not only of the last people named.
 SHARED = re.compile(
     r"[.;,]\s(?:and\s)?(?=all\b|mounted\b|riding\b|man\s(?:\d|an?\b)|aboard\b|crew\b|the\s(?:men|troops)\b)",
     re.I,
 )
+_SHARED_AFTER_A_STOP = re.compile(rf"(?!,){SHARED.pattern}", re.I)
 END_OF_OFFICERS = re.compile(rf"[.;]|,\s(?:and\s)?(?=\d)|{SHARED.pattern}", re.I)
 _ALL_RIDE = re.compile(r"\ball\s(?:\w+\s){0,3}(?:mounted|rid\w+|on)\b", re.I)
 
@@ -34,11 +36,20 @@ class Group:
         return bool(re.search(rf"\b{OFFICER}", self.name, re.I))
 
 
+def shared_after(group: Group, troops: list[Group]) -> re.Pattern[str]:
+    """Mounts or ships in one kind of troops' own sentence are theirs alone, unless those before it are riders."""
+    earlier = troops[: troops.index(group)]
+    is_apart = earlier and earlier[-1].prose.text.rstrip().endswith((".", ";"))
+    return (
+        _SHARED_AFTER_A_STOP if is_apart and not any(RIDERS.search(one.name) for one in earlier) else SHARED
+    )
+
+
 def riders_among(troops: list[Group], banner: Passage) -> list[Group]:
     """Those whom a banner's mounts are for. In a banner of horse and foot, that leaves out the infantry."""
     if all_ride(banner):
         return troops
-    return [group for group in troops if not re.search(r"infantry|\bfoot", group.name, re.I)] or troops
+    return [group for group in troops if not ON_FOOT.search(group.name)] or troops
 
 
 def all_ride(banner: Passage) -> bool:

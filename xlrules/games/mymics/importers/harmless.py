@@ -30,7 +30,9 @@ _DESCRIPTION = re.compile(
     r"|\b\d\d?(?:[- ](?:ft|foot)|')[- ](?=(?:spear|pike|lance)s?\b)"
     rf"|\b(?:{_SUNDRIES}) over\b|\bwith (?:\d+ )?(?:arrows|bolts|quarrels)$"
 )
-
+_OF_THE_TROOPS = re.compile(
+    r"\b(?:elven|elvish|dwarven|dwarvish|gnomish|orcish|in (?:iron|steel|bronze|hide))\b"
+)
 
 # These words only join kit to those who have it.
 _FILLER = re.compile(
@@ -38,7 +40,13 @@ _FILLER = re.compile(
     r"|the|their|they|who|are|is|also|armed|equipped|armou?r(?:ed)?|with"
     r"|in|addition|on|of|ha(?:s|ve)|carr(?:y|ies|ying)|wear(?:s|ing)?|wield(?:s|ing)?|us(?:es?|ing)|clad"
     r"|mounted|rid(?:es?|ing)|m[ae]n|troops|soldiers?|manning|crew(?:ing)?|aboard|contains?|consists?|units?"
-    r"|see below|artillery|now|do(?:es)?|fight(?:s|ing)?(?= (?:with|in|on)\b))\b"
+    r"|suits?(?= of)|see below|artillery|now|do(?:es)?|fight(?:s|ing)?(?= (?:with|in|on)\b))\b"
+)
+# The parts of a stat line that no rule uses.
+_STATISTICS = (
+    r"(?:hp|ml|morale|thac0|xp|#? ?at|attacks?|dmg?|damage|d):? ?\d[\dd+/-]*(?: each)?|(?:dmg?|damage):? by weapon"
+    r"|(?:save(?: as)?|sv):? ?(?:[a-z]{1,2}\d\d?|nm)|(?:al|alignment):? (?:[lnc][gne]?|lawful|neutral|chaotic)"
+    r"|(?:they are )?(?:paid|pay:?|upkeep:?|cost:?) [\d,]+ ?[gsc]p(?: (?:a|per) (?:day|week|month|year))?"
 )
 _HERALDRY = r"emblem|device|badge|flag|standard|motto|crest|colou?rs"
 # Whole phrases that may name kit without giving any.
@@ -49,6 +57,7 @@ _REMARK = re.compile(
     r"|\w+ are (?:used )?for (?:close combat|melee)(?: only)?|not as (?:missile|thrown) weapons"
     r"|(?:the|their|its) banner (?:shows|bears) .*|(?:excellent|good|high|poor|low) morale"
     r"|various enchantments|(?:gold(?:en)?|silver) chains?|(?:emblazoned|embroidered|painted|decorated) with [\w' -]+"
+    rf"|{_STATISTICS}"
     r"|(?:they )?never (?:retreat|surrender)"
     r"|pack (?:horses|mules)|(?:pack horses|(?:pack )?mules) (?:carry|for) (?:the |their )?(?:baggage|supplies)"
 )
@@ -61,6 +70,11 @@ _HOME = re.compile(
 def without_description(text: str) -> str:
     """Drops colours, materials, peoples and heraldry: "long yew bows" becomes "long bows"."""
     return " ".join(_DESCRIPTION.sub(" ", text).split())
+
+
+def says_what_they_are(text: str) -> bool:
+    """Whether a phrase gives a people or a metal to the troops themselves, as "all elven" and "clad in steel" do."""
+    return bool(_OF_THE_TROOPS.search(text)) and not unknown_words(without_description(text))
 
 
 def unknown_words(text: str) -> list[str]:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from xlrules.errors import quoted
-from xlrules.games.mymics.importers.numbering import TIMES
-from xlrules.games.mymics.importers.passage import BODIES, COUNT, NUMBER_WORDS, SO_MANY_OF, Passage
+from xlrules.games.mymics.importers.kit_words import ENGINES_AND_CRAFT
+from xlrules.games.mymics.importers.numbering import BANNER_NOUN, NTH, TIMES
+from xlrules.games.mymics.importers.passage import BODIES, COUNT, NUMBER_WORDS, SO_MANY_OF, Passage, count_of
+from xlrules.games.mymics.importers.portions import PORTION
 
 # After these words, a head count may be that of all the banners together.
 _IN_ALL = re.compile(
@@ -14,17 +16,23 @@ _IN_ALL = re.compile(
 )
 # Numbers in words have been put in digits by now, so any of these that is left was not read.
 _NO_EXACT_COUNT = re.compile(r"(?:\w+ )?\b(?:hundreds?|thousands?|dozens?|scores)\b|\bhalf \d+ (?!ha)", re.I)
-_PARTS = rf"{BODIES}|(?:\w*ship|galley|barge|boat|wagon|chariot|ballista|catapult|trebuchet|engine|gun)[es]?"
+_PARTS = rf"{BODIES}|{ENGINES_AND_CRAFT}"
 _SEVERAL_PARTS = re.compile(rf"\b(?!(?:an?|one|1)\b){COUNT}\s(?:\w+\s){{0,2}}(?:{_PARTS})\b", re.I)
 _EACH = re.compile(rf"\b(?:each|apiece|per|(?:every|to an?)(?=\s(?:{_PARTS})\b))\b(?:\s(?P<noun>\w+))?", re.I)
 _EACH_AFTER = re.compile(rf"\s*(?:(?:for|to|in)\s)?{_EACH.pattern}", re.I)
 _JOINED = re.compile(r"\s*(?:and|with|plus|&)?\s*", re.I)
 _OF_NUMBERS = re.compile(
-    rf"\b(?:twice|doubled?|half|halved|apiece|per|ditto|(?:is|are) the same|same as)\b"
-    r"|\b(?:same (?:equipment|kit|gear)|likewise|similarly|identical(?:ly)?)\b"
-    rf"|\b(?:{'|'.join(NUMBER_WORDS)}|another)\s(?:\w+\s)?(?:m[ae]n|soldiers|banners?|{BODIES})\b"
+    rf"\b(?:twice|doubled?|tripled?|similar|respectively|half|halved|apiece|per|ditto|(?:is|are) the same|same as)\b"
+    rf"|\bthe {NTH}$|\b(?:same (?:equipment|kit|gear)|likewise|similarly|identical(?:ly)?)\b"
+    rf"|\b(?:{'|'.join(NUMBER_WORDS)}|another)\s(?:\w+\s)?(?:m[ae]n|soldiers|more|others|banners?|{BODIES})\b"
 )
+_SOME_BANNERS = re.compile(rf"^{NTH} {BANNER_NOUN}.*\d|\b(?!an? |one |1 ){COUNT} (?:\w+ )?{BANNER_NOUN}")
 _GIVE_THE_WHOLE = "Give the number in the whole banner, as in 400 infantry (F1), 12 Sergeants (F3)"
+
+
+def counts_banners(text: str) -> bool:
+    """Whether words in lower case, such as "it has four banners" or "2nd banner", open or count some banners."""
+    return bool(_SOME_BANNERS.search(text))
 
 
 def counts_people(text: str) -> bool:
@@ -40,6 +48,9 @@ def count_doubts(
         yield banner.part(*in_all.span()).doubted('Give one banner\'s, as in "each has 200 infantry"')
     elif banners > 1 and not (TIMES.search(label.text) or _EACH.search(f"{label.text} {typed}")):
         banner.note(f"each of {quoted(label.text)} is taken to have all the troops listed.")
+    for part in PORTION.finditer(banner.text):
+        if part["heads"] and count_of(part["heads"]) < banners:
+            yield banner.part(*part.span("size")).doubted("If it is a banner, give it a line of its own")
     if vague := _NO_EXACT_COUNT.search(banner.text):
         yield banner.part(*vague.span()).doubted("Give the number in digits")
     for start, end in _counts_of_a_part(label.text, banners, typed, banner.text, groups):

@@ -20,11 +20,27 @@ ITEM = re.compile(
         "|".join("({})".format("[ -]?".join(letters)) for letters, _, _ in _SPELLINGS)
     ).replace("o[ -]?u[ -]?r", "ou?r")
 )
+ENGINES_AND_CRAFT = (
+    r"(?:\w*ship|galley|barge|boat|wagon|cart|chariot|ballista|catapult|trebuchet|engine|gun)[es]?"
+)
+# Plainly kit, though the kit tables have nothing like them.
+OTHER_MOUNTS = (
+    r"camel|pon(?:y|ie)|wol(?:f|ve)|worg|boar|rhino|mammoth|hippogriff|wyvern|unicorn|charger|chariot"
+)
+OTHER_MISSILES = r"\w*(?:bow|gun)|bola|boomerang|musket|pistol|rifle|arquebus|shuriken|chakram"
+OTHER_WEAPONS = (
+    r"\w*(?:sword|blade|axe|fork|spear|hammer|pick|whip)|scythe|sickle|net|lasso|harpoon|blackjack|cestus"
+    r"|khopesh|kukri|naginata|nunchaku"
+)
 
 
 def item_of(found: re.Match[str]) -> tuple[str, str]:
     """The column and the listed name, from a match of ITEM."""
     return _SPELLINGS[(found.lastindex or 1) - 1][1:]
+
+
+def is_engine(name: str) -> bool:
+    return bool(re.search(rf"\b{ENGINES_AND_CRAFT}$", name, re.I))
 
 
 def is_mount(name: str) -> bool:

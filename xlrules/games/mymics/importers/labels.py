@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers.equipment import Equipment
-from xlrules.games.mymics.importers.groups import OFFICER, Group
+from xlrules.games.mymics.importers.groups import OFFICER, ON_FOOT, Group
 from xlrules.games.mymics.importers.kit_words import ITEM, item_of
 from xlrules.games.mymics.importers.named_kit import is_kept, promised_by, settled_in, weapon_in_name
 from xlrules.games.mymics.importers.names import NOT_FIGHTING, names_a_body, says_they_fly
-from xlrules.games.mymics.importers.numbering import Numbering
+from xlrules.games.mymics.importers.numbering import BANNER_NOUN, Numbering, numbering_of
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
 from xlrules.games.mymics.importers.stat_lines import AC
@@ -28,7 +28,6 @@ _NOT_ITS_TROOPS = re.compile(
 _ONLY_OFFICERS = re.compile(rf"(?:\w+ )?{OFFICER}|ncos|staff", re.I)
 _NUMBERED = re.compile(rf"\d|\b(?:{'|'.join(ORDINALS | CARDINALS)})\b", re.I)
 _MOUNTED = re.compile(r"\b(?:mounted|cavalry)\b", re.I)
-_ON_FOOT = re.compile(r"infantry|\bfoot", re.I)
 _RANK = re.compile(rf"\b{RANK}", re.I)
 _EACH = re.compile(r"\b(?:each|apiece|per)\b", re.I)
 _SAY_HOW_MANY = "Say how many banners there are, as in 1st - 3rd Banners"
@@ -65,7 +64,7 @@ def _gives_more_than_its_troops(label: str, groups: list[Group], kits: list[Equi
         }
         settled |= {"weapon"} if named.weapons else set()
     # The infantry of a Griffon Banner do not ride, and its Red Dragons do not fly.
-    if all(_ON_FOOT.search(group.name) for group in groups if not group.has_title) and not _MOUNTED.search(
+    if all(ON_FOOT.search(group.name) for group in groups if not group.has_title) and not _MOUNTED.search(
         label
     ):
         settled |= {"mount"}
@@ -104,16 +103,37 @@ def numbering_doubts(
             yield label.doubted("Make its number agree with the troops after the colon, or leave it out")
 
 
-def stray_label_doubts(labels: list[Passage], is_count_confirmed: bool) -> Iterator[str]:
-    """Among plain banners, a label such as "Allies" or "Ravens" may or may not be one. Personnel can settle it."""
+def stray_label_doubts(labels: list[Passage]) -> Iterator[str]:
+    """Among plain banners, a label such as "Allies" or "Ravens" may or may not be one."""
     odd = [one for one in labels if not (_NUMBERED.search(one.text) or names_a_body(one.text))]
-    for label in [] if is_count_confirmed else odd:
+    for label in odd:
         if _NOT_ITS_TROOPS.search(label.text):
             continue
         if len(odd) < len(labels):
             yield label.doubted(f'If they fight with the force, label them "{label.words} Banner"')
         else:
             label.note(f"{quoted(label.words)} is taken to be a banner that fights with the force.")
+
+
+def nesting_doubts(labels: list[Passage], strengths: list[int]) -> Iterator[str]:
+    """A regiment whose troops come to those of the companies below it may be listed twice over."""
+    nouns = [" ".join(re.findall(rf"\b{BANNER_NOUN}", one.text.lower()))[:4] for one in labels]
+    for place, label in enumerate(labels):
+        end = next((at for at in range(place + 1, len(labels)) if nouns[at] == nouns[place]), len(labels))
+        parts = strengths[place + 1 : end]
+        if nouns[place] and len(parts) > 1 and sum(parts) == strengths[place]:
+            yield label.doubted("List it or its parts, or give a Personnel that counts them all")
+
+
+def overlap_doubts(labels: list[Passage]) -> Iterator[str]:
+    """After "1st - 4th Banners", a "4th Banner" may be one more or one of them."""
+    taken: dict[str, list[set[int]]] = {}
+    for label in labels:
+        read = numbering_of(label.text, says_each=False)
+        earlier = taken.setdefault(read.noun, [])
+        if any(places & read.places and places != read.places for places in earlier):
+            yield label.doubted("List each banner once, or give a Personnel that counts them all")
+        earlier.append(read.places)
 
 
 def note_repeated_labels(labels: list[Passage]) -> None:

@@ -32,10 +32,18 @@ _SEVERAL_NAMES = re.compile(
 )
 _SOME_NUMBER = re.compile(r"\d|\b(?:few|several|some|many|couple|pair|handful|dozens?|half|various)\b", re.I)
 _RANK = re.compile(rf"\b{RANK}", re.I)
+_SKILL_NAME = r"(?:tactics|tac|leadership|ldr|lead(?=:? ?\d))\b"
 _SKILL = re.compile(
-    r"(?:\+?\b(?P<before>\d{1,2})\s)?\b(?P<skill>tactics|tac|leadership|ldr)\b(?(before)|:?\s\+?(?P<after>\d{1,2})\b)",
+    rf"(?:\+?\b(?P<before>\d{{1,2}})\s)?\b(?:military\s)?(?P<skill>{_SKILL_NAME})(?:\s(?:skill|score))?"
+    r"(?(before)|(?::|\sof)?\s(?P<bracket>\()?\+?(?P<after>\d{1,2})\b(?(bracket)\)))",
     re.I,
 )
+# These figures of a commander do not count, and must not be taken for the skill that follows.
+_OTHER_SCORE = re.compile(
+    r"\b(?:str|int|wis|dex|con|cha|ac|hp|thac0|age):? -?\d+\b(?! (?:tac|ldr|lead)\w*(?!\w|:? \d))", re.I
+)
+# With a plus, a skill this low is a bonus to a score.
+_HIGHEST_BONUS = 5
 # A word that puts the figure after it in doubt, as in "formerly F11".
 _BEFORE_A_FIGURE = re.compile(
     r"\b(?:not|no longer|formerly|previously|once|was|never)\s"
@@ -51,6 +59,8 @@ _NO_SKILL = re.compile(r"\b(?:no|without|lacks|lacking|neither|nor)\s(?:tactics|
 UNREAD_SKILL = re.compile(
     r"\b(?:tactics|tac|leadership|ldr)\W{1,4}\d|\d\W{0,3}(?:tactics|tac|leadership|ldr)\b", re.I
 )
+# So many of so low a level are troops.
+_FEWEST_TROOPS, _HIGHEST_TROOP_LEVEL = 10, 3
 _LIST_THE_LIVING = "List only those who are with the force, as in Heroes: 2 M9, 1 C7"
 _COUNT_THE_HEROES = "Give their number, class and level, as in 2 M9, 1 C7"
 GIVE_THE_LEADER = "Give just the present leader, as in Reeve (F10, 12 Tactics)"
@@ -59,35 +69,51 @@ GIVE_THE_LEADER = "Give just the present leader, as in Reeve (F10, 12 Tactics)"
 def read_commander(entry: Passage, cells: dict[str, Cell], contingents: list[Contingent]) -> Rank:
     """Adds the commander to a force's cells and contingents, and gives their class and level."""
     leader = Rank()
-    if rank := _RANK.search(entry.text, max(0, entry.text.find("("))) or _RANK.search(entry.text):
-        leader = rank_of(rank)
-        powers = _powers_lacked(replace(entry, text=_NO_SKILL.sub("", entry.text[rank.end() :])))
+    rank = _RANK.search(entry.text, max(0, entry.text.find("("))) or _RANK.search(entry.text)
+    before = entry.text[: rank.start()] if rank else entry.text
+    after = entry.part(rank.end() if rank else len(entry.text))
+    # In "Arn (elf, level 9)", the bracket starts before the level.
+    name, _, lead = before.rpartition("(") if before.count("(") > before.count(")") else (before, "", "")
+    if rank:
+        leader = rank_of(rank).called(lead.strip(" ,"))
+        powers = _powers_lacked(replace(after, text=_NO_SKILL.sub("", after.text)))
         contingents.append(Contingent(entry.line, "Commander", "heroes", 1, leader, powers))
-    name = entry.text[: rank.start()] if rank else entry.text
     cells |= {"commander": " ".join(name.split()).strip(" (,."), "leader_level": leader.level}
-    ranks = {rank_of(one) for one in _RANK.finditer(entry.text) if one["kind"] or one["nth"]}
-    is_past = _BEFORE_A_FIGURE.search(entry.text) or _FORMER.search(name) or tells_of_loss(entry.text)
-    if is_past or len({one.level for one in ranks}) > 1:
+    is_past = _BEFORE_A_FIGURE.search(entry.text) or _FORMER.search(before) or tells_of_loss(entry.text)
+    is_one_person = len({rank_of(one) for one in _RANK.finditer(entry.text)}) <= 1
+    is_read = read_skills(
+        replace(after, text=f"{after.text}, {lead}" if _SKILL.search(lead) else after.text), cells
+    )
+    if (
+        is_past
+        or not is_one_person
+        or (rank and (not is_read or _SKILL.search(name) or re.match(r"\s?/|[.,]\d|\+", after.text)))
+    ):
         cells["leader_level"] = entry.doubted(GIVE_THE_LEADER)
-    first, skills = entry.part(rank.end() if rank else len(entry.text)).split(_SKILL)
-    first.skip(Weight.ASIDE, "Commander")
-    for found, after in skills:
+    return leader
+
+
+def read_skills(words: Passage, cells: dict[str, Cell]) -> bool:
+    """Adds the commander's skills to a force's cells, and says whether every mention of one was read."""
+    first, skills = replace(words, text=_OTHER_SCORE.sub("", words.text)).split(_SKILL)
+    for found, _ in skills:
         skill = "tactics" if found["skill"].lower().startswith("t") else "leadership"
         score = int(found["before"] or found["after"])
         is_whole = _stands_alone(found) and cells.get(skill, score) == score
-        cells[skill] = score if is_whole else entry.doubted(GIVE_THE_LEADER)
-        after.skip(Weight.ASIDE, "Commander")
-    unread = " ".join(_NO_SKILL.sub("", one.text) for one in (first, *(after for _, after in skills)))
-    if rank and (UNREAD_SKILL.search(unread) or re.match(r"\s?/|[.,]\d|\+", first.text)):
-        cells["leader_level"] = entry.doubted(GIVE_THE_LEADER)
-    return leader
+        is_a_bonus = "+" in found[0] and score <= _HIGHEST_BONUS
+        cells[skill] = score if is_whole and not is_a_bonus else words.doubted(GIVE_THE_LEADER)
+    unread = [first, *(after for _, after in skills)]
+    for part in unread:
+        part.skip(Weight.ASIDE, "Commander")
+    return not any(
+        re.search(rf"\b{_SKILL_NAME}|^\W*\d+\W*$", _NO_SKILL.sub("", part.text), re.I) for part in unread
+    )
 
 
 def read_heroes(title: str, entry: Passage, doubts: dict[str, Cell]) -> list[Contingent]:
     """Words that leave them in doubt are added to `doubts`."""
     contingents = []
-    # Only the commander's skills count.
-    first, people = replace(entry, text=in_digits(_SKILL.sub("", entry.text))).split(_PERSON)
+    first, people = replace(entry, text=_plainly(entry.text)).split(_PERSON)
     is_unread = bool(entry.words) and not people and not NONE.fullmatch(entry.words)
     if title == "Heroes" and (is_unread or _SOME_NUMBER.search(first.text)):
         doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
@@ -101,7 +127,7 @@ def read_heroes(title: str, entry: Passage, doubts: dict[str, Cell]) -> list[Con
     )
     if people and is_hedged:
         doubts["level"] = entry.doubted(_LIST_THE_LIVING)
-    elif people and (_SEVERAL_EACH.search(entry.text) or any(map(_names_several, dict(people)))):
+    elif people and (_SEVERAL_EACH.search(entry.text) or any(map(_may_be_miscounted, dict(people)))):
         doubts["level"] = entry.doubted(_COUNT_THE_HEROES)
     for found, after in people:
         who = " ".join(found[0].removeprefix(found["count"] or "").split()).removeprefix("and ")
@@ -116,11 +142,21 @@ def read_heroes(title: str, entry: Passage, doubts: dict[str, Cell]) -> list[Con
     return contingents
 
 
-def _names_several(person: re.Match[str]) -> bool:
-    """Whether a name with no number, such as "Ash and Rowan (M9)" or "mages (M9)", is that of more than one."""
-    name = (person["name"] or "").strip()
-    is_plural = name.endswith("s") and Rank().called(name).kind
-    return not person["count"] and bool(_SEVERAL_NAMES.search(name) or is_plural)
+def _plainly(heroes: str) -> str:
+    """Writes "2xM9" as "2 M9", and "Ash M9" as "Ash (M9)". Only the commander's skills count."""
+    text = re.sub(r"(?<=\d)[x×](?=[A-Z])", " ", in_digits(_SKILL.sub("", heroes)))
+    return re.sub(r"((?:^|[,;])\s*(?:[A-Z][a-z]{2,} ){1,3})([A-Z]\d\d?)\b", r"\1(\2)", text)
+
+
+def _may_be_miscounted(person: re.Match[str]) -> bool:
+    """As "Ash and Rowan (M9)", "mages (M9)" and "3 (M9, C9, F14)" may be. "200 archers (F1)" are no heroes."""
+    name, level = (person["name"] or "").strip(), rank_of(person).level
+    if not person["count"]:
+        return bool(_SEVERAL_NAMES.search(name) or (name.endswith("s") and Rank().called(name).kind))
+    count, bracket = count_of(person["count"]), person.string[person.end() :].partition(")")[0]
+    opens_a_list = "(" in person[0] and ")" not in person[0] and _RANK.search(bracket)
+    is_a_banner = count >= _FEWEST_TROOPS and isinstance(level, int) and level <= _HIGHEST_TROOP_LEVEL
+    return bool(opens_a_list and count > 1) or is_a_banner
 
 
 def _stands_alone(skill: re.Match[str]) -> bool:

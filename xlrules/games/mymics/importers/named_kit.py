@@ -57,10 +57,10 @@ def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> di
     )
     # With a class, "Red Dragons (F1)" is only a name.
     settled |= {"flying"} if group.rank.kind else set()
-    promised = promised_by(text, [equipment])
+    promises = equipment.promises | dict.fromkeys(promised_by(text, [equipment]), name)
     return {
-        column: name.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))
-        for column in promised
+        column: words.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))
+        for column, words in promises.items()
         if not (is_kept(column, settled) or equipment.doubts)
     }
 

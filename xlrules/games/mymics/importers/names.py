@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.groups import OFFICER, Group
+from xlrules.games.mymics.importers.kit_words import is_engine
 from xlrules.games.mymics.importers.passage import BODIES
 from xlrules.games.mymics.importers.ranks import Rank, people_in
 from xlrules.rosters.grid import Cell
@@ -34,6 +35,7 @@ _SAID_NOT_TO_FIGHT = re.compile(
     rf"\b(?:{NOT_FIGHTING})\b(?![- ](?:slay|hunt|kill))|\b(?:mules|oxen|donkeys|servants|porters|cooks)$"
 )
 _FOES_OF_A_RACE = re.compile(r"\b(?:elf|dwarf) (?:slayer|killer|hunter|bane|friend|hater)s?\b", re.I)
+_MAY_LEAD = re.compile(r"(?:bearer|champion|warden|herald)s?$", re.I)
 _FLIERS = re.compile(r"\b(?:flying|winged)\b", re.I)
 _SAY_IF_THEY_FIGHT = "List only those who fight with the force, each with their weapons or AC"
 
@@ -43,8 +45,17 @@ def names_a_body(label: str) -> bool:
     return bool(_OF_A_BODY.search(label) or _names_fighters(label))
 
 
+def opens_with_troops(text: str) -> bool:
+    return bool(_SO_MANY.match(text.lstrip()))
+
+
 def counts_fighters(text: str) -> bool:
     return bool(_SO_MANY.search(text))
+
+
+def names_common_soldiers(name: str) -> bool:
+    """Whether a name such as "elite guards" or "ogres" is no rank of officer."""
+    return bool(people_in(name) or (_OF_FIGHTERS.search(name) and not _MAY_LEAD.search(name)))
 
 
 def _names_fighters(name: str) -> bool:
@@ -64,8 +75,11 @@ def name_doubts(group: Group, kit: Equipment, is_main: bool) -> dict[str, Cell]:
 def _advice_on_name(group: Group, kit: Equipment, is_main: bool) -> str:
     is_armed = kit.weapons or kit.has_ac or {"armour", "missile"} & kit.cells.keys()
     is_known = is_armed or group.has_title or _names_fighters(group.name) or (is_main and group.rank.kind)
-    if not is_known or _SAID_NOT_TO_FIGHT.search(group.name):
+    is_a_thing = is_engine(group.name) and not group.rank.kind
+    if not is_known or is_a_thing or _SAID_NOT_TO_FIGHT.search(group.name):
         return _SAY_IF_THEY_FIGHT
+    if re.search(r"\d|\b(?:level|lvl)\b", group.name, re.I):
+        return "Give their class and level in brackets, as in 200 infantry (F2)"
     if _FOES_OF_A_RACE.search(group.name) and group.rank.kind not in ("elf", "dwarf"):
         return 'Call them "elven" or "dwarven" if they are so, and otherwise rename them'
     if (flying := _FLIERS.search(group.name)) and not (kit.denied or kit.has_flying_mount):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xlrules.games.mymics.importers.kit_words import ITEM, item_of
+from xlrules.games.mymics.importers.kit_words import ITEM, OTHER_MISSILES, OTHER_MOUNTS, item_of
 
 
 class Thing(NamedTuple):
@@ -82,7 +82,9 @@ _LOSS = (
 )
 # "AC 1000" is a year in Mystara's calendar, and not an armour class.
 _ABOUT_RATING = re.compile(
-    rf"\b(?:{_KIND}|{_LOSS}|ac(?! \d{{3}})|arrows|bolts|ammunition|them|these|others|rest|half|ranks?|carr\w+|used?"
+    rf"\b(?:{_KIND}|{_LOSS}|(?<!\d{{3}} )ac(?! \d{{3}})|(?:{OTHER_MOUNTS}|{OTHER_MISSILES})s?"
+    r"|mutinied|defected|routed|planned|left behind|not yet|wartime|peacetime|on leave"
+    r"|arrows|bolts|ammunition|them|these|others|rest|half|ranks?|carr\w+|used?"
     r"|worn|issued|replacements?|(?:un)?trained|quality|el(?:f|ves)|dwar(?:f|ves)|clerics?|mages?|wizards?|level"
     r"|(?:dis|un)mounted|on foot|shoot\w*|invisible|regenerate|breathe?s?)\b"
 )

@@ -41,6 +41,7 @@ _TWO_BANNERS = re.compile(
     r"|\b\d+[abc]\b.*\b\d+[abc]\b",
     re.I,
 )
+_ANY_ONE = re.compile(r"(?:an? )?(?:each|every|per|typical|standard|average)\b", re.I)
 _NAMES_IN_A_LIST = re.compile(rf"(?:the )?((?:\w+, )*\w+),? (?:and|&) \w+ {_SEVERAL}", re.I)
 _MAY_MULTIPLY = re.compile(
     rf"\b(?:twice|double\w*|half|identical|same|each)\b(?<!men each)|(?:\band|[-–—&+]) ?{NTH}|{NTH}(?! (?-i:[A-Z]))",
@@ -48,6 +49,7 @@ _MAY_MULTIPLY = re.compile(
 )
 # Above this, a bare number at the end of a label is more likely its head count.
 _HIGHEST_PLACE = 20
+_LONGEST_RUN, _HIGHEST_NUMBER = 99, 899
 _ROMAN = {"I": 1, "V": 5, "X": 10}
 
 
@@ -57,6 +59,9 @@ class Numbering:
     is_clear: bool = True
     # The label's other numbers, which must agree with its troops.
     head_counts: list[int] = field(default_factory=list)
+    # The banners' own numbers, and the label's words without them.
+    places: set[int] = field(default_factory=set)
+    noun: str = ""
 
 
 def numbering_of(label: str, says_each: bool) -> Numbering:
@@ -89,11 +94,13 @@ def _read_name(name: str, says_each: bool, is_multiplied: bool) -> Numbering:
     sizes = []
     for found in series:
         if not re.fullmatch(_CARDINAL, found[0], re.I):
-            sizes.append(_size_of_series(found[0], is_plural))
+            read.places = _places_in(found[0], is_plural)
+            sizes.append(len(read.places))
         elif size := _size_of_cardinal(found, says_each):
             sizes.append(size)
         else:
             read.head_counts.append(count_of(found[0]))
+    read.noun = re.sub(r"(?:ies|[ys])\b|\W", "", _SERIES.sub("", name).lower()) if len(series) == 1 else name
     several = [size for size in sizes if size != 1]
     if listed := says_each and not series and _NAMES_IN_A_LIST.fullmatch(name):
         several = [listed[1].count(",") + 2]
@@ -104,7 +111,7 @@ def _read_name(name: str, says_each: bool, is_multiplied: bool) -> Numbering:
         if len(sizes) > 1
     )
     lacks_its_number = not (several or is_multiplied) and (
-        is_plural or (says_each and name.endswith("s") and not sizes)
+        is_plural or _ANY_ONE.match(name) or (says_each and name.endswith("s") and not sizes)
     )
     read.is_clear = not (several[1:] or joins_series or lacks_its_number or _TWO_BANNERS.search(name))
     return read
@@ -123,24 +130,26 @@ def _size_of_cardinal(found: re.Match[str], says_each: bool) -> int:
     return int(bool(is_a_name or follows_its_noun or (is_beside_a_noun and number <= _HIGHEST_PLACE)))
 
 
-def _size_of_series(series: str, is_plural: bool) -> int:
-    """How many "1st - 3rd and 5th", "I-IV" or "A, B and C" are, or 0 if that is not plain."""
+def _places_in(series: str, is_plural: bool) -> set[int]:
+    """The numbers of "1st - 3rd and 5th", "I-IV" or "A, B and C". There are none if that is not plain."""
     found = list(re.finditer(_PLACE, series, re.I))
     is_roman = all(re.fullmatch("[IVX]+", one[0]) for one in found)
     places = [_place_of(one[0], is_roman) for one in found]
     joints = [series[one.end() : later.start()].strip().lower() for one, later in pairwise(found)]
     if len({bool(re.fullmatch("[A-Z]", one[0])) for one in found}) > 1 and not is_roman:
-        return int(len(found) == 2 and not is_plural)  # "Banner 1-A" is one.
+        return {places[0]} if len(found) == 2 and not is_plural else set()  # "Banner 1-A" is one.
     # A dash is lost where it starts a line, so a bare space spans too.
     spans = [not joint or bool(re.fullmatch(TO, joint)) for joint in joints]
-    size = 1
+    numbers = {places[0]}
     for (first, last), joint, is_span in zip(pairwise(places), joints, spans, strict=True):
         is_vague = joint == "/" or (is_span and any(map(all, pairwise(spans))))
         if last <= first or "or" in joint or (is_vague and not (is_plural and last == first + 1)):
-            return 0
-        size += last - first if is_span else 1
-    # "1st Banner - 400" and "Banners 1010-1012" are not runs of banners.
-    return size if size <= _HIGHEST_PLACE * 5 and (size == 1 or places[-1] < 1000) else 0
+            return set()
+        # "1st Banner - 400" and "Banners 1010-1012" are not runs of banners.
+        if last - first > _LONGEST_RUN or last > _HIGHEST_NUMBER:
+            return set()
+        numbers |= set(range(first if is_span else last, last + 1))
+    return numbers
 
 
 def _place_of(typed: str, is_roman: bool) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from xlrules.errors import quoted
 from xlrules.games.mymics.importers.equipment import Equipment, gives_kit, kit_in
 from xlrules.games.mymics.importers.groups import (
     END_OF_OFFICERS,
@@ -17,6 +18,7 @@ from xlrules.games.mymics.importers.groups import (
 from xlrules.games.mymics.importers.harmless import unknown_words, without_description
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.portions import PORTION
+from xlrules.games.mymics.importers.ranks import people_in
 
 # After a list of officers, these words could be about the last of them or about the whole banner.
 _WHOSE_KIT = re.compile(
@@ -52,6 +54,13 @@ def owner_doubts(
     yield from _one_among_many(groups, troops)
     yield from _in_a_list(groups, troops)
     yield from _before_more_people(groups)
+    yield from _beasts_for_each(troops)
+    whole, *parts = groups
+    in_parts = (sum(one.count for one in parts), sum(one.count for one in parts if one in troops))
+    if parts[1:] and whole.count in in_parts and not gives_kit(whole.prose):
+        yield replace(banner, text=f"{whole.count} {whole.name}").doubted(
+            "Leave out a total, and list each kind once"
+        )
     # In "100 guards, pikes. 100 archers, bows. Leather armour", the leather may be everyone's.
     *earlier, last = (_kit_in_later_sentence(group) for group in troops)
     if last and earlier and not any(earlier):
@@ -60,14 +69,32 @@ def owner_doubts(
         own = [group.kit.cells.get(column) for group in troops]
         if (common := shared.cells.get(column)) and all(own) and common not in own:
             yield replace(banner, text=str(common)).doubted(f"The troops have other {column}. {_SAY_WHOSE}")
+    riders = riders_among(troops, banner)
+    if (
+        shared.cells.get("mount")
+        and not all_ride(banner)
+        and not all(RIDERS.search(one.name) for one in riders)
+        and riders[1:]
+    ):
+        banner.note(f"{' and '.join(quoted(one.name) for one in riders)} are all taken to be mounted.")
     if shared.cells.get("mount") and not all_ride(banner) and any(RIDERS.search(one.name) for one in troops):
-        for group in riders_among(troops, banner):
+        for group in riders:
             if _SELDOM_RIDERS.search(group.name) and not (
                 RIDERS.search(group.name) or "mount" in group.kit.cells
             ):
                 yield replace(banner, text=group.name).doubted(
                     'Call them infantry, or write "All ride horses"'
                 )
+
+
+def _beasts_for_each(troops: list[Group]) -> Iterator[str]:
+    """In "100 goblins (1 HD), spears. 100 wolves (2 HD), AC 7", the wolves may be ridden."""
+    for riders, beasts in pairwise(troops):
+        is_unarmed = not (beasts.rank.kind or beasts.kit.weapons or people_in(beasts.name))
+        if is_unarmed and beasts.kit.has_ac and beasts.count == riders.count:
+            yield replace(beasts.prose, text=beasts.name).doubted(
+                'Write "mounted on" before them, or give them a banner of their own'
+            )
 
 
 def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:

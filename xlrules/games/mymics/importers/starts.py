@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from xlrules.games.mymics.importers.notices import Weight
+from xlrules.games.mymics.importers.numbering import BANNER_NOUN, NTH
 from xlrules.games.mymics.importers.passage import Passage
 
 _DIVISION_NAME = r"\bdivision\s{1,3}name\s?:"
@@ -16,6 +17,11 @@ _MARK = re.compile(
 )
 _HEADER = re.compile(
     r"\b(?:type of division|number of such units|bf?r|personnel|troop class)(?= ?:)|division breakdown", re.I
+)
+# Where the banners' numbers run on past a Commander, Name or Personnel, it starts no new force.
+_LATER_BANNER_NEXT = re.compile(
+    rf"(?:(?!{_DIVISION_NAME}|\b(?:1st|first)\b|{BANNER_NOUN} 1\b)[^:]){{0,300}}\n(?!1st|first){NTH}[^:\n]{{0,40}}:",
+    re.I,
 )
 _HEADING = re.compile(r"(?!Mounted|Riding|All\b)(?![a-z])\w[^:;%\n]{0,100}(?<![.,])")
 # A summary is a name, any printed ratings, a "Leader:" line and the short lines under it. It ends at a paragraph
@@ -60,6 +66,8 @@ def _starts(whole: Passage) -> Iterator[tuple[int, int]]:
     last_end = 0
     for found in _MARK.finditer(whole.text):
         mark = str(found.lastgroup)
+        if seen and mark != "division" and _LATER_BANNER_NEXT.match(whole.text, found.end()):
+            continue
         if mark in ("division", "name"):
             yield found.span()
             seen = set()

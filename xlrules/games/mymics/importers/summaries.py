@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import product
 
 from xlrules.engine import Values
-from xlrules.games.mymics.importers.division import MONTH_FIELDS
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.ranks import RANK, rank_of
+from xlrules.games.mymics.importers.training import MONTH_FIELDS
 from xlrules.games.mymics.rules import forces, rating
 from xlrules.games.war_machine.rules.fields import AC
 from xlrules.rosters.grid import Cell
