@@ -33,6 +33,12 @@ def stacked(names: Names, height: str, row_at_i: str) -> str:
     return names.helper("first,last,make", body)(1, height, f"LAMBDA(i,{row_at_i})")
 
 
+def each_row(names: Names, cells: str, from_x: str) -> str:
+    """The rows that a formula makes from each row `x` of an array."""
+    body = stacked(names, "ROWS(whole)", "change(CHOOSEROWS(whole,i))")
+    return names.helper("whole,change", body)(cells, f"LAMBDA(x,{from_x})")
+
+
 def cell_or_blank(names: Names, cells: str, row: object, column: object) -> str:
     """A cell of a grid, which is blank outside it."""
     body = 'IF(OR(i<1,j<1,i>ROWS(cells),j>COLUMNS(cells)),"",INDEX(cells,i,j))'

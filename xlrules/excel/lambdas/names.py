@@ -5,7 +5,7 @@ any other word is a variable.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from xlrules.engine.formulas import literal
@@ -18,18 +18,20 @@ ROOMY_LENGTH, ROOMY_VARIABLES, ROOMY_DEPTH = 7_000, 100, 45
 # A shorter run of numbers takes less room when it is spelt out.
 _SHORTEST_RUN = 12
 
-_STRING = r'"(?:[^"]|"")*"'
-_TOKEN = re.compile(rf"{_STRING}|\s+|\[\w+\]|(?<![\w.])[A-Za-z]\w*")
-_VARIABLE = re.compile(rf"{_STRING}|(?<![\w.])(?!{HELPER_PREFIX})([a-z]\w*)")
-_HELPER = re.compile(rf"{_STRING}|\b({HELPER_PREFIX}\w+)")
-_BRACKET = re.compile(rf"{_STRING}|([()])")
+STRING = r'"(?:[^"]|"")*"'
+VARIABLE = rf"(?<![\w.])(?!{HELPER_PREFIX})[a-z]\w*"
+_TOKEN = re.compile(rf"{STRING}|\s+|\[\w+\]|(?<![\w.])[A-Za-z]\w*")
+_VARIABLE = re.compile(rf"{STRING}|({VARIABLE})")
+_HELPER = re.compile(rf"{STRING}|\b({HELPER_PREFIX}\w+)")
+_BRACKET = re.compile(rf"{STRING}|([\w.]*\(|\))")
 # Excel keeps the names c and r for itself, and N and T are functions. No function is named like the pairs.
 _LETTERS = "abdefghijklmopqsuvwxyz"
 _SHORT_VARIABLES = [*_LETTERS, *(first + second for first in "jkqwxyz" for second in _LETTERS)]
 # Other variables start after these, so that they are spelt alike whatever the number of parameters.
 # The figure was found by trial.
 _KEPT_FOR_PARAMETERS = 12
-_CALLED_VARIABLE = re.compile(rf"{_STRING}|(?<![\w.])(?!{HELPER_PREFIX})([a-z]\w*)\(")
+_CALLED_VARIABLE = re.compile(rf"{STRING}|({VARIABLE})\(")
+_TIE = re.compile(rf"(?:LET|LAMBDA|{ITSELF}|{VARIABLE})\(")
 # A file marks each function that is newer than Excel 2007.
 _NEWER = {
     *("LAMBDA", "LET", "MAP", "REDUCE", "MAKEARRAY", "ISOMITTED", "SEQUENCE", "HSTACK", "VSTACK"),
@@ -63,9 +65,35 @@ def with_variables(formula: str, meaning: Callable[[str], str]) -> str:
 def depth(formula: str) -> int:
     level = deepest = 0
     for bracket in filter(None, _BRACKET.findall(formula)):
-        level += 1 if bracket == "(" else -1
+        level += -1 if bracket == ")" else 1
         deepest = max(deepest, level)
     return deepest
+
+
+def _movable_calls(formula: str) -> Iterator[slice]:
+    """Where each call lies that declares no variable and calls none, so that it could go into a helper as it is."""
+    starts, last_tie = list[int](), -1
+    for bracket in _BRACKET.finditer(formula):
+        if bracket[1] == ")":
+            if (start := starts.pop()) > last_tie and formula[start] != "(":
+                yield slice(start, bracket.end())
+        elif bracket[1]:
+            starts.append(bracket.start())
+            last_tie = bracket.start() if _TIE.match(bracket[1]) else last_tie
+
+
+def calls_in(formula: str) -> list[str]:
+    return [formula[place] for place in _movable_calls(formula)]
+
+
+def with_calls(formula: str, others: Mapping[str, str]) -> str:
+    """The formula with each of these calls replaced. Of two that are nested, the outer one is."""
+    last_start = len(formula)
+    for place in [place for place in _movable_calls(formula) if formula[place] in others][::-1]:
+        if place.stop <= last_start:
+            formula = formula[: place.start] + others[formula[place]] + formula[place.stop :]
+            last_start = place.start
+    return formula
 
 
 def let(bindings: Iterable[tuple[str, str]], answer: str) -> str:
@@ -104,21 +132,29 @@ class Names:
 
     def __init__(self) -> None:
         self._by_formula: dict[str, Helper] = {}
-        self._formulas: dict[str, str] = {}
+        # Each helper's formula, by its name.
+        self.formulas: dict[str, str] = {}
 
     def helper(self, parameters: str, body: str) -> Helper:
         """Adds a helper, unless there is one like it. Helpers are named by number, which keeps the file small."""
         formula = with_short_variables(f"LAMBDA({parameters},{body})", variables_in(parameters))
         if formula not in self._by_formula:
-            name = f"{HELPER_PREFIX}{len(self._formulas) + 1}"
+            name = f"{HELPER_PREFIX}{len(self.formulas) + 1}"
             self._by_formula[formula] = Helper(name)
-            self._formulas[name] = stored(formula.replace(f"{ITSELF}(", f"{name}("))
+            self.formulas[name] = formula.replace(f"{ITSELF}(", f"{name}(")
         return self._by_formula[formula]
 
     def apart(self, formula: str) -> str:
         """Moves a formula that has no LET or LAMBDA of its own into a helper, and gives the call."""
         variables = variables_in(formula)
         return self.helper(",".join(variables or ["unused"]), formula)(*(variables or ["0"]))
+
+    def fitted(self, formula: str) -> str:
+        """The formula with its longest parts moved into helpers, until it fits in a name."""
+        while not _fits(formula):
+            part = next(filter(_fits, sorted(calls_in(formula), key=len, reverse=True)))
+            formula = with_calls(formula, {part: self.apart(part)})
+        return formula
 
     def constant(self, rows: Sequence[Sequence[float | str]]) -> str:
         """A formula for this array."""
@@ -131,11 +167,6 @@ class Names:
     def column(self, cells: Iterable[float | str]) -> str:
         return self.constant([[cell] for cell in cells])
 
-    def side_by_side(self, formulas: Sequence[str]) -> str:
-        """A formula for one row of these, however many they are."""
-        groups = [f"HSTACK({','.join(group)})" for group in _grouped(formulas)]
-        return self._joined("HSTACK", groups if len(groups) == 1 else list(map(self.apart, groups)))
-
     @staticmethod
     def _joined(function: str, formulas: Sequence[str]) -> str:
         return formulas[0] if len(formulas) == 1 else f"{function}({','.join(formulas)})"
@@ -145,10 +176,10 @@ class Names:
         needed: set[str] = set()
         waiting = [function.formula for function in functions]
         while waiting:
-            found = (set(_HELPER.findall(waiting.pop())) & self._formulas.keys()) - needed
+            found = (set(_HELPER.findall(waiting.pop())) & self.formulas.keys()) - needed
             needed |= found
-            waiting += [self._formulas[name] for name in found]
-        return [Name(name, formula) for name, formula in self._formulas.items() if name in needed]
+            waiting += [self.formulas[name] for name in found]
+        return [Name(name, stored(formula)) for name, formula in self.formulas.items() if name in needed]
 
 
 def with_short_variables(formula: str, parameters: Sequence[str] = ()) -> str:
@@ -160,6 +191,12 @@ def with_short_variables(formula: str, parameters: Sequence[str] = ()) -> str:
     short = dict(zip(parameters, _SHORT_VARIABLES, strict=False))
     short |= zip(others, _SHORT_VARIABLES[max(len(parameters), _KEPT_FOR_PARAMETERS) :], strict=False)
     return with_variables(formula, short.__getitem__)
+
+
+def _fits(formula: str) -> bool:
+    return (
+        len(stored(with_variables(formula, lambda _: "jk"))) <= ROOMY_LENGTH and depth(formula) <= ROOMY_DEPTH
+    )
 
 
 def _as_runs(cells: Sequence[float | str]) -> list[str]:

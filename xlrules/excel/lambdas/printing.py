@@ -8,7 +8,7 @@ from xlrules.engine.operations import Operation
 from xlrules.engine.tables import Span
 from xlrules.excel.lambdas.data_sheet import DataSheet, is_on_sheet
 from xlrules.excel.lambdas.folding import Folding
-from xlrules.excel.lambdas.names import ROOMY_DEPTH, ROOMY_LENGTH, Names, depth, stored, with_variables
+from xlrules.excel.lambdas.names import Names
 
 # SUMIFS and COUNTIFS take only ranges. A blank is text here, which is above every number and is left out of a sum.
 _OVER_ARRAYS = {
@@ -27,12 +27,6 @@ _SHORTER: dict[tuple[Operation, Operand], Operation] = {
 }
 # An operation whose formula is longer than this has a helper of its own.
 _LONGEST_IN_LINE = 28
-# About what a variable becomes once it is known where its column lies. ROOMY_LENGTH allows for longer ones.
-_REFERENCE = "INDEX(x,100)"
-
-
-def likely_length(text: str) -> int:
-    return len(stored(with_variables(text, lambda _: _REFERENCE)))
 
 
 def _text(template: str, *operands: Operand) -> Expression:
@@ -49,7 +43,7 @@ class Printer:
         self.leaves: dict[str, Column | Span] = {}
 
     def printed(self, rule: Operand) -> str:
-        return formula(self._fitted(self._for_arrays(rule)), self.variable)
+        return formula(self._for_arrays(rule), self.variable)
 
     def variable(self, leaf: Column | Span) -> str:
         if isinstance(leaf, Span):
@@ -95,20 +89,3 @@ class Printer:
         if operation is op.TEXT_AT:
             return data.text_at(table, "{0}", place)
         return data.number_at(table, "{0}", place, {op.NUMBER_AT: "0", op.BLANK_OR_AT: '""'}[operation])
-
-    def _fitted(self, rule: Operand) -> Operand:
-        """The rule with its longest parts moved into helpers, until it fits in a name."""
-        if self._fits(rule):
-            return rule
-        assert isinstance(rule, Expression) and rule.operation is not None
-        operands = list(map(self._fitted, rule.operands))
-        texts = [formula(operand, self.variable) for operand in operands]
-        for place in sorted(range(len(texts)), key=lambda place: -len(texts[place])):
-            if self._fits(Expression(rule.operation, *operands)):
-                break
-            operands[place] = _text(self._names.apart(texts[place]))
-        return Expression(rule.operation, *operands)
-
-    def _fits(self, rule: Operand) -> bool:
-        text = formula(rule, self.variable)
-        return likely_length(text) <= ROOMY_LENGTH and depth(text) <= ROOMY_DEPTH

@@ -4,7 +4,6 @@ Each table is an array, with a row for each of its rows. A pass goes down a tabl
 the other tables as they then stand. All the tables that have just one row share one array.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,7 @@ from functools import partial
 from xlrules.engine import Column, Condition, Expression, Table, when
 from xlrules.engine.expressions import Operand
 from xlrules.engine.tables import Span
-from xlrules.excel.lambdas.arrays import stacked
+from xlrules.excel.lambdas.arrays import each_row
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.folding import Folding, columns_of
 from xlrules.excel.lambdas.names import (
@@ -21,16 +20,16 @@ from xlrules.excel.lambdas.names import (
     Helper,
     Names,
     let,
+    stored,
     variables_in,
-    with_short_variables,
     with_variables,
 )
-from xlrules.excel.lambdas.printing import Printer, likely_length
+from xlrules.excel.lambdas.printing import Printer
 
 # The array that a column lies in: its table's, or with None, the one that the one-row tables share.
 Frame = Table | None
-# Trials showed that a helper makes the file smaller once so many steps of this length share it.
-_FEWEST_SHARING, _SHORTEST_SHARED = 3, 100
+# About what a variable becomes once it is known where its column lies. ROOMY_LENGTH allows for longer ones.
+_REFERENCE = "INDEX(x,100)"
 
 
 @dataclass(frozen=True)
@@ -86,9 +85,8 @@ class _Writer:
 
     def written(self, results: Sequence[Operand], table: Frame) -> Program:
         texts = [self._printer.printed(result) for result in results]
-        last = self._names.side_by_side(texts)
+        last = f"HSTACK({','.join(texts)})"
         self._add_steps_behind(last)
-        self._share_like_steps()
         for frame, steps in list(self._passes()):
             self._write_pass(frame, steps, last)
         answer = self._down(table, [self._placed(last, table, [])])
@@ -113,14 +111,6 @@ class _Writer:
                 own = self._printer.printed(self._folding.rule_of(column))
                 self._add_steps_behind(own)
                 self._formulas[column] = own
-
-    def _share_like_steps(self) -> None:
-        """Long steps that differ only in the columns that they read call one helper."""
-        shapes = {step: with_short_variables(text) for step, text in self._formulas.items()}
-        counts = Counter(shapes.values())
-        for step, shape in shapes.items():
-            if counts[shape] >= _FEWEST_SHARING and len(shape) > _SHORTEST_SHARED:
-                self._formulas[step] = self._names.apart(self._formulas[step])
 
     def _passes(self) -> Iterator[tuple[Frame, list[Column]]]:
         """Each pass is on the table that can then get furthest."""
@@ -161,7 +151,7 @@ class _Writer:
         group: list[Column] = []
         length = 0
         for step in steps:
-            own = likely_length(f"step,{self._formulas[step]}")
+            own = len(stored(with_variables(f"step,{self._formulas[step]}", lambda _: _REFERENCE)))
             if group and (length + own > ROOMY_LENGTH or len(group) == ROOMY_VARIABLES):
                 yield group
                 group, length = [], 0
@@ -170,7 +160,7 @@ class _Writer:
         yield group
 
     def _placed(self, text: str, frame: Frame, bound: Sequence[Column]) -> str:
-        return with_variables(text, partial(self._reference, frame, bound))
+        return self._names.fitted(with_variables(text, partial(self._reference, frame, bound)))
 
     def _reference(self, here: Frame, bound: Sequence[Column], variable: str) -> str:
         """How a formula reads a column. Its own row is `x`, and the steps that are `bound` are variables."""
@@ -188,13 +178,11 @@ class _Writer:
     def _down(self, frame: Frame, bodies: Sequence[str]) -> str:
         """The formula that takes each row of an array through these formulas in turn."""
         array = self._arrays[frame]
-        row = array if frame is None else f"CHOOSEROWS({array},i)"
+        row = array if frame is None else "x"
         for body in bodies:
             others = [one for one in variables_in(body) if one.startswith("table_")]
             row = self._names.helper(",".join(["x", *others]), body)(row, *others)
-        if frame is None:
-            return row
-        return stacked(self._names, f"ROWS({array})", row)
+        return row if frame is None else each_row(self._names, array, row)
 
     def _bind(self, frame: Frame, formula: str) -> None:
         self._arrays[frame] = f"table_{len(self._taken) + len(self._bindings)}"
