@@ -38,7 +38,12 @@ def figures(text):
             "1st Banner: ",
             (
                 *("### 1st Banner\n", "1st Banner. ", "First Banner, ", "Banner 1 - ", "| 1st Banner | "),
-                *("The first banner has ", "1st Banner:\nTroops: ", "**Raven Banner**\n\n"),
+                *(
+                    "The first banner has ",
+                    "1st Banner:\nTroops: ",
+                    "**Raven Banner**\n\n",
+                    '1st Banner "Ironsides"\n',
+                ),
             ),
         ),
         (
@@ -96,6 +101,10 @@ def test_a_force_is_the_same_however_it_is_worded(plain, others):
         (f"{BANNER} Banners 2-3: 100 archers (F1), longbows.", "missile", (200, 0)),
         ("1st Banner: 200 guards (F1), spears. 50 scouts (F1), slings, riding horses.", "mount", (50, 0)),
         (f"{BANNER} 20 marines (F2), swords, aboard a skyship.", "flying", (20, 0)),
+        ("1st Banner: 50 scouts (F1), slings, riding horses. 200 guards (F1), spears.", "mount", (50, 0)),
+        ("1st Banner: 50 guards (F1), spears, all in plate mail. 200 men (F1), slings.", "armour", (50, 0)),
+        ("1st Banner: 200 guards (F1), spears. 1 Captain (F6)\nMounted on war horses", "mount", (200, 1)),
+        ("1st Banner:\n* 200 guards (F1), spears\n* 1 Captain (F6)\n* All have shields", "shield", (200, 1)),
         (f"{BANNER} They can fly.", "flying", (200, 0)),
         (f"{BANNER} 1 Captain (F5) with a ballista.", "artillery", (200, 0)),
     ],
@@ -154,6 +163,26 @@ def test_barding_counts_wherever_it_is_named(mounts, barded):
         f"1st - 3rd Banners: each has {FOOT}.\n3rd Banner: 20 archers (F1), longbows.",
         f"1st - 3rd Banners:\nInfantry: {FOOT}.",
         f"Each Banner: {FOOT}.",
+        *(
+            f"1st Banner: 200 men (F1), {kit}."
+            for kit in (
+                *(
+                    "shields painted with a lion over chain mail",
+                    "known as the Ravens with longbows",
+                    "leather\nshields",
+                ),
+                *("swords. They use magic", "chain mail, swords, all magical", "longbows, half have slings"),
+                *("half have pikes, half of them have shields", "half have pikes, of whom 10 have shields"),
+                *("spears. 20 men (F1) have longbows", "4 ballistae. They man the 4 ballistae"),
+                *("spears. 5 Sergeants (F3), all with swords +1", "spears. 1 Captain (F6)\nChain mail"),
+                "spears. All wear plate mail. 50 archers (F1), longbows",
+                "spears, 50 archers (F1), longbows, all in chain mail. 4 clerics (C3)",
+            )
+        ),
+        *(
+            f"1st Banner: 50 {name}, maces."
+            for name in ("acolytes (level 1)", "cataphracts (F2)", "peltasts (F1)")
+        ),
         f"1st Regiment: 400 men (F1), spears.\n1st Company: {FOOT}.\n2nd Company: {FOOT}.",
         *(
             f"{BANNER}\n{line}\n2nd Banner: {FOOT}."
@@ -181,6 +210,18 @@ def test_barding_counts_wherever_it_is_named(mounts, barded):
 )
 def test_a_clause_that_may_change_a_figure_and_is_not_read_gives_no_rating(lines):
     assert rating(TOP + lines)["br"] is None
+
+
+@pytest.mark.parametrize(
+    ("lines", "cells"),
+    [
+        (f"{KNIGHTS.replace('lances', 'swords, maces, lances')}, war horses.", {"second_weapon": "lance"}),
+        ("1st Banner: 200 men (F1), daggers, swords.", {"weapon": "longsword"}),
+        (f"{BANNER} 3 skyships, each with 4 ballistae and 2 heavy ballistae.", {"artillery": 18}),
+    ],
+)
+def test_the_arms_that_the_rules_ask_about_are_kept(lines, cells):
+    assert cells.items() <= figures(TOP + lines)[1].items()
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,7 @@ _ABOUT_OFFICERS = re.compile(
 )
 _COMMON_KIT_FIRST = "Put what they all have before the parts"
 _ROUGHLY = re.compile(r"\b(?:about|around|roughly|approx(?:imately)?|some)\W*\Z", re.I)
+_OF_THE_LAST_PART = re.compile(r"\b(?:of (?:whom|which|these|them)|also)\b", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
 
@@ -189,7 +190,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         for kit_named in (group.kit, *(own for _, _, own in split)):
             kit_named.check_against(shared.denied)
         for name, count, own in split:
-            equipment = (_shared_with(group, riders, shared) + group.kit).changed_by(own, is_ac_rated=True)
+            equipment = (_shared_with(group, riders, shared) + group.kit).changed_by(own, are_troops=True)
             equipment = weapon_in_name(group, equipment) + equipment
             kit = equipment.columns() | kit_not_given(group, equipment, has_artillery)
             kit |= name_doubts(group, equipment, is_main=group is main)
@@ -202,7 +203,7 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
     for group in officers:
         led = max(troops, key=lambda kind: (kind.rank.kind == group.rank.kind, kind.count))
         equipment = _shared_with(led, riders, shared) + led.kit.for_officers()
-        equipment = equipment.changed_by(group.kit, is_ac_rated=False)
+        equipment = equipment.changed_by(group.kit, are_troops=False)
         kit = equipment.columns() | name_doubts(group, equipment, is_main=False)
         contingents.append(contingent(group, "officers", group.name, group.count, kit))
     return contingents
@@ -318,7 +319,11 @@ def _portions(
         count = portion_size(found, prose, group.count, left)
         own = Equipment(soldiers=count).read(prose, strict=True)
         fits = bool(portions) if found["rest"] else 0 < count <= left
-        if not fits:
+        if (
+            not fits
+            or (portions and not found["rest"] and _OF_THE_LAST_PART.search(found[0] + prose.text[:5]))
+            or own.shoots_less_far_than(group.kit)
+        ):
             own.doubts["ac"] = size.doubted(f"Divide the {group.count:,} into parts that do not overlap")
             group.kit.doubts |= own.doubts
         # In "half carry bows; chain mail", the mail may be everyone's.

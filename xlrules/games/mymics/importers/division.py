@@ -19,7 +19,8 @@ from xlrules.games.mymics.importers.entries import (
     Entry,
     entries_in,
 )
-from xlrules.games.mymics.importers.equipment import Equipment
+from xlrules.games.mymics.importers.equipment import Equipment, kit_in
+from xlrules.games.mymics.importers.groups import RIDERS
 from xlrules.games.mymics.importers.harmless import is_remark
 from xlrules.games.mymics.importers.head_counts import counts_banners, counts_people
 from xlrules.games.mymics.importers.labels import (
@@ -240,7 +241,7 @@ class Division:
             self.noted.doubts["count"] = self.after_a_banner.doubted(_GIVE_IT_ONCE)
         found = read_banner(title, entry)
         self.labels.append(replace(entry, text=title))
-        self.closing_lines.append(detail or _sentence(_OF_ALL_ON_A_LINE, entry))
+        self.closing_lines.append(detail or _closing_line(entry))
         self.contingents += found
         self.strengths.append(sum(part.count for part in found if part.role == "troops"))
         if not found:
@@ -419,6 +420,13 @@ def _heads_troops(entry: Entry) -> bool:
     return numbering_of(title, says_each=False).banners > 1 or (
         names_a_body(title) and opens_with_troops(entry.words.text)
     )
+
+
+def _closing_line(banner: Passage) -> Passage | None:
+    """A sentence that stands apart from its banner. The mounts of a banner of riders are plainly its own."""
+    line = _sentence(_OF_ALL_ON_A_LINE, banner)
+    are_riders = re.match(rf"[^.(]*(?:{RIDERS.pattern}|horse)", banner.text, re.I)
+    return None if line and are_riders and kit_in(line).columns().keys() - {"ac"} == {"mount"} else line
 
 
 def _sentence(pattern: re.Pattern[str], passage: Passage) -> Passage | None:

@@ -40,12 +40,13 @@ _OTHERS = (*SHARES, "weapon quality", "training", "division breakdown")
 _KNOWN = "|".join([*FIGURES, *WORDS, *COMMANDERS, *HEROES, *BONUSES, *_OTHERS]).replace(" ", r"\s+")
 _WORD = r"[\w'’-]{1,30}"
 _LABEL_WORDS = r"""(?:[\w'’ &,–—×/+#"“”\[\]-]|\bNos?\.|\([^()\d\n]{1,40}\)){0,70}"""
+_NICKNAME = r"""(?:\([^()]{1,60}\)|["“][^"“”]{1,60}["”])"""
 _PLACES = rf"(?:{NTH}|\d\d?|(?-i:[IVX]{{1,5}}))(?:{JOINT}(?:{NTH}|\d\d?|(?-i:[IVX]{{1,5}})))*"
 # The start of an entry: a label that we know, a numbered banner, or any other words and colon that open a line.
 _LABEL = re.compile(
     rf"\b(?P<known>{_KNOWN})\s?:|\bdivision\sbreakdown\b"
     rf"|(?P<banner>(?:^{LIST_MARK})?\b(?:\d{{1,3}}\s?[-–—]\s?)?{NTH}(?:(?:(?:\s{BANNER_NOUN})?{JOINT}|\s){NTH}){{0,20}}"
-    rf"(?:\s(?!(?:{_KNOWN})\s?:|\d){_WORD}){{0,5}}(?:\s\([^()]{{1,60}}\))?)"
+    rf"(?:\s(?!(?:{_KNOWN})\s?:|\d){_WORD}){{0,5}}(?:\s{_NICKNAME})?)"
     r"(?:\s?:|(?:(?<=[a-z]{4})|(?<=\)))\s[-–—]\s(?=each\b|[\d,]{1,9}\s[a-z])(?![^\n:.()]{0,30}:))"
     rf"|(?:^|(?<=\. )(?={BANNER_NOUN} {_PLACES}:))(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)"
     rf"""(?P<other>(?:{LIST_MARK})?(?-i:["“]?[A-Z\d]){_LABEL_WORDS}(?:\([^()]{{1,60}}\))?):""",
@@ -54,7 +55,7 @@ _LABEL = re.compile(
 # A banner's label with no colon: a heading, a table's first cell, or the subject of a sentence.
 _BARE_LABEL = re.compile(
     rf"^(?P<label>(?:The )?(?:{_PLACES} (?:(?-i:[A-Z])\w+ )?{BANNER_NOUN}|{BANNER_NOUN} {_PLACES}\b"
-    rf"|(?-i:(?:[A-Z][a-z]+ ){{1,2}}(?=[A-Z])){BANNER_NOUN}(?=(?: \(.*\))?$))(?: \([^()\n]{{1,60}}\))?)"
+    rf"|(?-i:(?:[A-Z][a-z]+ ){{1,2}}(?=[A-Z])){BANNER_NOUN}(?=(?: {_NICKNAME})?\.?$))(?:\s{_NICKNAME})?)"
     r"(?:[.,]| [-–—|])?(?: (?:has|have|contains?|consists? of|comprises?)\b)?"
     rf"(?=\s+(?:each\b|{COUNT} [a-z][^:\n]*$|troops:))",
     re.I | re.M,

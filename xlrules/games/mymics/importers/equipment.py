@@ -16,7 +16,7 @@ from xlrules.games.mymics.importers.head_counts import counts_people
 from xlrules.games.mymics.importers.kit_words import ITEM, OTHER_MISSILES, OTHER_WEAPONS, is_mount, item_of
 from xlrules.games.mymics.importers.negation import POWERS, Negated, Thing
 from xlrules.games.mymics.importers.notices import Weight
-from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of
+from xlrules.games.mymics.importers.passage import COUNT, NUMBER, NUMBER_WORDS, Passage, count_of
 from xlrules.games.mymics.importers.ranks import Rank, speaks_of_people
 from xlrules.games.mymics.importers.stat_lines import AC, MOVE, UNUSED_FIGURES, Owner, StatedAc, settled_ac
 from xlrules.games.mymics.rules import kit
@@ -59,7 +59,9 @@ _NOT_A_LIST = re.compile(
     r"\b(?:with|on|in) .+ (?:are|is|ha(?:s|ve)|carry|wear|ride|use)\b|\bon (?:\w+ )?shields?\b"
 )
 # A number that is not a year.
-_FIGURE = re.compile(r"(?<!\bac )(?<!\bin )\b(?!\d{3,4} ac\b)[a-z×]{0,2}\d")
+_FIGURE = re.compile(
+    r"(?<!\bac )(?<!\bin )\b(?!\d{3,4} ac\b)[a-z×]{0,2}\d|^(?!one)" + rf"(?:{'|'.join(NUMBER_WORDS)}) "
+)
 _SIGNS_OF_A_FIGURE = (
     negation.bears_on_rating,
     _FIGURE.search,
@@ -95,6 +97,8 @@ class Equipment:
     weapons: list[str] = field(default_factory=list)
     artillery: int = 0
     ships: int = 1
+    # Whether the sentence being read has said "each", so that its engines are those of one ship.
+    is_of_each: bool = False
     # The quality of each weapon whose quality is given. The name "" stands for all their weapons.
     qualities: dict[str, str] = field(default_factory=dict)
     # How many soldiers are described. Fewer mounts than this would leave some of them on foot.
@@ -137,8 +141,10 @@ class Equipment:
         return self.cells.get("mount") in _FLYING_MOUNTS
 
     def weapons_kept(self) -> dict[str, Cell]:
-        """The rules judge infantry by `weapon`, so one that can be set comes first."""
-        weapons = sorted(self.weapons, key=lambda weapon: weapon not in _SET_WEAPONS)
+        """The rules judge infantry by `weapon`, so one that can be set comes first. A lance is always kept."""
+        weapons = sorted(self.weapons, key=lambda weapon: (weapon not in _SET_WEAPONS, weapon == "dagger"))
+        if "lance" in weapons[2:]:
+            weapons[1] = "lance"
         return dict(zip(("weapon", "second_weapon"), weapons, strict=False))
 
     @property
@@ -151,16 +157,16 @@ class Equipment:
             self, denied={one: why for one, why in self.denied.items() if one.column not in POWERS}
         )
 
-    def changed_by(self, own: "Equipment", is_ac_rated: bool) -> "Equipment":
+    def changed_by(self, own: "Equipment", are_troops: bool) -> "Equipment":
         """The kit of a few among the troops. Their own armour or AC replaces the figures given for all."""
         common = self
-        if own.has_ac or "armour" in own.cells or (not is_ac_rated and Thing("shield") in own.denied):
+        if own.has_ac or "armour" in own.cells or (not are_troops and Thing("shield") in own.denied):
             common = replace(self, acs=[one for one in self.acs if one.owner is Owner.CARRIER])
         if own.cells.keys() & {"armour", "mount"}:
             common = replace(common, stated_move=None)
         both = common + own
         totals = [one for one in common.acs if one.owner is Owner.TROOPS]
-        if is_ac_rated and totals and "shield" in own.cells and "shield" not in common.cells:
+        if are_troops and totals and "shield" in own.cells and "shield" not in common.cells:
             both.doubts["ac"] = totals[0].phrase.doubted("Give each part of the troops its own AC")
         return both
 
@@ -193,6 +199,11 @@ class Equipment:
         for thing, phrase in denied.items():
             if self._holds(thing):
                 self.doubt(phrase, thing.column)
+
+    def shoots_less_far_than(self, common: "Equipment") -> bool:
+        """In "longbows, half have slings", the slings may be instead of the bows or as well."""
+        own, had = (_MISSILE_RANGES.get(str(kit.cells.get("missile"))) for kit in (self, common))
+        return own is not None and had is not None and own < had and not self.denied
 
     def only_lacks_what_nobody_has(self, common: "Equipment") -> Passage | None:
         """Where no shields are listed, "20 have no shields" suggests that the others have them."""
@@ -258,7 +269,7 @@ class Equipment:
     def _read_sentence(self, sentence: Passage, strict: bool) -> None:
         """Unknown words beside kit may change who has it, as in "longbows, when they can get them"."""
         first, rest = sentence.split(_BREAK)
-        unknown, before = [], ""
+        unknown, before, self.is_of_each = [], "", False
         earlier, after_remark = Negated(""), False
         for joint, phrase in [("", first), *((found[0].lower(), phrase) for found, phrase in rest)]:
             text = phrase.words.lower()
@@ -302,6 +313,8 @@ class Equipment:
         if not all(self._read_had(phrase, part) for part in _apart(had)):
             return False
         self._note_lacks(phrase, read)
+        if re.search(r"leather\n+shield", phrase.text, re.I):  # These may be two items of a list.
+            self.promises["armour"] = phrase
         self.promises |= {column: phrase for column, words in _UNNAMED.items() if re.search(words, had)}
         return True
 
@@ -350,15 +363,17 @@ class Equipment:
             self.ships = count_of(ships[1] or "1")
             self.cells |= {"flying": "yes", "move": SKYSHIP_MOVE}
             phrase.note(f"the text gives no move for its flying ships, so {SKYSHIP_MOVE} is assumed.")
+        says_each = bool(re.search(r"\b(?:each|every)", text))
+        self.is_of_each |= says_each and "flying" in self.cells and bool(_ENGINES.search(text))
         for engines in _ENGINES.finditer(text):
             if engines[2]:
                 phrase.note(
                     f"{quoted(engines[0])} are left out: catapults do not count as artillery.", Weight.ASIDE
                 )
-            elif re.search(r"\b(?:each|every)", text) and "flying" not in self.cells:
-                self.doubts["artillery"] = phrase.doubted("Give the number in the whole banner")
+            elif (says_each and not self.is_of_each) or (self.artillery and f"the {engines[0]}" in text):
+                self.doubts["artillery"] = phrase.doubted("Give the number in the whole banner, once")
             else:
-                self.artillery += count_of(engines[1]) * (self.ships if "each" in text else 1)
+                self.artillery += count_of(engines[1]) * (self.ships if self.is_of_each else 1)
         return _ENGINES.sub(" ", _SHIPS.sub(" ", text))
 
     def _read_items(self, phrase: Passage, text: str) -> bool:
@@ -398,6 +413,7 @@ class Equipment:
             or _has_stray_plus(text, [column for column, _ in items], bool(all_weapons))
             or _NOT_A_LIST.search(text)
             or (quality and not (items or all_weapons))
+            or (_MAGIC.search(text) and not (items or all_weapons or barding or _is_worn(text)))
         ):
             return False
         for column, name in items:

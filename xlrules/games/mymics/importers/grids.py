@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
+from xlrules.games.mymics.importers.line_ends import in_sentences
 from xlrules.games.mymics.importers.notices import Notice, by_force, told
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.starts import divisions_in, is_write_up, summaries_in
 from xlrules.rosters.files.import_notices import add_notices
-from xlrules.rosters.files.prose import without_markup
 from xlrules.rosters.grid import Cell, Grid
 
 _FORCES = ("name", "commander", "leader_level", "tactics", "leadership", "different_class", "veterans")
@@ -22,7 +22,7 @@ Row = tuple[int, dict[str, Cell]]  # The line of text that a row came from, and 
 def divisions_from_text(text: str, file: str) -> list[Grid]:
     """The Forces and Contingents tables, or nothing if no division starts in the text."""
     notices: list[Notice] = []
-    summaries, whole = summaries_in(Passage(without_markup(text), 1, notices))
+    summaries, whole = summaries_in(Passage(in_sentences(text), 1, notices))
     if not summaries and not is_write_up(whole.text):
         return []
     # These load the MyMiCS rules, which other text has no need of.

@@ -19,6 +19,7 @@ SHARED = re.compile(
     re.I,
 )
 _SHARED_AFTER_A_STOP = re.compile(rf"(?!,){SHARED.pattern}", re.I)
+_SHIPS_ALONE = re.compile(rf"{SHARED.pattern}(?=man |aboard|crew)", re.I)
 END_OF_OFFICERS = re.compile(rf"[.;]|,\s(?:and\s)?(?=\d)|{SHARED.pattern}", re.I)
 _ALL_RIDE = re.compile(r"\ball\s(?:\w+\s){0,3}(?:mounted|rid\w+|on)\b", re.I)
 
@@ -32,17 +33,26 @@ class Group:
     kit: Equipment = field(default_factory=Equipment)
 
     @property
+    def ends_a_sentence(self) -> bool:
+        return self.prose.text.rstrip().endswith((".", ";"))
+
+    @property
     def has_title(self) -> bool:
         return bool(re.search(rf"\b{OFFICER}", self.name, re.I))
 
 
 def shared_after(group: Group, troops: list[Group]) -> re.Pattern[str]:
-    """Mounts or ships in one kind of troops' own sentence are theirs alone, unless those before it are riders."""
+    """Where the words after some troops stop being about them alone. What all the troops share comes last."""
+    return may_be_shared_after(group, troops) if group is troops[-1] else _SHIPS_ALONE
+
+
+def may_be_shared_after(group: Group, troops: list[Group]) -> re.Pattern[str]:
+    """Mounts or ships in some troops' own sentence are theirs alone, unless those before it are riders."""
     earlier = troops[: troops.index(group)]
-    is_apart = earlier and earlier[-1].prose.text.rstrip().endswith((".", ";"))
-    return (
-        _SHARED_AFTER_A_STOP if is_apart and not any(RIDERS.search(one.name) for one in earlier) else SHARED
+    is_apart = not earlier or (
+        earlier[-1].ends_a_sentence and not any(RIDERS.search(one.name) for one in earlier)
     )
+    return _SHARED_AFTER_A_STOP if is_apart and troops[1:] else SHARED
 
 
 def riders_among(troops: list[Group], banner: Passage) -> list[Group]:

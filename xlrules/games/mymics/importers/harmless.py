@@ -5,6 +5,8 @@ A phrase gives kit only if every other word in it is listed here, since an unkno
 
 import re
 
+from xlrules.games.mymics.importers.kit_words import ITEM
+
 _COLOURS = "black|white|grey|gray|red|blue|green|yellow|brown|purple|crimson|scarlet|gold(?:en)?|silver|dark"
 _MATERIALS = "ash|oak(?:en)?|yew|wood(?:en)?|wicker|horn|iron|steel|bronze|brass|hide|wool(?:len)?|fur"
 _LOOKS = (
@@ -22,8 +24,10 @@ _SUNDRIES = (
     r"(?:helm(?:et)?|cap|coif|cloak|cape|tabard|surcoat|tunic|uniform|boot|glove|gauntlet|greave|belt|plume"
     r"|drum|trumpet|flag|pennant|pennon|banner|tent|pack|ration|rope|shovel|quiver|saddle)s?"
 )
+_LEADS_TO_KIT = "over|under|armed|equipped|carrying|wearing|wielding|riding|mounted"
 _DESCRIPTION = re.compile(
-    r"\b(?:emblazoned|embroidered|painted|decorated|(?<=shields )bearing)(?: with| an?| the) [\w' -]+$"
+    rf"\b(?:emblazoned|embroidered|painted|decorated|(?<=shields )bearing)(?: with| an?| the) "
+    rf"(?:(?!\b(?:{_LEADS_TO_KIT})\b)[\w' -])+$"
     rf"|\b(?:{_ADJECTIVES})\b(?! armou?r)"
     rf"|\b(?:leather|mail)[- ](?=shields?|{_SUNDRIES}|covered|faced|bound)"
     r"|\b(?:leather|scale|chain|banded|plate)(?: ?mail)? (?=barding)|(?<=mail )(?:shirt|coat)s?\b"
@@ -61,6 +65,10 @@ _REMARK = re.compile(
     r"|(?:they )?never (?:retreat|surrender)"
     r"|pack (?:horses|mules)|(?:pack horses|(?:pack )?mules) (?:carry|for) (?:the |their )?(?:baggage|supplies)"
 )
+# A remark may run on into kit or people, as in "known as the Ravens with longbows".
+_MORE_THAN_A_REMARK = re.compile(
+    rf"(?:(?<!ed )\bwith|\b(?:{_LEADS_TO_KIT})(?: with| on)?) (?:{ITEM.pattern}|shields\b)|\bby \d+ [a-z]"
+)
 # A place is known by its capital letters, so this pattern is for text as it was typed.
 _HOME = re.compile(
     r"(?:(?:[Rr]aised|[Rr]ecruited|[Bb]ased) (?:in|at|from)|[Ff]rom)(?: the| of| [A-Z][\w'’-]+)+"
@@ -87,4 +95,5 @@ def is_remark(typed: str) -> bool:
     text = typed.lower()
     words = unknown_words(without_description(text))
     only_sundries = words and all(re.fullmatch(_SUNDRIES, word) for word in words)
-    return bool(only_sundries or _REMARK.fullmatch(text) or _HOME.fullmatch(typed))
+    is_aside = _REMARK.fullmatch(text) and not _MORE_THAN_A_REMARK.search(text)
+    return bool(only_sundries or is_aside or _HOME.fullmatch(typed))

@@ -68,7 +68,7 @@ def _gives_more_than_its_troops(label: str, groups: list[Group], kits: list[Equi
         label
     ):
         settled |= {"mount"}
-    promised = [column for column in promised_by(text, kits) if column != "flying"]
+    promised = [column for column in promised_by(text, kits) if column not in ("flying", "low_caster")]
     promised += ["flying"] if says_they_fly(label) else []
     aside = " ".join(re.findall(r"\((.*?)\)", text))
     held = {str(name) for kit in kits for name in (*kit.cells.values(), *kit.weapons)}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.groups import Group
 from xlrules.games.mymics.importers.kit_words import ITEM, item_of
+from xlrules.games.mymics.importers.negation import has_negation
 from xlrules.rosters.grid import Cell
 
 _NAMED_FOR_WEAPON = re.compile(r"(pike|spear|axe)m[ae]n|(halberd)ier|(lance)r|(sword)sm[ae]n", re.I)
@@ -15,12 +16,13 @@ _NAMED_FOR_MISSILE = re.compile(
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
 # Besides the listed kit, these words promise something in a column without saying what.
 _PROMISES = {
-    "mount": r"\bmounted|cavalry|\bhorse|riders?\b|dragoon|hussar|\bcamel|chariot",
-    "missile": r"archers?\b|bowm[ae]n|musketeer|throwers?\b",
+    "mount": r"\bmounted|cavalry|\bhorse|riders?\b|dragoon|hussar|\bcamel|chariot|cataphract|cuirassier",
+    "missile": r"archers?\b|bowm[ae]n|musketeer|throwers?\b|peltast|arbalest",
     "armour": r"\b(?:armou?red|mailed|heavy)\b",
     "shield": r"\bshield",
     "artillery": r"ballist|artiller",
     "enchanted_weapons": r"\b(?:enchanted|magic(?:al)?)\b(?![- ]user)",
+    "low_caster": r"\b(?:cleric|priest|mage|wizard|(?:spell-?)?caster|acolyte|adept)s?\b",
     "flying": r"\b(?:harp(?:y|ies)|gargoyles?|dragons?|wyverns?|manticores?|pegataurs?|pixies?|sprites?|rocs?)$",
 }
 # What else keeps the promise of a column.
@@ -31,6 +33,7 @@ _KEPT_BY = {
 }
 _ADVICE = {
     "flying": 'Put "flying" before their name, or write "cannot fly"',
+    "low_caster": "Give their class and level, as in (C3)",
     "enchanted_weapons": "Name what is enchanted, or rename them",
 }
 
@@ -58,6 +61,8 @@ def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> di
     # With a class, "Red Dragons (F1)" is only a name.
     settled |= {"flying"} if group.rank.kind else set()
     promises = equipment.promises | dict.fromkeys(promised_by(text, [equipment]), name)
+    if group.rank.kind or has_negation(text):
+        promises.pop("low_caster", None)
     return {
         column: words.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))
         for column, words in promises.items()

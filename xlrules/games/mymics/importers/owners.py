@@ -13,6 +13,7 @@ from xlrules.games.mymics.importers.groups import (
     SHARED,
     Group,
     all_ride,
+    may_be_shared_after,
     riders_among,
 )
 from xlrules.games.mymics.importers.harmless import unknown_words, without_description
@@ -22,9 +23,11 @@ from xlrules.games.mymics.importers.ranks import people_in
 
 # After a list of officers, these words could be about the last of them or about the whole banner.
 _WHOSE_KIT = re.compile(
-    r"[.;]\s((?:rides|carries|wears|wields|has|is|(?:mounted\son|riding)\san?)\b[^.;]*)", re.I
+    r"(?:[.;]\s(?=(?:rides|carries|wears|wields|has|is|(?:mounted\son|riding)\san?)\b)|\A\n+(?=(?-i:[A-Z])))([^.;]*)",
+    re.I,
 )
 _WHOSE_MOUNTS = re.compile(r"\A[^.;]*,\s(?:and\s)?((?:mounted|riding)\b[^.;]*)", re.I)
+_ALL_OF_THEM = re.compile(r"[^.;]*?,\s(all\b[^.;]*)", re.I)
 _PART_OF_THE_LAST = re.compile(r"\b(?:includ\w+|of(?: wh(?:om|ich))?|among them)\W*$", re.I)
 _LATER_SENTENCE = re.compile(r"\.\s+(?!the(?:y|se|ir)\b)([^.]+)", re.I)
 _OF_NOBODY_NAMED = re.compile(
@@ -55,12 +58,8 @@ def owner_doubts(
     yield from _in_a_list(groups, troops)
     yield from _before_more_people(groups)
     yield from _beasts_for_each(troops)
-    whole, *parts = groups
-    in_parts = (sum(one.count for one in parts), sum(one.count for one in parts if one in troops))
-    if parts[1:] and whole.count in in_parts and not gives_kit(whole.prose):
-        yield replace(banner, text=f"{whole.count} {whole.name}").doubted(
-            "Leave out a total, and list each kind once"
-        )
+    yield from _between_troops(troops)
+    yield from _total_before_its_parts(groups, troops)
     # In "100 guards, pikes. 100 archers, bows. Leather armour", the leather may be everyone's.
     *earlier, last = (_kit_in_later_sentence(group) for group in troops)
     if last and earlier and not any(earlier):
@@ -87,6 +86,27 @@ def owner_doubts(
                 )
 
 
+def _between_troops(troops: list[Group]) -> Iterator[str]:
+    for group, later in pairwise(troops):
+        for _, words in group.prose.split(may_be_shared_after(group, troops))[1]:
+            # What follows the first troops is theirs, unless it is said of all.
+            is_theirs = group is troops[0] and not re.match(r"all\b|the ", words.text, re.I)
+            if not is_theirs and gives_kit(words) and not kit_in(words).artillery:
+                yield words.doubted("Put it after all of the banner's troops, or in their own sentence")
+        # In "100 men (F1), spears. 20 men (F1) have bows", the 20 may be among the 100.
+        if later.name == group.name and re.match(r"\s(?:also|have|carry|are|wear|ride)\b", later.prose.text):
+            yield later.prose.doubted('Write "20 have bows" for some of the same troops, or else rename them')
+
+
+def _total_before_its_parts(groups: list[Group], troops: list[Group]) -> Iterator[str]:
+    """In "300 men, 200 pikemen, 100 archers", there may be only 300."""
+    whole, *parts = groups
+    in_parts = (sum(one.count for one in parts), sum(one.count for one in parts if one in troops))
+    if parts[1:] and whole.count in in_parts and not gives_kit(whole.prose):
+        total = replace(whole.prose, text=f"{whole.count} {whole.name}")
+        yield total.doubted("Leave out a total, and list each kind once")
+
+
 def _beasts_for_each(troops: list[Group]) -> Iterator[str]:
     """In "100 goblins (1 HD), spears. 100 wolves (2 HD), AC 7", the wolves may be ridden."""
     for riders, beasts in pairwise(troops):
@@ -99,9 +119,14 @@ def _beasts_for_each(troops: list[Group]) -> Iterator[str]:
 
 def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
     are_riders = RIDERS.search(max(groups, key=lambda group: group.count).name)
-    for group in groups:
+    is_apart = False
+    for earlier, group in zip([groups[0], *groups], groups, strict=False):
         text = "" if group in troops else group.prose.text
         unclear = _WHOSE_KIT.search(text) or (None if are_riders else _WHOSE_MOUNTS.search(text))
+        # In "200 archers, bows. 5 sergeants, all with swords", the troops are not in the sentence.
+        is_apart = is_apart or (earlier in troops and earlier.ends_a_sentence)
+        if is_apart and not unclear and (alone := _ALL_OF_THEM.match(text)):
+            unclear = None if are_riders and _RIDING.search(alone[1]) else alone
         if unclear and gives_kit(words := group.prose.part(*unclear.span(1))):
             yield words.doubted(_SAY_WHOSE)
         elif any(gives_kit(one.prose) for one in troops):

@@ -31,7 +31,8 @@ _CLASS_NOUN = re.compile(rf"\b(?=[\w-]{{4}}){_CLASS}$", re.I)
 _CASTERS = ("mage", "cleric", "druid")
 _OTHER_CLASS = r"(?!AC|HD|HP|BR|MV|ML|XP|CR|AT|Lv?l?\d)(?-i:[A-Z][a-z]{0,2}|[A-Z]{2})(?=\d)"
 _RACE = re.compile(
-    r"(?<![\w-])(?:(?P<elf>el(?:f|ves|ven|vish))|dwar(?:fs?|ves|ven|vish))\b(?!-(?!cleric))", re.I
+    r"(?<![\w-])(?:(?P<elf>(?:shadow-?)?el(?:f|ves|ven|vish))|dwar(?:fs?|ves|ven|vish))\b(?!-(?!cleric))",
+    re.I,
 )
 _MONSTER = re.compile(
     r"\b(orc|(?:hob)?goblin|kobold|gnoll|bugbear|ogre|troll|giant|skeleton|zombie|ghoul|lizard|centaur|gnome|minotaur"
