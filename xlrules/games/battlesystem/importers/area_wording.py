@@ -16,13 +16,18 @@ from xlrules.games.battlesystem.importers.wording import (
 from xlrules.games.battlesystem.rules.notation.saves import ABILITY
 from xlrules.rosters.files.prose import CARDINALS
 
+# This stands for a drop to 0 hit points. No published monster has as many.
+FELLING_DAMAGE = "999"
+
 _THE_AREA = r"(?:it|(?:the|this|that) (?:[a-z']+ )?[a-z]+)"
 _ENTERS = rf"(?:enters|moves into) {_THE_AREA}(?: for the first time(?: on a turn)?)?"
 _STARTS_THERE = rf"starts its turn (?:there|in(?:side)? {_THE_AREA})"
 _STAYS = rf"(?:{_ENTERS} or {_STARTS_THERE}|{_STARTS_THERE}(?: or {_ENTERS})?)"
 # Those who are in such an area when it appears cannot leave it before their turns start.
 _THOSE_WHO_STAY = re.compile(
-    rf"\bwhen(?:ever)? a creature(?: other than the [a-z ]+?)? {_STAYS}, (?:it|th(?:e|at) creature)(?= must| takes)"
+    rf"\bwhen(?:ever)? a creature(?: other than the [a-z ]+?)? {_STAYS},? (?:it|th(?:e|at) creature)"
+    r"(?= must| makes| takes)"
+    rf"|\beach creature in (?:the|that) area and each creature that {_STAYS}(?= must| makes)"
     rf"|\b(?:each|any|a) creature that {_STAYS}(?= must| makes| takes|\. failure)"
 )
 _APPEARS = re.compile(r"\bwhen (?:it|the [a-z]+) appears\b")
@@ -42,6 +47,13 @@ _DIAMETER = re.compile(r"\b(\d{0,3}[02468])-foot[- ]diameter(?= sphere)")
 # These lead to damage that needs no save or attack roll.
 _DEALS = re.compile(
     r", dealing (?=\d)|\. the [a-z ]+ (?:deals (?=\d[^.]* to the target)|hits its target automatically[^.]* for )"
+)
+_THAT_ALWAYS_HITS = re.compile(
+    r",? (?:that|which) (?:automatically|always|unerringly) (?:hits|strikes) (?=one|an? )"
+)
+_DEALT_TO_EACH = re.compile(
+    r", dealing (?P<damage>\d[\w ()+-]* damage) to (?:each creature|all creatures)"
+    r" (?P<where>in (?:the|that) (?:area|cone|line))(?=\. a successful)"
 )
 _UNERRINGLY = re.compile(r" to the target(?:, striking unerringly)?")
 _NEEDS_A_HIT = re.compile(r"\b(?:on a|if \w+|when \w+) hits?\b|\battacks?\b(?! roll required)")
@@ -72,6 +84,14 @@ _CAUGHT_BY_A_WALL = re.compile(
     r"|(?P<pushed>(?:when the wall appears, each|if the wall enters a) creature[^.]* is pushed .*)"
     r" the creature then makes) a $"
 )
+_FELLS_ON_A_FAILURE = re.compile(
+    r"(?<=on a failure, a creature )drops to 0 (?:hit points|hp)(?=\. on a success, a creature takes \d)"
+)
+_FELLS_THE_WEAK = re.compile(
+    r"(?P<aside>if the (?:target|creature) has \d+ hit points or fewer, it (?:dies|drops to 0 hit points))\."
+    r" (?:otherwise, (?:the target|it)|it otherwise)(?= takes \d)"
+)
+_FIRST_FAILURE = re.compile(r"\bfirst (?=failure: \d)")
 # With these words between a failed save and its damage, the damage may never come.
 _MAY_NOT_COME = re.compile(r"\b(?:if|when|whenever|unless|fails|following|options?|start of|ends its)\b")
 
@@ -80,7 +100,13 @@ def in_usual_order(text: str, owner: str) -> str:
     """`text` is plain text. What is moved to its end is quoted from there, as any later effect is."""
     if not (rolls := rolls_in(text)):
         return text
-    for reword in (_with_first_turn_now, _with_aside_last, _with_areas_joined, _with_wall_as_line):
+    for reword in (
+        _with_fall_as_damage,
+        _with_first_turn_now,
+        _with_aside_last,
+        _with_areas_joined,
+        _with_wall_as_line,
+    ):
         if (reworded := reword(text, rolls)) != text:
             return in_usual_order(reworded, owner)
     if choice := _OR_IN_WATER.search(text, 0, rolls[0].start):
@@ -89,7 +115,10 @@ def in_usual_order(text: str, owner: str) -> str:
     if stays := _THOSE_WHO_STAY.search(text, 0, rolls[0].start):
         text = f"{text[: stays.start()]}each creature in that area{text[stays.end() :]}"
         text = _BEFORE_THE_TARGETS.sub(". ", text)
-    text = _EVERYONE.sub("each creature", text)
+    text = _EVERYONE.sub("each creature", _FIRST_FAILURE.sub("", text))
+    text = text.replace("if the target is a creature, it must", "the target must")
+    text = _THAT_ALWAYS_HITS.sub(" at ", text)
+    text = _DEALT_TO_EACH.sub(r". each creature \g<where> takes \g<damage>", text)
     text = _DIAMETER.sub(lambda across: f"{int(across[1]) // 2}-foot-radius", text)
     if saves := saves_in(text):
         start = sentence_start(text, saves[0].start())
@@ -99,6 +128,15 @@ def in_usual_order(text: str, owner: str) -> str:
     if _DEALS.search(text) and not _NEEDS_A_HIT.search(text):
         return _UNERRINGLY.sub("", _DEALS.sub(". the target takes ", text, count=1))
     return text
+
+
+def _with_fall_as_damage(text: str, rolls: list[Roll]) -> str:
+    """A drop to 0 hit points is damage of the type that a success takes. One that only fells the weak is an aside."""
+    if " 0 h" not in text and " dies." not in text:
+        return text
+    if weak := _FELLS_THE_WEAK.search(text, 0, rolls[0].end):
+        return f"{text[: weak.start()]}the target{text[weak.end() :].rstrip('.')}. {weak['aside']}."
+    return _FELLS_ON_A_FAILURE.sub(f"takes {FELLING_DAMAGE} {rolls[0].type} damage", text)
 
 
 def _with_aside_last(text: str, rolls: list[Roll]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.area_targets import account_for_targets, shape_in
-from xlrules.games.battlesystem.importers.area_wording import in_usual_order
+from xlrules.games.battlesystem.importers.area_wording import FELLING_DAMAGE, in_usual_order
 from xlrules.games.battlesystem.importers.entries import split_entries
 from xlrules.games.battlesystem.importers.passage import IN_PART, Passage
 from xlrules.games.battlesystem.importers.stat_block import Entry
@@ -54,6 +54,7 @@ _ONLY_AT_TIMES = re.compile(
     r"\b(?:can (?:only )?(?:use|take) this(?: action| ability| attack)? (?:only )?(?:if|while|when|on|against|after)"
     r"|must be [a-z ]+ to use this|to use this,? (?:\w+ ){0,3}must|can't use [a-z ]+ unless)\b"
 )
+_OWN_RECHARGE = "Recharge Special"
 _LIST_OF_TYPES = re.compile(rf"\b{TYPE}(?=(?:, {TYPE})*,? or {TYPE})")
 # A type of damage after these words is that of a defence, such as a web's.
 _A_DEFENCE = re.compile("immun|resist|vulnerab")
@@ -148,7 +149,7 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
 
     Raises XlrulesError if it seems to be an area, but its figures cannot be read.
     """
-    limit = limit_in(ONCE_A_TURN.sub("", entry.name))
+    limit = limit_in(ONCE_A_TURN.sub("", entry.name).replace(_OWN_RECHARGE, "1/Day"))
     if limit.is_other or not limit.allows(form) or not re.search(r"\d", entry.text):
         return None
     text, name = in_usual_order(plain(entry.text), owner), short_name(entry.name)
@@ -199,6 +200,12 @@ def _read_area(entry: Entry, form: str, remarks: Remarks, owner: str) -> Area | 
     if halves_one_type or not passage.leaves_damage_alone(end):
         passage.doubt(start)
     left_out = account_for_targets(passage, shape, start, name, remarks) + passage.left_out(name, remarks)
+    if rolls[0].dice == FELLING_DAMAGE:
+        remarks.notices.append(
+            f"its {name} drops a creature to 0 hit points, which counts as {damage} damage."
+        )
+    if _OWN_RECHARGE in entry.name:
+        remarks.notices.append(f"its {name} recharges by a rule of its own, so it counts once.")
     if limit.unread:
         remarks.partly_used(name, limit.unread)
         left_out.append(IN_PART)

@@ -13,6 +13,7 @@ from xlrules.games.battlesystem.importers.vocabulary import is_description, word
 from xlrules.games.battlesystem.importers.wording import (
     TYPE,
     Limit,
+    Omission,
     limit_in,
     plain,
     rolls_in,
@@ -82,6 +83,10 @@ _OTHER_AIMS = {
 _LONGEST_THROW = 30
 _COUNT_IN_NAME = re.compile(r"^[2-9] ?[x×] | [x×] ?[2-9]$")
 _SMALL_BLADE = re.compile(r"(?i)kni[fv]e|dirk|shiv|stiletto|hatchet|cleaver")
+_ALWAYS_HITS = re.compile(r"automatic hit|auto-hits?|(?:automatically|always) hits|hits automatically")
+# This reaches any published AC, so it stands for an attack that needs no roll.
+_SURE_BONUS = 30
+_LAUNCHER = re.compile(r"(?i)\b(?:launcher|gun|cannon|shooter)$")
 _LABEL = re.compile(r"see [a-z ]+|[a-z']+(?: of [a-z']+)?(?: [a-z']+)?")
 _NOT_IN_A_LABEL = re.compile(r"\b(?:plus|minus|pb|with|in|on|at|vs|area|\w+ed|\w+ing)\b")
 
@@ -164,6 +169,8 @@ def _read(heading: str, text: str, owner: str) -> AttackAction | None:
         return None
     name = short_name(heading) or "Attack"
     bonus, rest = _bonus(opening[0], text[opening.end() :])
+    always_hits = isinstance(bonus, str) and _ALWAYS_HITS.fullmatch(bonus)
+    bonus = _SURE_BONUS if always_hits else bonus
     aim, hit_text = _aim_and_hit(rest)
     kind = _kind_by_reach(opening["kind"] or (RANGED if re.match(r"\W*range", rest) else MELEE), aim)
     if "reach" not in aim and "/" in aim and range_of_weapon(name) == RANGED:  # A crossbow is never thrown.
@@ -181,6 +188,10 @@ def _read(heading: str, text: str, owner: str) -> AttackAction | None:
         is_label = words == limit.unread and _is_label(words)
         (hit.remarks.unused if is_label else hit.remarks.partly_used)(name, words)
         hit.left_out.append(IN_PART)
+    if always_hits:
+        hit.remarks.notices.append(
+            Omission(f"its {name} always hits, and counts as {bonus:+}, which misses on a 1.")
+        )
     if _COUNT_IN_NAME.search(name):
         hit.remarks.notices.append(f"the number in {quoted(name)} is not read. Give it in a Multiattack.")
     if not needs_opening:
@@ -253,7 +264,9 @@ def _aim_and_hit(text: str) -> tuple[str, str]:
 def _range(name: str, kind: str, aim: str, is_spell: bool) -> str:
     if kind == MELEE:
         return THROWN if re.search(r"\brange \d+(?: ft)?/\d|\d/\d+ range", aim) else MELEE
-    if range_of_weapon(name) == THROWN:
+    # A spear launcher or a spear of magic is no weapon to hold.
+    is_held = kind != RANGED or not (is_spell or _LAUNCHER.search(name))
+    if is_held and range_of_weapon(name) == THROWN:
         return THROWN
     if kind == RANGED:
         return RANGED

@@ -2,6 +2,7 @@
 
 import re
 
+from xlrules.games.battlesystem.importers.abbreviations import spelt_out
 from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.spells import is_spellcasting
 from xlrules.games.battlesystem.importers.stat_block import Entry
@@ -52,7 +53,7 @@ def is_multiattack(entry: Entry) -> bool:
 
 def split_entries(prose: str) -> list[Entry]:
     """Any prose before the first name is an entry with no name."""
-    text = without_markup(prose).strip()
+    text = spelt_out(without_markup(prose).strip())
     marks = _attack_marks(text)
     marks += [(found.start(), found.end(), found[1]) for found in _MULTIATTACK.finditer(text)]
     taken = {position for start, end, _ in marks for position in range(start, end + 1)}

@@ -16,7 +16,9 @@ from xlrules.games.battlesystem.rules.notation.defences import NOT_COUNTED
 from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.rosters.grid import Cell
 
-SIZE = r"(?:tiny|small|medium|large|huge|gargantuan)"
+_SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+SIZE = rf"(?:{'|'.join(_SIZES)})"
+_CHOICE_OF_SIZES = re.compile(rf"\b{SIZE}(?:(?:,? or |, ){SIZE})*\b")
 _FRACTIONS = {"1/8": 0.125, "⅛": 0.125, "1/4": 0.25, "¼": 0.25, "1/2": 0.5, "½": 0.5}
 # No unit has weapons of these, so an exception for them never applies.
 _RARE_METAL = r"(?:(?:cold[- ])?iron|moongilded|living wood)"
@@ -131,10 +133,10 @@ def _quote_remarks(block: StatBlock, form: str, remarks: Remarks) -> None:
 
 
 def size_in(text: str) -> str:
-    """Level Up's largest monsters are titanic, which counts as the largest size that has a rule."""
+    """Of a choice, this gives the largest. Level Up's titanic counts as the largest size that has a rule."""
     words = SIZE_OF_LETTER.get(text.strip().upper(), text).lower()
-    size = re.search(rf"\b{SIZE}\b", words.replace("titanic", "gargantuan"))
-    return size[0] if size else ""
+    sizes = _CHOICE_OF_SIZES.search(words.replace("titanic", "gargantuan"))
+    return max(re.findall(SIZE, sizes[0]), key=_SIZES.index) if sizes else ""
 
 
 def flies_at_times(speed: str) -> bool:

@@ -12,9 +12,11 @@ from xlrules.games.battlesystem.importers.wording import (
     SOMETIMES,
     TYPE,
     FoundSave,
+    Omission,
     Remarks,
     Roll,
     added_together,
+    quotation,
     rolls_in,
     save_against,
     saves_in,
@@ -91,6 +93,15 @@ _MOST_CREATURES = re.compile(
     r"\bif (?:the )?target (?:is (?:a creature )?(?:that isn't|that is not|other than|neither|not)|isn't)"
     rf" {_SPARED}(?:,? (?:n?or )?{_SPARED})*(?=[,:]| it )"
 )
+_WHILE_UNHURT = re.compile(
+    r" (?:if|while) (?!the target)(?:[a-z'-]+ ){1,4}?"
+    r"(?:has more than half (?:of )?(?:its|his|her) (?:total )?(?:hit points|hp)(?: remaining| left)?|isn't bloodied)"
+)
+# A burst round the target catches the target too.
+_BURST = re.compile(
+    r"\bthe target and (?:each|all|every)(?: other)? creatures? within \d+ (?:feet|ft) of it(?= also| must| take)"
+    r"|\beach creature within \d+ (?:feet|ft) of the target,? including the target,?(?= must| makes| takes)"
+)
 _LEADS_TO_A_SAVE = re.compile(
     r"subjected to the following effect|the following(?= saving throw)|against (?:poison|disease)"
 )
@@ -121,7 +132,16 @@ def read_hit(name: str, text: str, owner: str, can_be_thrown: bool) -> Hit:
     if _ONLY_ROLLS.fullmatch(text) and (damage := _plain_damage(text)):
         return Hit(damage)
     # A doubt is marked where its sentence starts, which must not be at a space.
-    return _read(_Reader(name, text.lstrip(), owner, can_be_thrown))
+    text = text.lstrip()
+    hit = _read(_Reader(name, text, owner, can_be_thrown))
+    if burst := _BURST.search(text) if " within " in text else None:
+        alone = _read(_Reader(name, text.replace(burst[0], "the target"), owner, can_be_thrown))
+        alone.left_out.append("more targets")
+        alone.remarks.notices.append(
+            Omission(f"in its {name}, only the target counts of {quotation(burst[0])}.")
+        )
+        return alone if alone.damage != hit.damage else hit
+    return hit
 
 
 @lru_cache(maxsize=4096)
@@ -254,12 +274,19 @@ class _Reader:
             self._count(group, with_advantage=True)
         elif self._use(_AS_IT_STARTS, end, stop) or self.passage.sets_no_terms(end, stop):
             self._count(group)
+        elif self._adds_to_the_first(group) and self._use(_WHILE_UNHURT, end, stop):
+            self.hit.lesser = self.parts[0].dice
+            self._count(group)
         elif self.can_be_thrown and self._use(_FROM_AFAR, end, stop):
             self.only_from_afar += self._parts(group)
         elif self.can_be_thrown and self._use(_IN_MELEE, end, stop):
             self.only_in_melee += self._parts(group)
         else:
             self._leave_out(group)
+
+    def _adds_to_the_first(self, group: list[Roll]) -> bool:
+        """Only then can a swarm's rule take the dice away again."""
+        return len(self.parts) == len(group) == 1 and group[0].type in ("", self.parts[0].type)
 
     def _read_alternative(self, group: list[Roll], stop: int) -> None:
         end = group[-1].end

@@ -18,6 +18,12 @@ _DAMAGE = re.compile(
     rf"\b(?:{TYPE},? (?:and )?)+damage(?: from [^,]*?(?=,| and |$))?|(?<=^disease and )poison$"
 )
 _HALF_DAMAGE = re.compile(rf"takes half damage from ({TYPE}(?:,? (?:and )?{TYPE})*)(?: damage)?(?=\.|$)")
+_ABSORBS = re.compile(
+    rf"when(?:ever)? (?:it|he|she|the [a-z]+) (?:is subjected to|would take) ((?:{TYPE} (?:or )?)+)damage"
+    r" (?:it|he|she) (?:instead )?takes no damage\b"
+    rf"|({TYPE}) damage heals (?:it|him|her|the [a-z]+) instead\b"
+)
+_GRANTED_BY_KIT = re.compile(r"\bwears an? [a-z ]+ (?:that|which) grants (?:it|him|her)(?= resist| immun)")
 _ONLY_DEFENCES = re.compile(r"[^.,|]*\|(?:\W|in addition|it)*")
 _CHOICE = re.compile(r"\b(?:or|one type|type of|except)\b")
 # This is matched against words with no punctuation, in which the monster is "it".
@@ -34,6 +40,8 @@ def with_named_defences(block: StatBlock) -> StatBlock:
     listed = {item.strip() for line in lines.values() for item in re.split(r"[,;|]", line)}
     traits = []
     for trait in block.traits:
+        absorbed = [kind for kind in _absorbed(trait, block.name) if kind not in lines["immunities"].lower()]
+        lines["immunities"] = "; ".join(filter(None, [lines["immunities"], *absorbed]))
         is_named = trait.name and (trait.name in listed or trait.name.endswith("Resilience"))
         text = _without_what_is_met(trait.text) if is_named else _own_defences(trait, block.name)
         defences = _DEFENCE.findall(text)
@@ -49,6 +57,15 @@ def with_named_defences(block: StatBlock) -> StatBlock:
         if not _ONLY_DEFENCES.fullmatch(_DEFENCE.sub("|", _worded(trait.text))):
             traits.append(trait)
     return replace(block, traits=traits, **lines)
+
+
+def _absorbed(trait: Entry, owner: str) -> list[str]:
+    """The types that never hurt it. What it gains from them is left out, so the trait is still named."""
+    is_always = ("no damage" in trait.text or "heals" in trait.text) and "(" not in trait.name
+    # A name such as Acid Slime would hide the type, so the words are tried without it too.
+    wordings = (words_in(plain(trait.text), name) for name in (owner, "") if is_always)
+    absorbs = next(filter(None, map(_ABSORBS.match, wordings)), None)
+    return re.findall(TYPE, absorbs[1] or absorbs[2]) if absorbs else []
 
 
 def _own_defences(trait: Entry, owner: str) -> str:
@@ -73,7 +90,7 @@ def _without_what_is_met(prose: str) -> str:
 
 
 def _worded(prose: str) -> str:
-    return _HALF_DAMAGE.sub(r"is resistant to \1 damage", plain(prose))
+    return _HALF_DAMAGE.sub(r"is resistant to \1 damage", _GRANTED_BY_KIT.sub("has", plain(prose)))
 
 
 def _without(name: str, line: str) -> str:

@@ -1,4 +1,4 @@
-"""Areas that take their size from the monster: a run through its enemies is a line, and its own space a square."""
+"""Areas that take their size from the monster: its run through its enemies, its own space, or one of its traits."""
 
 import re
 from dataclasses import replace
@@ -44,15 +44,32 @@ _LANDS_AMONG = re.compile(
 _IN_A_SPACE = re.compile(
     r"(?:^|(?<=\. )|(?<=\d, ))each creature in (?P<whose>its|[a-z' ]{1,40}s)(?: destination)? space"
 )
+_IN_A_TRAITS_AREA = re.compile(
+    r"\b(?:with)?in (?:the (?:bright light|area|radius|range) (?:shed by|of) )?(?:its|his|her|the [a-z ]+'s)"
+    r" (?P<trait>(?:[a-z]+ ){0,2}?[a-z]+)(?: trait)?(?= must| makes| takes)"
+)
+_RADIUS = re.compile(r"\b(\d+)-foot[- ](?:radius|emanation)|\bwithin (\d+) (?:feet|ft)")
 
 
 def with_own_areas(block: StatBlock) -> StatBlock:
-    actions = [_as_a_square(_as_a_line(entry, block), block) for entry in block.actions]
+    actions = [
+        _as_a_square(_as_a_line(_with_trait_radius(entry, block), block), block) for entry in block.actions
+    ]
     return block if actions == block.actions else replace(block, actions=actions)
 
 
 def _width(block: StatBlock) -> int:
     return _WIDTHS.get(size_in(block.size), 5)
+
+
+def _with_trait_radius(entry: Entry, block: StatBlock) -> Entry:
+    """As in "each creature in the area of its Heat Aura"."""
+    for name, prose in block.traits:
+        if name and name in entry.text and (radius := _RADIUS.search(plain(prose))):
+            text = plain(entry.text)
+            if (area := _IN_A_TRAITS_AREA.search(text)) and area["trait"] == name.lower():
+                return Entry(entry.name, text.replace(area[0], f"within {radius[1] or radius[2]} feet of it"))
+    return entry
 
 
 def _as_a_line(entry: Entry, block: StatBlock) -> Entry:

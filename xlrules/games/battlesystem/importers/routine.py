@@ -17,6 +17,7 @@ from xlrules.games.battlesystem.importers.entries import (
 )
 from xlrules.games.battlesystem.importers.multiattack.reader import Multiattack
 from xlrules.games.battlesystem.importers.multiattack.routines import Routine, Step
+from xlrules.games.battlesystem.importers.multiattack.stand_ins import stand_ins, with_stand_ins
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.wording import (
     Remarks,
@@ -34,6 +35,7 @@ from xlrules.games.battlesystem.rules.routines import SUFFIXES
 MOST_ATTACKS = 30
 # Of forms that fight equally well, this one is used, or else its true form. The bestiary's "werewolf" is in it too.
 USUAL_FORM = "hybrid"
+_TRUE_FORM = "true"
 _IN_PART = "Multiattack (in part)"
 # The attack that follows these words is another creature's, or needs another's help.
 _GRANTS_THE_NEXT = re.compile(r"\bthe following (?:additional )?(?:attack|action)\b[^.:]{0,100}:\s*$")
@@ -114,10 +116,11 @@ def read_actions(block: StatBlock) -> Fighting:
         fighting.remarks.notices.append(f"only its first {MOST_ATTACKS} attacks were read.")
         del attacks[MOST_ATTACKS:]
     routines = _routines(block, attacks, multiattacks[:MOST_ATTACKS], fighting) if multiattacks else []
+    routines = _with_true_form_named(routines, attacks)
     forms = {form for one in attacks for form in one.limit.forms} | {
         form for one in routines for form in one.forms
     }
-    own_forms = {"true", *block.name.lower().split()}
+    own_forms = {_TRUE_FORM, *block.name.lower().split()}
     ranked = sorted(forms, key=lambda form: (form != USUAL_FORM, form not in own_forms, form)) or [""]
     options = {form: _options(form, attacks, routines) for form in ranked}
     best = {form: _best(options[form]) for form in ranked}
@@ -142,6 +145,18 @@ def read_actions(block: StatBlock) -> Fighting:
     return fighting
 
 
+def _with_true_form_named(routines: list[Routine], attacks: list[AttackAction]) -> list[Routine]:
+    """A Multiattack may say "in fox form" of the attacks that are marked "True Form Only"."""
+    marked = {form for attack in attacks for form in attack.limit.forms}
+    unmarked = {form for routine in routines for form in routine.forms} - marked
+    if _TRUE_FORM not in marked or len(unmarked) != 1 or any(_TRUE_FORM in one.forms for one in routines):
+        return routines
+    return [
+        replace(one, forms=one.forms - unmarked | {_TRUE_FORM}) if one.forms & unmarked else one
+        for one in routines
+    ]
+
+
 def _grants_the_next(entry: Entry) -> bool:
     return "following" in entry.text and bool(_GRANTS_THE_NEXT.search(entry.text))
 
@@ -160,10 +175,20 @@ def _routines(
         respelt = list(map(reader.names.respelt, texts))
         again = _read_all(Multiattack(attacks, others, traits, block.name), multiattacks, respelt)
         reader = reader if _IN_PART in again.remarks.left_out else again
+    # 5e-bits has an entry for each form, whose Multiattack still names the attacks of the others.
+    is_one_form = re.search(r", \w+ Form$", block.name)
+    is_unread = _IN_PART in reader.remarks.left_out and not is_one_form
+    if is_unread and (swaps := stand_ins(" ".join(texts), reader.names, attacks)):
+        mended = [with_stand_ins(text, swaps) for text in texts]
+        again = _read_all(Multiattack(attacks, others, traits, block.name), multiattacks, mended)
+        again.remarks.notices += [
+            f"its Multiattack names {quoted(lacking)}, which it lacks, so its {name} stands in."
+            for lacking, name in swaps.items()
+        ]
+        reader = reader if _IN_PART in again.remarks.left_out else again
     fighting.alongside = reader.alongside
     if reader.routines or not any(limit_in(entry.name).every_round for entry in multiattacks):
-        # 5e-bits has an entry for each form, whose Multiattack still names the attacks of the others.
-        if not re.search(r", \w+ Form$", block.name):
+        if not is_one_form:
             fighting.remarks.add(reader.remarks)
     elif reader.alongside and not reader.remarks.has_doubt and "attack" not in " ".join(texts):
         # It only uses actions that make no attack roll, and a fight takes those one at a time.

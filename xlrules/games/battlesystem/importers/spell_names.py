@@ -56,7 +56,7 @@ _MOST_WORDS = max(len(name.split()) for name in _NAMES)
 
 def names_in(run: str, others: Collection[str]) -> list[str]:
     """The names that make up a run of words, if all are the SRD's or among `others`. Otherwise it is one name."""
-    words, names = run.split(), []
+    words, names = run.strip(" •*").split(), []
     while words:
         starts = (" ".join(words[:count]) for count in range(_MOST_WORDS, 0, -1))
         name = next((start for start in starts if start in _NAMES or start in others), None)

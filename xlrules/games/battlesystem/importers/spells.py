@@ -34,7 +34,7 @@ _NTH = r"(?:st|nd|rd|th)"
 _CASTERS = "(?:spell ?)?caster|artificer|bard|cleric|druid|paladin|ranger|sorcerer|warlock|wizard"
 _HEADING = re.compile(
     r"(?:cantrips?(?::? \([^()]*\))?|(?P<at_will>at[- ]will|constant)"
-    r"|(?P<uses>[1-9])e? ?/ ?(?:day|(?:long |short )?rest|week|month|year)(?: each| ea)?"
+    r"|(?P<uses>(?<![\d-])[1-9]\d|[1-9])e? ?/ ?(?:day|(?:long |short )?rest|week|month|year)(?: each| ea)?"
     rf"|(?:[1-9]{_NTH}? ?- ?)?(?P<level>[1-9]){_NTH}(?:[- ]level)?(?: ?\((?P<bracket>[^()]*)\))?)"
     r"(?: ?:|(?<=slots\))|(?<=slot\)))"
 )
@@ -76,14 +76,20 @@ _AS_A_CASTER = re.compile(
     rf"(?:(?:cast )?(?:as|at) (?:an? )?)?(?:level )?(\d\d?)(?:{_NTH}[- ]level|(?<=level \d))"
     r"(?: spellcaster| spell| version)?"
 )
-# These only add to a spell, so the spell counts without them.
-_ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+\d (?:bonus )?to each damage roll)")
+# No fight has a use for a longer range.
+_ADDS_TO_A_SPELL = re.compile(r",? ?(?:range \d+ ft\.?|\+(?P<damage>\d) (?:bonus )?to each damage roll)")
+# This is matched against words with no punctuation, in which the monster is "it".
+_POTENT_CANTRIPS = re.compile(
+    r"(?:it|he|she|the [a-z]+) (?:can add|adds) (?:its|his|her) [a-z]+(?: ability)? modifier"
+    r" to the damage (?:it|he|she) deals with (?:any(?: [a-z]+)? cantrip|(?:its |his |her )?cantrips)"
+)
 # What a caster needs for its spells is taken to be at hand.
 _COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
 # A line that starts with a star and has several words is a footnote, unless it is a list or is in italics.
 _FOOTNOTE = re.compile(
     r"\n\s*[*†]+ ?(?=(?:[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+(?:,| [^:\n]*$))[^*\n]*$)", re.M
 )
+_STRENGTH_IN_A_FOOTNOTE = re.compile(r"\n\* ?(\d beams,? \+\d (?:bonus )?to each damage roll)\.?$")
 _HIGHEST_LEVEL = 9
 _UNKNOWN_CASTER = StatBlock("", "")
 # A sentence may call its monster by words that are not in its name.
@@ -99,11 +105,23 @@ _BY_LETTERS = {"".join(sorted(name.replace(" ", ""))): name for name in _RULES}
 _DAMAGE_SPELLS = sorted(_RULES, key=len, reverse=True)
 # Where a list has lost its commas altogether, the spells that have a rule can still be picked out.
 _DAMAGE_SPELL = re.compile(rf"(?<!delayed blast )\b(?:{'|'.join(_DAMAGE_SPELLS)})\b(?: \([^()]*\))?")
+_CASTS_ONE = re.compile(
+    rf"^(?:[a-z'-]+ ){{1,3}}(?:casts|can cast) (?:the )?"
+    rf"({'|'.join(_DAMAGE_SPELLS)})(?: spell)?(?= \((?:spell|save|dc)|,)"
+)
 
 
 def is_spellcasting(entry: Entry) -> bool:
     name = entry.name.lower()
-    return "spellcasting" in name or bool(_OTHER_NAMES.match(name))
+    return "spellcasting" in name or bool(_OTHER_NAMES.match(name)) or _only_casts_its_spell(entry)
+
+
+def _only_casts_its_spell(entry: Entry) -> bool:
+    """As in "Fireball (2/Day). It casts fireball (DC 13)". One that gives the spell's dice is read as they say."""
+    if short_name(entry.name).lower() not in _RULES:
+        return False
+    text = plain(entry.text)
+    return bool(_CASTS_ONE.match(text)) and not rolls_in(text)
 
 
 def lists_spells(text: str) -> bool:
@@ -140,11 +158,12 @@ def with_lists_joined(traits: list[Entry]) -> list[Entry]:
 
 def read_spells(entry: Entry, remarks: Remarks, caster: StatBlock = _UNKNOWN_CASTER) -> Spellcasting | None:
     """None if it lists no spells, or can be used only at times."""
+    prose = _with_footnote_in_place(entry.text)
     # A footnote or another trait starts on a line of its own, with no full stop after the last spell.
     text = re.sub(
         r"\n\W*(?=(?:The|It|These|This|An?) |[A-Z][\w ]*\. |Rituals:|Recharge|\d+ [a-z ]+:|[A-Z]\w+ spell of)",
         ". ",
-        _FOOTNOTE.sub(". ", entry.text),
+        _FOOTNOTE.sub(". ", prose),
     )
     # With that line break lost too, only a capital parts the last spell from what follows.
     text = re.sub(rf"({_DAMAGE_SPELL.pattern}) (?=[A-Z][a-z])", r"\1, ", text)
@@ -182,8 +201,8 @@ def read_spells(entry: Entry, remarks: Remarks, caster: StatBlock = _UNKNOWN_CAS
         # Under "Innate Spellcasting (1/Day)", some files list the one spell as at will.
         uses = int(heading["uses"]) if heading["uses"] else limit.uses if len(headings) == 1 else None
         known += _listed(listed, uses, at_will and not uses, own)
-    if not headings and (only := _ONE_SPELL.search(text)):
-        at_will = "at will" in text
+    if not headings and (only := _ONE_SPELL.search(text) or _CASTS_ONE.search(text)):
+        at_will = "at will" in text or (only.re is _CASTS_ONE and limit.every_round)
         known = _listed(only[1], None if at_will else limit.uses or 1, at_will, own)
         unread[0] = text.replace(only[1], "").replace("at will", "")
     if not known or limit.recharge or limit.is_other:
@@ -202,6 +221,8 @@ def read_spells(entry: Entry, remarks: Remarks, caster: StatBlock = _UNKNOWN_CAS
         own.notices.append(
             f"its cantrips are printed at another strength than level {spells.level}, which is used."
         )
+    if not spells.level and any(map(_is_damage_cantrip, known)):
+        spells = replace(spells, level=_usual_level(spells, caster))
     if spells.dc is spells.bonus is None and _never_cast(spells) and (dc := _usual_dc(text, caster)):
         spells = replace(spells, dc=dc)
         own.notices.append(f"its Spellcasting prints no save DC. Its scores and CR give {dc}.")
@@ -212,6 +233,14 @@ def read_spells(entry: Entry, remarks: Remarks, caster: StatBlock = _UNKNOWN_CAS
     _quote_other_terms(". ".join(unread), spells, caster.name, own)
     remarks.add(own)
     return spells
+
+
+def _with_footnote_in_place(text: str) -> str:
+    """A footnote that gives a spell's beams and damage is the remark of the one spell that has its star."""
+    note = _STRENGTH_IN_A_FOOTNOTE.search(text)
+    if not note or text.count("*") != 2:
+        return text
+    return text[: note.start()].replace("*", f" ({note[1]})") + text[note.end() :]
 
 
 def without_own_versions(
@@ -243,13 +272,49 @@ def as_cast(action: Entry, known: KnownSpell, spells: Spellcasting) -> Entry | N
     return Entry(f"{short_name(action.name)} ({bracket})", action.text)
 
 
-def _usual_dc(text: str, caster: StatBlock) -> int | None:
-    """By the SRD, this is 8 plus its proficiency bonus and its spellcasting ability's modifier."""
+def adds_to_cantrips(trait: Entry, caster: StatBlock) -> int:
+    """What a trait such as Potent Cantrip adds to the damage of its cantrips."""
+    if "cantrip" not in trait.text or not _POTENT_CANTRIPS.fullmatch(
+        words_in(plain(trait.text), caster.name)
+    ):
+        return 0
+    lists = (one for one in (*caster.spellcasting, *caster.traits, *caster.actions) if is_spellcasting(one))
+    return max([0, *(_casting_modifier(plain(one.text), caster) or 0 for one in lists)])
+
+
+def with_potent_cantrips(spells: Spellcasting, more: int) -> Spellcasting:
+    known = (replace(one, more_damage=more) if _is_damage_cantrip(one) else one for one in spells.known)
+    return replace(spells, known=tuple(known)) if more else spells
+
+
+def counted_names(lists: Sequence[Spellcasting]) -> set[str]:
+    """The names of the listed spells that have a rule."""
+    return {known.name for one in lists for known in one.known if known.name in _RULES}
+
+
+def _is_damage_cantrip(known: KnownSpell) -> bool:
+    return known.name in _RULES and not _RULES[known.name].level
+
+
+def _usual_level(spells: Spellcasting, caster: StatBlock) -> int | None:
+    """By the SRD, an innate cantrip with no level takes the challenge rating. It matters only from level 5."""
+    # A caster gains slots of a new level at every odd level of its own.
+    level = 2 * len(spells.slots) - 1 if spells.slots else int(float(str(challenge(caster.cr) or 0)))
+    return level if level >= CANTRIP_LEVELS[0] else None
+
+
+def _casting_modifier(text: str, caster: StatBlock) -> int | None:
     ability = re.search(rf"(?:ability is|using) ({ABILITY})\b", text)
     score = caster.scores.get(ability[1][:3]) if ability else None
-    if score is None or challenge(caster.cr) is None or re.search(r"\bdc\b", text):
+    return None if score is None else modifier(score)
+
+
+def _usual_dc(text: str, caster: StatBlock) -> int | None:
+    """By the SRD, this is 8 plus its proficiency bonus and its spellcasting ability's modifier."""
+    bonus = _casting_modifier(text, caster)
+    if bonus is None or challenge(caster.cr) is None or re.search(r"\bdc\b", text):
         return None
-    return DC_OVER_BONUS + proficiency(caster.cr) + modifier(score)
+    return DC_OVER_BONUS + proficiency(caster.cr) + bonus
 
 
 def _never_cast(spells: Spellcasting) -> list[str]:
@@ -319,10 +384,10 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
             break
         name = " ".join(re.findall(r"[a-z][a-z'/-]*", words.removeprefix("and ")))
         name = _BY_LETTERS.get("".join(sorted(name.replace(" ", ""))), name)
-        if name in _RULES and (added := "".join(_ADDS_TO_A_SPELL.findall(remark))):
-            remarks.unused(name, added)
-            remarks.left_out.append(f"{name} ({IN_PART})")
-            remark = _ADDS_TO_A_SPELL.sub("", remark)
+        more_damage = 0
+        if name in _RULES:
+            more_damage = sum(int(added or 0) for added in _ADDS_TO_A_SPELL.findall(remark))
+            remark = _ADDS_TO_A_SPELL.sub("", remark).strip(", ")
         steps = _steps_up(name, remark)
         is_altered = name in _RULES and steps is None and not _USUAL_REMARK.fullmatch(remark)
         # Words that run on after a damage spell's name would otherwise hide it.
@@ -337,7 +402,8 @@ def _listed(text: str, uses: int | None, at_will: bool, remarks: Remarks) -> lis
                 if stated
                 else steps and _RULES[name].level and _RULES[name].level + steps
             )
-            spells.append(KnownSpell(name, uses, at_will, min(level or 0, _HIGHEST_LEVEL) or None))
+            level = min(level or 0, _HIGHEST_LEVEL) or None
+            spells.append(KnownSpell(name, uses, at_will, level, more_damage))
     return spells
 
 

@@ -8,6 +8,7 @@ from itertools import filterfalse
 from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.areas import read_options
 from xlrules.games.battlesystem.importers.attacks import ATTACK
+from xlrules.games.battlesystem.importers.effect_lists import read_effects
 from xlrules.games.battlesystem.importers.figures import ac_of_form, flies_at_times, head_cells
 from xlrules.games.battlesystem.importers.labelled import BEARS_ON_A_FIGHT
 from xlrules.games.battlesystem.importers.legendary import read_legendary
@@ -16,14 +17,18 @@ from xlrules.games.battlesystem.importers.named_defences import with_named_defen
 from xlrules.games.battlesystem.importers.paths import with_own_areas
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.shorthand import with_shorthand_written_out
+from xlrules.games.battlesystem.importers.spell_items import with_item_spells
 from xlrules.games.battlesystem.importers.spells import (
+    adds_to_cantrips,
     as_cast,
+    counted_names,
     is_spellcasting,
     listed_in,
     lists_spells,
     name_unused_spells,
     read_spells,
     with_lists_joined,
+    with_potent_cantrips,
     without_own_versions,
 )
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, SPELLCASTING, Entry, StatBlock
@@ -95,15 +100,19 @@ def _summary(with_notices: int, monsters: int, in_doubt: list[str]) -> list[str]
 def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     """The cells under COLUMNS, and notices of anything that was assumed or not understood."""
     block = with_shorthand_written_out(with_misfiled_entries(block))
-    block = replace(block, traits=with_lists_joined(block.traits))
+    block, charged = with_item_spells(replace(block, traits=with_lists_joined(block.traits)))
     block = with_own_areas(with_figures_from_traits(with_stray_actions(with_named_defences(block))))
     fighting = read_actions(block)
     remarks = fighting.remarks
-    _quote_unread(block, remarks)
+    _quote_unread(block, charged, remarks)
     listed = _spells(block, fighting, remarks)
-    by_action = _areas(fighting, listed, block.name)
+    by_action = _areas(fighting, listed, block)
     areas = [area for read in by_action.values() for area in read]
     spells = [kept for one in listed if (kept := without_own_versions(one, block.actions, areas)).known]
+    # An attack that spells out a listed spell is counted by the list.
+    cast = counted_names(spells)
+    remarks.left_out = [name for name in remarks.left_out if name.lower() not in cast]
+    remarks.left_out += [f"{name} (sharing its charges)" for name in charged]
     legendary = read_legendary(block.legendary_actions, fighting, block.name)
     # An area or a spell is counted in place of the routine, though a Multiattack may allow both.
     counted = {name for name, read in by_action.items() if read} | ({SPELLCASTING} if spells else set())
@@ -127,15 +136,15 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     return cells, list(dict.fromkeys(block.notices + remarks.notices))
 
 
-def _quote_unread(block: StatBlock, remarks: Remarks) -> None:
+def _quote_unread(block: StatBlock, charged: list[str], remarks: Remarks) -> None:
     """Quotes prose that has no name or more than its name suggests, and the end of an action that is too long."""
     sections = {"traits": block.traits, "actions": block.actions, "bonus actions": block.bonus_actions}
     for section, entries in (sections | {"reactions": block.reactions}).items():
         for name, text in entries:
             if not name and text and not ATTACK.search(text):
                 remarks.unused(section, text)
-            elif (lists_spells(text) or "of the following spells" in text) and not is_spellcasting(
-                Entry(name, text)
+            elif (lists_spells(text) or "of the following spells" in text) and not (
+                is_spellcasting(Entry(name, text)) or short_name(name) in charged
             ):
                 remarks.unused(short_name(name), plain(text))
             elif _ASIDE.fullmatch(name) and BEARS_ON_A_FIGHT.search(text):
@@ -162,22 +171,25 @@ def _attack_cells(fighting: Fighting, weapons: Weapons) -> dict[str, Cell]:
 
 def _spells(block: StatBlock, fighting: Fighting, remarks: Remarks) -> list[Spellcasting]:
     lists = []
+    more = sum(adds_to_cantrips(trait, block) for trait in block.traits)
     for entry in [*block.spellcasting, *filter(is_spellcasting, block.traits + fighting.other_actions)]:
         if spells := read_spells(entry, remarks, block):
-            lists.append(spells)
+            lists.append(with_potent_cantrips(spells, more))
         else:
             remarks.left_out.append(short_name(entry.name) or SPELLCASTING)
     return lists
 
 
-def _areas(fighting: Fighting, spells: list[Spellcasting], owner: str) -> dict[str, list[Area]]:
+def _areas(fighting: Fighting, spells: list[Spellcasting], block: StatBlock) -> dict[str, list[Area]]:
     """The areas of each action that makes no attack roll. One that is neither an area nor a listed spell is named."""
     areas: dict[str, list[Area]] = {}
     remarks = fighting.remarks
     for action in filterfalse(is_spellcasting, fighting.other_actions):
         listed = listed_in(action, spells)
         if cast := as_cast(action, *listed) if listed else action:
-            read = read_options(cast, fighting.form, remarks, owner)
+            read = read_effects(cast, block, fighting.form, remarks) or read_options(
+                cast, fighting.form, remarks, block.name
+            )
             if listed and listed[1].slots and not listed[0].uses:
                 remarks.left_out += [f"{area.name} (sharing its slots)" for area in read if area.uses]
             areas.setdefault(short_name(action.name), []).extend(read)
@@ -189,7 +201,9 @@ def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
     own = [
         entry
         for entry in block.traits
-        if not (is_spellcasting(entry) or is_in_the_attacks(entry, block.name))
+        if not (
+            is_spellcasting(entry) or is_in_the_attacks(entry, block.name) or adds_to_cantrips(entry, block)
+        )
     ]
     counts = [fighting.routine.total(), *(attack.count for attack in fighting.instead)]
     attacks_once = max(counts) == 1 and not block.legendary_actions

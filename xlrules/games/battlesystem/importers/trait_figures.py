@@ -15,8 +15,8 @@ _PENALTY_ON_SAVES = re.compile(
 )
 # This is matched against words with no punctuation, in which the monster is "it".
 _ON_EVERY_HIT = re.compile(
-    r"(?:when (?:it|he|she) hits (?:a (?:creature|target) )?with (?:a|any) (?P<melee>melee )?weapon(?: attack)?"
-    r" (?:it|the (?:attack|weapon)) deals|its (?P<only_melee>melee )?weapon attacks (?P<magic>are magical and )?deal"
+    r"(?:when (?:it|he|she) hits (?:a (?:creature|target) )?with (?:an?|any) (?:melee )?(?:weapon attack|weapon|attack)"
+    r" (?:it|the (?:attack|weapon)) deals|its (?:melee )?(?:weapon )?attacks (?P<magic>are magical and )?deal"
     r"|each of its weapon (?:hits|attacks) deals)"
     rf" an (?:extra|additional) (?:\d+ )?(?P<dice>\d+d\d+) (?P<type>{TYPE}) damage(?: on a hit)?"
 )
@@ -40,15 +40,17 @@ def _with_damage_added(block: StatBlock, trait: Entry) -> StatBlock:
     adds = _ON_EVERY_HIT.fullmatch(words_in(plain(trait.text), block.name))
     if not adds:
         return block
-    in_melee = adds["melee"] or adds["only_melee"]
-    kind = "melee weapon attack" if in_melee else "weapon attack"
+    in_melee, needs_a_weapon = "melee" in adds[0], "weapon" in adds[0]
+    kind = ("melee " if in_melee else "") + ("weapon attack" if needs_a_weapon else "")
     attacks = {one: plain(one.text) for one in block.actions if ATTACK.search(one.text)}
     weapons = {one: text for one, text in attacks.items() if kind in text.partition(":")[0]}
     hits = {one: rolls_in(text) for one, text in weapons.items()}
     # Dice with another roll after them may be one of several choices, so there is no sure place to add to.
     if not hits or any(len(rolls) != 1 or rolls[0].type == adds["type"] for rolls in hits.values()):
         return block
-    if any("weapon attack" not in text and "spell attack" not in text for text in attacks.values()):
+    if needs_a_weapon and any(
+        "weapon attack" not in one and "spell attack" not in one for one in attacks.values()
+    ):
         return block
     # A spear would have the extra damage in melee only, and one hit cannot say so.
     if in_melee and any("melee or ranged" in text for text in attacks.values()):

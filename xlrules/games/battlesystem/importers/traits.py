@@ -24,26 +24,35 @@ from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse
 from xlrules.games.battlesystem.rules.notation import traits as ruled
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.notation.lists import parted
+from xlrules.games.battlesystem.rules.weapon_names import kind_of
 
-_REGAINS = re.compile(r"gains (\d{1,3}) (?:hit points?|hp)")
+_HEALS = "(?:gains|regenerates|heals|recovers)"
+_REGAINS = re.compile(rf"{_HEALS} (\d{{1,3}}) (?:hit points?|hp)")
 _NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
-_ARE = r"(?:are(?: considered| treated as)?|count as)"
+_ARE = r"(?:are(?: considered| treated as| made with| adamantine and| silvered and)?|count as)"
 _MAKES_WEAPONS = re.compile(
     rf"^(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
     rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons|(?<=strike)s) {_ARE} "
-    r"(?P<kind>magical|silvered|adamantine)(?=$|,? and | & |;| for (?:the purposes? of|overcoming))"
+    r"(?P<kind>magical|silvered|adamantine)"
+    r"(?=$|,? and | & |;|(?: \(\+\d\))? weapons$| for (?:the purposes? of|overcoming))"
 )
 # These speak of one weapon, which is magical only in the attack that has its name.
 _MAKES_ONE_WEAPON = (
     re.compile(
         r"^(?:in (?:its|his|her|the [a-z ]+'s) hands?, )?(?:its|his|her|[a-z ]+'s) (?:attacks with its )?"
-        r"(?P<which>[a-z ]+?)(?: attack)? (?:is|are) magical(?=$|,? and )"
+        r"(?P<which>[a-z ]+?)(?: attack)? (?:is|are|counts? as) magical(?=$|,? and )"
     ),
-    re.compile(r"\b(?:wields|carries|and) an? \+\d (?P<which>[a-z]+(?: [a-z]+)?)"),
-    re.compile(r"\b(?:wields|carries) (?:an?|the) (?P<which>[a-z' ]+), a magic(?:al)? weapon\b"),
+    re.compile(r"\b(?:and|is) an? \+\d (?P<which>[a-z]+(?: [a-z]+)?)"),
+    re.compile(r"^(?:the |its |his |her )?(?P<which>[a-z ]+) has a \+\d bonus to attack and damage rolls"),
 )
+_WIELDS = re.compile(r"\b(?:wields|carries|is armed with) (.*)")
+_NEXT_ITEM = re.compile(r",? (?:and|but|in addition to|as well as) |, (?=an? (?!magic|sentient|\+))")
+# An item with one of these words is no weapon, though it may speak of one.
+_OTHER_KIT = re.compile(r"\b(?:scrolls?|potions?|oil|quiver|armou?r|mail|shield|arrows?|bolts?|nonmagical)\b")
+_IS_ENCHANTED = re.compile(r"\bmagic(?:al)?\b|\+\d|\bsentient\b")
 _SPEAKS_OF_WEAPONS = re.compile(
-    r"(?:is|are|considered|as)\s+(?:magical|silvered|adamantine)|an?\s+(?:\+\d|magic(?:al)?\s+weapon)"
+    r"(?:is|are|considered|as)\s+(?:magical|silvered|adamantine)|an?\s+\+\d|wields|carries|armed|and\s+magical"
+    r"|with\s+magical"
 )
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
@@ -54,6 +63,10 @@ _SUBJECT = re.compile(
 _HINDRANCE = re.compile(
     r"if (?![^,]*(?:n't|\b(?:hasnt|isnt|not))\b)|.*\b(?:dies|slain|is destroyed|is petrified)\b"
     r"|.*\b(?:stops functioning when|be halted|to regrow)\b"
+)
+_A_TYPE_STOPS_IT = re.compile(
+    rf"(?<=\. )({TYPE}(?: or {TYPE})?) damage (?:stops|prevents|halts|suppresses) (?:this|it|its regeneration)"
+    r"(?: for (?:one|1|a) round| until its next turn)(?=\.|$)"
 )
 _STOPPED = re.compile(r"if (?!.*\b(?:both|regains)\b).* (?:doesn'?t|does not) function")
 # A last sentence with these words adds to Pack Tactics or Reckless, and leaves the rule itself as it is.
@@ -104,21 +117,22 @@ _WORDINGS = {
     name: (re.compile(phrases), word_set(f"{_ANY_TRAIT} {words}"), re.compile(needed))
     for name, (phrases, words, needed) in {
         ruled.PACK_TACTICS: (
-            rf"{_NEAR}|adjacent to|(?:at least )?(?:one|1)(?: or more)?|the (?!target|creature)[a-z]+'s(?= allies)",
+            rf"{_NEAR}|adjacent to|next to|(?:at least )?(?:one|1)(?: or more)?"
+            r"|the (?!target|creature)[a-z]+'s(?= allies)",
             f"{_AN_ALLY} gains targeting creatures conscious advantage attack attacks attacking attacker roll"
-            " rolls against vs if that when capable",
+            " rolls against vs if that when capable gets any enemy",
             "advantage",
         ),
         ruled.RECKLESS: (
             "^$",
             "at start turn can may gain choose advantage all melee weapon attack attacks roll rolls makes during that"
-            " this but against vs until next time then",
+            " with this but against vs until next time then",
             "advantage",
         ),
         ruled.UNDEAD_FORTITUDE: (
             r"(?:to|with) [01] (?:hit points?|hp)|5 (?:plus )?(?:the )?damage",
             "if damage reduces must make makes constitution con saving throw save with dc equal taken unless"
-            " radiant or from critical hit success successful drops instead",
+            " when reduced drop radiant or from critical hit success successful drops instead",
             r"\bcon",
         ),
         ruled.MARTIAL_ADVANTAGE: (
@@ -138,7 +152,8 @@ _WORDINGS = {
             "to 1",
         ),
         ruled.REGENERATION: (
-            r"(?:re)?gains \d+|(?:at least (?:1|one)|with 0|at 0|has 1) (?:hit points?|hp)"
+            rf"(?:re)?{_HEALS} \d+|(?:in|since) the (?:last|previous) round|unable to(?= regenerate)"
+            r"|(?:at least (?:1|one)|with 0|at 0|has 1) (?:hit points?|hp)"
             r"|(?:isn't|isnt|is not) in (?:(?:direct )?sunlight|(?:a body of )?running water| or )+"
             rf"|(?:(?:hasn'?t|has not) taken|unless \w+ (?:has taken|took)"
             r"|(?:takes|took)(?=.* (?:doesn'?t|not) (?:function|work|regen)|.* stops))"
@@ -147,7 +162,7 @@ _WORDINGS = {
             "hit points point hp at start beginning end turn turns each if as long provided since last previous"
             " this trait doesn't doesnt does not function work until next dies body destroyed only starts"
             " regenerate regeneration stops remaining ability",
-            "gains.* (?:start|beginning|end) of|(?:start|beginning) of .*gains",
+            rf"{_HEALS}.* (?:start|beginning|end) of|(?:start|beginning) of .*{_HEALS}",
         ),
         **dict.fromkeys(ruled.MAGICAL_ATTACKS, _MAGIC),
     }.items()
@@ -199,7 +214,18 @@ def _makes_one_magical(sentence: str, attack: str) -> bool:
         return False
     weapon = attack.lower().split()[-1].rstrip("s")
     named = (found["which"] for wording in _MAKES_ONE_WEAPON for found in wording.finditer(sentence))
-    return any(weapon == word.rstrip("s") for words in named for word in words.split())
+    words = re.findall(r"[a-z']+", " ".join([*named, *_magic_weapons_wielded(sentence)]))
+    return any(weapon == word.rstrip("s") for word in words)
+
+
+def _magic_weapons_wielded(sentence: str) -> list[str]:
+    """The words about each, as in "a magic dagger named Thorn" or "a scimitar of speed"."""
+    wielded = _WIELDS.search(sentence)
+    return [
+        item.replace("weapon", "")
+        for item in (_NEXT_ITEM.split(wielded[1]) if wielded else ())
+        if (_IS_ENCHANTED.search(item) or kind_of(item) == MAGICAL) and not _OTHER_KIT.search(item)
+    ]
 
 
 def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
@@ -322,6 +348,7 @@ def _relentless(text: str) -> Trait:
 
 def _regeneration(text: str, owner: str, remarks: Remarks) -> Trait:
     """Anything but a damage type that stops it is quoted, and left out."""
+    text = _A_TYPE_STOPS_IT.sub(r"if it takes \1 damage, this trait doesn't function", text)
     first, *later = text.rstrip(".").split(". ")
     other_limits = [
         sentence

@@ -77,6 +77,14 @@ _NO_LIMIT = re.compile(
 _NEEDS_ITS_OWN_KIT = re.compile(
     r"\brequires (?:an? )?[a-z]+ (?:rune|mask|horn|tome|bag|bottle|rope|canister|bundle)\b"
 )
+_TO_A_THING = re.compile(
+    r" to (?!(?:each|all|every\w*|any\w*|one|a creature|creatures|the target|that target)\b)"
+)
+_TIMES = {"once": 1, "twice": 2, "thrice": 3}
+_SO_OFTEN = re.compile(
+    r"\b(once|twice|thrice|\d)(?: uses?| times|x)? (?:per|a) (?=day|(?:short |long |or )*rest)"
+)
+_RECHARGES_ON = re.compile(r"recharges? on (?:a )?(?:roll of )?([2-6])(?:(?:, \d)*,? or 6| ?- ?6|\+)?$")
 
 
 class Omission(str):
@@ -207,6 +215,8 @@ def limit_in(name: str) -> Limit:
     # "Sting (Bite While Shapeshifted)" only gives the attack another name.
     text = re.sub(r"^[a-z]+ while shapeshifted$", "", bracket)
     text = _NEEDS_ITS_OWN_KIT.sub("", text)
+    text = _SO_OFTEN.sub(lambda often: f"{_TIMES.get(often[1], often[1])}/", text)
+    text = _RECHARGES_ON.sub(lambda faces: f"recharge {faces[1]}-6", text)
     uses = re.search(
         r"([1-9]\d?) ?/ ?(?:hour|day|week|(?:short |long |or )*rest)|recharges?(?: after| on|:)[a-z /]*rest",
         text,
@@ -243,7 +253,7 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
         before = text[rolls[-1].end if rolls else 0 : found.start()].strip(" ,")
         is_expected = before in ("plus", "+", "or") if rolls else first_needs_no_type and not before
         is_expected |= bool(rolls and found["average"]) and before.endswith(", or")
-        if before.endswith("dealing") and text.startswith(" to ", found.end()):
+        if before.endswith("dealing") and _TO_A_THING.match(text, found.end()):
             continue  # This is what it takes to cut a net or a web.
         if found["type"] or found["untyped"] or (is_expected and not found["flat"]):
             rolls.append(

@@ -6,6 +6,7 @@ Source: the SRD 5.1's spellcasting rules. A spell is cast at its own level whate
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from xlrules.engine.dice import Dice
 from xlrules.games.battlesystem.rules.notation import Area, Attack, Damage, KnownSpell, Spell, Spellcasting
 from xlrules.games.battlesystem.rules.notation.attacks import RANGED
 
@@ -79,7 +80,7 @@ def _grown(caster: Spellcasting, known: KnownSpell, spell: Spell) -> Spell:
     else:
         steps = sum((caster.level or 1) >= level for level in CANTRIP_LEVELS)
     first, *others = spell.damage.parts
-    first = replace(first, dice=sum([spell.more_dice] * steps, first.dice))
+    first = replace(first, dice=sum([spell.more_dice] * steps, first.dice) + Dice(modifier=known.more_damage))
     return replace(spell, damage=Damage((first, *others)), attacks=spell.attacks + steps * spell.more_attacks)
 
 

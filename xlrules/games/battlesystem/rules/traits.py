@@ -77,9 +77,9 @@ def swarm_is_thinned(hp_left: Array, hp: int) -> Array:
 
 
 def swarm_attack(attacker: Profile, attack: Attack) -> Attack:
-    """Gives a thinned swarm's attack. Any added damage, such as poison, stays as it is."""
+    """Gives a thinned swarm's attack. Added damage, such as poison, stays as it is, and so does a weaker attack."""
     swarm, (first, *others) = trait(attacker, names.SWARM), attack.damage.parts
-    if not (swarm and swarm.dice):
+    if not (swarm and swarm.dice) or swarm.dice.mean >= first.dice.mean:
         return attack
     return replace(attack, damage=Damage((replace(first, dice=swarm.dice), *others)))
 

@@ -92,7 +92,7 @@ def _block(monster: Record, origin: str) -> StatBlock:
     block = StatBlock(
         origin,
         as_text(monster.get("name")),
-        size=" or ".join(reversed(sizes)),  # a stat block prints the largest first
+        size=" or ".join(sizes),
         ac=", ".join(map(_armour_class, as_list(monster.get("ac")))),
         hp=as_text(at(hp, "average")) or prose(at(hp, "special")) or as_text(hp),
         hit_dice=as_text(at(hp, "formula")),

@@ -47,6 +47,9 @@ _REWORDINGS = tuple(
         r"(?<=replace )(?:up to )?(\w+) ([a-z ]+) with one ([a-z ]+) each\b": r"\1 \2 with \1 \3",
         r"(\w+ melee) or (\w+ ranged) (attacks with [a-z ]+)": r"\1 \3 or \2 \3",
         r",? instead of (?:attacking )?once,? (?:whenever \w+ takes the attack action on|during) \w+ turn": "",
+        r"(?:(?<=attacks)|(?<=twice)|(?<=times))(?: (?:per|each) (?:turn|round)"
+        r"| when (?:taking|\w+ takes) the attack action|, one (?:per|with each) (?:head|arm))(?=\.|$)": "",
+        r"\b(?:fires|shoots|looses) (two|three|four|\d) arrows\b": r"makes \1 ranged attacks",
         r"\ba pair of(?= [a-z ]+ attacks)": "two",
         r"\b(?:one attack|once) with each of (its|his|her) (two|three|four)\b": r"\2 attacks with \1",
         r"\b(?:two attacks|twice) with each of (its|his|her) two\b": r"four attacks with \1",
@@ -55,7 +58,9 @@ _REWORDINGS = tuple(
         r"(?<=attacks), and (?:it|he|she) can (?:make|use) (?=[^.]* in place of)": ". it can use ",
         r"(?<=in place of )either(?=\.|$)": "any attack",
         r"\b(?:lashes out|strikes) with (?=two|three|four)": "makes ",
-        r" followed by ": " and ",
+        r" followed by |(?<=[a-z]) \+ (?=[a-z]|\d )": " and ",
+        r"\b([1-9]) ?[x×] (?=[a-z])": r"\1 ",
+        r"((?:^|(?<=, )|(?<=and ))[a-z]+(?: [a-z]+)?) \(?[x×] ?([1-9])\b\)?": r"\2 \1",
     }.items()
 )
 

@@ -15,6 +15,7 @@ _FIGURE = re.compile(
 _REMARK = re.compile(
     r"(?P<uses>[1-9]\d?)(?:/day(?: each)?| uses?)|(?P<at_will>at will)"
     r"|level (?P<level>[1-9])(?: version)?|(?P<nth>[1-9])(?:st|nd|rd|th)[- ]level"
+    r"|\+(?P<more>\d\d?) damage"
 )
 
 
@@ -27,10 +28,13 @@ class KnownSpell:
     at_will: bool = False
     # The level that it is always cast at, if that is not its own.
     level: int | None = None
+    # What its caster adds to each of its damage rolls.
+    more_damage: int = 0
 
     def __str__(self) -> str:
         remarks = [f"level {self.level}"] if self.level else []
         remarks += ["at will"] if self.at_will else [f"{self.uses}/day"] if self.uses else []
+        remarks += [f"+{self.more_damage} damage"] if self.more_damage else []
         return f"{self.name} ({', '.join(remarks)})" if remarks else self.name
 
 
@@ -86,4 +90,7 @@ def _known_spell(text: str) -> KnownSpell:
         return KnownSpell(text)
     said = {key: value for one in remarks if one for key, value in one.groupdict().items() if value}
     uses, level = said.get("uses"), said.get("level") or said.get("nth")
-    return KnownSpell(name, int(uses) if uses else None, "at_will" in said, int(level) if level else None)
+    more = int(said.get("more", 0))
+    return KnownSpell(
+        name, int(uses) if uses else None, "at_will" in said, int(level) if level else None, more
+    )
