@@ -35,6 +35,8 @@ def test_the_figures_of_a_mount_ship_or_engine_are_not_the_troops(prose, figures
         ("chain mail and shields (AC 4)", [4]),
         ("chain mail (AC 5), half have shields", [5, 4]),
         ("leather (AC 8)", [8]),
+        ("AC 4 (chain and shield)", [4]),
+        ("spears\nArmour Class: 5", [5]),
         ("AC 7, half wear plate mail", [7, None]),
     ],
 )
@@ -54,7 +56,16 @@ def test_a_move_on_foot_is_read(words, move):
         f"{RIDERS}, mounted on war horses, AC 7",
         f"{RIDERS}, MV 60' (20'), mounted on war horses",
         f"{RIDERS}, mounted on war horses (MV 120')",
-        *(f"{FOOT}{more}" for more in (". 4 ballistae, AC 4", ", each with a ballista", ", AC 10")),
+        *(
+            f"{FOOT}{more}"
+            for more in (
+                ". 4 ballistae, AC 4",
+                ". 5 Sergeants (F3). AC 2",
+                ", MV 40",
+                ", each with a ballista",
+                ", AC 10",
+            )
+        ),
         *(f"200 infantry (F1), AC 5{more}" for more in (", AC 4", " (4 with shield)", ", half have shields")),
         "200 infantry (F1), chain mail, shield (AC -1)",
         "200 infantry (F1), chain mail +1 (AC 4), shield",

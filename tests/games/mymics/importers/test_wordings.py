@@ -105,6 +105,10 @@ def test_a_force_is_the_same_however_it_is_worded(plain, others):
         ("1st Banner: 50 guards (F1), spears, all in plate mail. 200 men (F1), slings.", "armour", (50, 0)),
         ("1st Banner: 200 guards (F1), spears. 1 Captain (F6)\nMounted on war horses", "mount", (200, 1)),
         ("1st Banner:\n* 200 guards (F1), spears\n* 1 Captain (F6)\n* All have shields", "shield", (200, 1)),
+        (f"{BANNER} 50 lt infantry (F1), slings.", "count", (250, 0)),
+        ("1st Banner: 200 elves (E1), spears. 5 elven nobles (E5).", "count", (200, 5)),
+        (f"{BANNER} 5 F4, 1 F6.", "count", (200, 6)),
+        ("1st Banner: 200 el-\nven archers (F1), long-\nbows.", "special", (200, 0)),
         (f"{BANNER} They can fly.", "flying", (200, 0)),
         (f"{BANNER} 1 Captain (F5) with a ballista.", "artillery", (200, 0)),
     ],
@@ -201,7 +205,12 @@ def test_barding_counts_wherever_it_is_named(mounts, barded):
                     f"{above}\n200 archers (F1), longbows."
                     for above in ("Heroes: 2 M9.", "BR: 90", "Troop Class: Good")
                 ),
-                *("Heroes: 3 (M9, C9, F14)", "Chaplain: Bo (C9)", "Deputy: Bo (F8)\nTactics: 12", "Move: 12"),
+                *(
+                    "Heroes: 3 (M9, C9, F14)",
+                    "Chaplain: Bo (C9)",
+                    "Deputy: Bo (F8)\nTactics: 12",
+                    "Speed: fast",
+                ),
                 *("Veterans: 50%\nExperience Factor: 15 (20% Veterans)", "Troop Class: Elite (all mounted)"),
                 *("Training: 1.5 months/2 months/9 months", "Special Abilities: regeneration"),
             )
@@ -222,6 +231,21 @@ def test_a_clause_that_may_change_a_figure_and_is_not_read_gives_no_rating(lines
 )
 def test_the_arms_that_the_rules_ask_about_are_kept(lines, cells):
     assert cells.items() <= figures(TOP + lines)[1].items()
+
+
+@pytest.mark.parametrize(
+    ("lines", "shield"),
+    [
+        ("200 men (F1), spears\nShields", "yes"),
+        ("200 men (F1), spears.\nThey carry shields", "yes"),
+        ("\n- 200 men (F1)\n- Spears\n- Shields\n", "yes"),
+        ("200 men (F1), spears.\n\nShields", None),
+        ("200 men (F1), spears\nThe Silver Shields", None),
+    ],
+)
+def test_a_banners_last_line_is_not_taken_for_the_next_divisions_heading(lines, shield):
+    _, parts = divisions_from_text(f"{TOP}1st Banner: {lines}\n{TOP}{BANNER}", "army.txt")
+    assert parts.rows[1][parts.rows[0].index("shield")] == shield
 
 
 @pytest.mark.parametrize(

@@ -18,13 +18,13 @@ from xlrules.games.mymics.importers.head_counts import count_doubts
 from xlrules.games.mymics.importers.kit_words import is_engine, is_mount
 from xlrules.games.mymics.importers.labels import label_doubts, numbering_doubts
 from xlrules.games.mymics.importers.named_kit import kit_not_given, settled_in, weapon_in_name
-from xlrules.games.mymics.importers.names import name_doubts, names_common_soldiers, says_they_fly
+from xlrules.games.mymics.importers.names import name_doubts, names_other_soldiers, says_they_fly
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.numbering import numbering_of
 from xlrules.games.mymics.importers.owners import owner_doubts
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
 from xlrules.games.mymics.importers.portions import PORTION, portion_size
-from xlrules.games.mymics.importers.ranks import RANK, Rank, rank_of
+from xlrules.games.mymics.importers.ranks import RANK, Rank, people_in, rank_of
 from xlrules.games.mymics.importers.stat_lines import move_by_ac
 from xlrules.rosters.grid import Cell
 
@@ -265,7 +265,10 @@ def _is_officers(group: Group, main: Group) -> bool:
         return group is not main
     level, troop_level = group.rank.level, main.rank.level or 0
     senior = isinstance(level, int) and isinstance(troop_level, int) and level > troop_level
-    is_alike = group.rank.kind == main.rank.kind and not names_common_soldiers(group.name)
+    is_apart = names_other_soldiers(group.name, main.name) and (
+        people_in(group.name) or gives_kit(group.prose.split(END_OF_OFFICERS)[0])
+    )
+    is_alike = group.rank.kind == main.rank.kind and not is_apart
     if senior and is_alike and group.count * 10 <= main.count:
         group.prose.note(f"{quoted(group.name)} is taken to be a rank of officer.")
         return True

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from xlrules.games.mymics.importers.groups import OFFICER
 from xlrules.games.mymics.importers.numbering import BANNER_NOUN, JOINT, LIST_MARK, NTH
 from xlrules.games.mymics.importers.passage import COUNT, Passage
 
@@ -64,6 +65,8 @@ _BARE_LABEL = re.compile(
 _DETAILS = {
     "troops|composition|officers|equipment|gear|kit|arms|weapons?|missiles?|armou?r|artillery": "",
     "mounts?": "Mounted on ",
+    "armou?r class": "AC ",
+    "move(?:ment)?|mv": "Move ",
 }
 _NONE = re.compile(r"none|no|nil|n/a|[-–—]?", re.I)
 
@@ -81,7 +84,7 @@ def entries_in(passage: Passage) -> tuple[Passage, list[Entry]]:
     before, labelled = replace(passage, text=_BARE_LABEL.sub(r"\g<label>:", passage.text)).split(_LABEL)
     entries: list[Entry] = []
     for label, words in labelled:
-        lead = _lead_of_detail(label["other"] or "", entries[-1]) if entries else None
+        lead = _lead_of_detail(label["other"] or "", words, entries[-1]) if entries else None
         if lead is None:
             entries.append(Entry(label, words))
             continue
@@ -97,13 +100,17 @@ def entries_in(passage: Passage) -> tuple[Passage, list[Entry]]:
     return before, entries
 
 
-def _lead_of_detail(label: str, above: Entry) -> str | None:
+def _lead_of_detail(label: str, words: Passage, above: Entry) -> str | None:
     """The words that join a labelled line to the banner above it, or None if it is an entry by itself."""
-    is_a_banner = above.label["banner"] or re.search(rf"\b{BANNER_NOUN}", above.label["other"] or "", re.I)
+    is_a_banner = above.label["banner"] or re.search(
+        rf"\b{BANNER_NOUN}|^troops$", above.label["other"] or "", re.I
+    )
     # Unless they come first, more troops are another banner, and officers or engines may be the whole force's.
     is_apart = (label.lower() in ("troops", "composition") and above.words.words) or (
         label.lower() in ("officers", "artillery") and not above.detail
     )
-    if not is_a_banner or is_apart or above.words.text.endswith("\n\n"):
+    titles = re.findall(rf"\b{OFFICER}", words.text, re.I)
+    lacks_titles = label.lower() == "officers" and len(titles) < words.text.count("(")
+    if not is_a_banner or is_apart or lacks_titles or above.words.text.endswith("\n\n"):
         return None
-    return next((lead for words, lead in _DETAILS.items() if re.fullmatch(words, label, re.I)), None)
+    return next((lead for names, lead in _DETAILS.items() if re.fullmatch(names, label, re.I)), None)

@@ -336,6 +336,8 @@ class Equipment:
     def _read_figures(self, phrase: Passage, text: str) -> str:
         """Takes out any AC, move or mount's hit dice, and notes whose they may be."""
         rest = AC.sub(" ", text)
+        if rest != text and not _MAGIC.search(text):  # as in "AC 4 (chain and shield)"
+            rest = rest.replace(" and ", " ")
         columns = {item_of(found)[0] for found in ITEM.finditer(rest)}
         has_carrier = "mount" in columns or bool(_CARRIER.search(rest))
         has_arms = bool(columns - {"mount"}) or "shield" in rest
@@ -512,6 +514,11 @@ def kit_in(passage: Passage) -> Equipment:
 def gives_kit(passage: Passage) -> bool:
     trial = kit_in(passage)
     return bool(trial.columns() or trial.artillery or trial.denied or trial.barding)
+
+
+def is_plain_kit(passage: Passage) -> bool:
+    """Whether words list kit and nothing else. "The Silver Shields" is a name."""
+    return gives_kit(passage) and not kit_in(passage).doubts and not passage.words.startswith("The ")
 
 
 def _names_one_weapon_by_two(text: str) -> bool:

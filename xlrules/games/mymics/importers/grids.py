@@ -27,6 +27,7 @@ def divisions_from_text(text: str, file: str) -> list[Grid]:
         return []
     # These load the MyMiCS rules, which other text has no need of.
     from xlrules.games.mymics.importers.division import read_division
+    from xlrules.games.mymics.importers.equipment import is_plain_kit
     from xlrules.games.mymics.importers.summaries import read_summary
 
     forces: list[Row] = []
@@ -35,7 +36,7 @@ def divisions_from_text(text: str, file: str) -> list[Grid]:
     for block in summaries:
         name = _unique_name(block.part(0, block.text.index("\n")), "", taken)
         forces.append((block.start_line, {"name": name, **read_summary(block)}))
-    for body, heading in divisions_in(whole) if is_write_up(whole.text) else []:
+    for body, heading in divisions_in(whole, is_plain_kit) if is_write_up(whole.text) else []:
         division = read_division(body)
         name = _unique_name(division.name, heading, taken)
         forces.append((body.start_line, {"name": name, "printed_heading": heading or None, **division.cells}))

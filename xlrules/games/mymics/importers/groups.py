@@ -9,7 +9,8 @@ from xlrules.games.mymics.importers.ranks import Rank
 
 OFFICER = (
     r"(?:serge?a?nt|sgt|corporal|lieutenant|captain|major|colonel|commander|commodore|leader|officer|chief(?:tain)?"
-    r"|centurion|optio|tribune|decurion|ensign|nco|cpl|lt|lieut|capt|cpt|maj|col)s?\b(?!['’])"
+    r"|centurion|optio|tribune|decurion|ensign|nco|cpl|lt|lieut|capt|cpt|maj|col)s?\b"
+    r"(?!['’]|\.? (?:infantry|cavalry|foot|horse|guard|rider|archer))"
 )
 RIDERS = re.compile(r"\bmounted|cavalry|rider|knight|lancer", re.I)
 ON_FOOT = re.compile(r"infantry|\bfoot", re.I)

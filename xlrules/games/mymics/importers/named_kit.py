@@ -16,9 +16,9 @@ _NAMED_FOR_MISSILE = re.compile(
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
 # Besides the listed kit, these words promise something in a column without saying what.
 _PROMISES = {
-    "mount": r"\bmounted|cavalry|\bhorse|riders?\b|dragoon|hussar|\bcamel|chariot|cataphract|cuirassier",
+    "mount": r"\bmounted|cavalry|\bcav\b|\bhorse|riders?\b|dragoon|hussar|\bcamel|chariot|cataphract|cuirassier",
     "missile": r"archers?\b|bowm[ae]n|musketeer|throwers?\b|peltast|arbalest",
-    "armour": r"\b(?:armou?red|mailed|heavy)\b",
+    "armour": r"\b(?:armou?red|mailed|heavy|hvy)\b",
     "shield": r"\bshield",
     "artillery": r"ballist|artiller",
     "enchanted_weapons": r"\b(?:enchanted|magic(?:al)?)\b(?![- ]user)",

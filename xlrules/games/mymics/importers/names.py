@@ -53,9 +53,10 @@ def counts_fighters(text: str) -> bool:
     return bool(_SO_MANY.search(text))
 
 
-def names_common_soldiers(name: str) -> bool:
-    """Whether a name such as "elite guards" or "ogres" is no rank of officer."""
-    return bool(people_in(name) or (_OF_FIGHTERS.search(name) and not _MAY_LEAD.search(name)))
+def names_other_soldiers(name: str, troops: str) -> bool:
+    """Whether a name such as "elite guards", or "ogres" among orcs, is that of another kind of troops."""
+    is_another_people = people_in(name) not in ("", people_in(troops))
+    return is_another_people or bool(_OF_FIGHTERS.search(name) and not _MAY_LEAD.search(name))
 
 
 def _names_fighters(name: str) -> bool:

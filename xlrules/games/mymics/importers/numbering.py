@@ -121,7 +121,8 @@ def _size_of_cardinal(found: re.Match[str], says_each: bool) -> int:
     """It counts in "3 Banners", and only names one in "Banner 3" or "Three Rivers Company". A head count gives 0."""
     before, after, number = found.string[: found.start()], found.string[found.end() :], count_of(found[0])
     if re.match(rf" (?:\w+ ){{0,2}}(?!{_ONE}){BANNER_NOUN}", after, re.I):
-        return number
+        # The troops of a "Regiment of Five Companies" may be all of them together.
+        return number if says_each or before.lower() in ("", "the ") else 0
     if says_each and not before and after.endswith("s") and number <= _HIGHEST_PLACE:
         return number
     is_a_name = not found[0][0].isdigit() and re.search(rf"\b{_ONE}|[^s]$", after, re.I)
@@ -142,7 +143,9 @@ def _places_in(series: str, is_plural: bool) -> set[int]:
     spans = [not joint or bool(re.fullmatch(TO, joint)) for joint in joints]
     numbers = {places[0]}
     for (first, last), joint, is_span in zip(pairwise(places), joints, spans, strict=True):
-        is_vague = joint == "/" or (is_span and any(map(all, pairwise(spans))))
+        is_vague = (
+            joint == "/" or (not joint and not is_plural) or (is_span and any(map(all, pairwise(spans))))
+        )
         if last <= first or "or" in joint or (is_vague and not (is_plural and last == first + 1)):
             return set()
         # "1st Banner - 400" and "Banners 1010-1012" are not runs of banners.

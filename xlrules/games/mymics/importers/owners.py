@@ -139,7 +139,7 @@ def _after_officers(groups: list[Group], troops: list[Group]) -> Iterator[str]:
 def _arms_someone(words: Passage) -> bool:
     trial = kit_in(words)
     is_bare_mount = "mount" in trial.cells and not (_RIDING.search(words.text) or words.words.endswith("s"))
-    return bool(trial.weapons or trial.cells.keys() & _PERSONAL_KIT) or is_bare_mount
+    return bool(trial.weapons or trial.has_ac or trial.cells.keys() & _PERSONAL_KIT) or is_bare_mount
 
 
 def _one_among_many(groups: list[Group], troops: list[Group]) -> Iterator[str]:

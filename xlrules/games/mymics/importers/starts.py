@@ -1,7 +1,7 @@
 """Where each division of a text starts, and the heading above it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from xlrules.games.mymics.importers.notices import Weight
@@ -12,7 +12,7 @@ _DIVISION_NAME = r"\bdivision\s{1,3}name\s?:"
 _NAME = r"^(?:(?:unit|force|army) )?name ?:"
 _MARK = re.compile(
     rf"(?P<division>{_DIVISION_NAME})|(?P<name>{_NAME})|(?P<personnel>\bpersonnel\s?:)"
-    r"|(?P<deputy>\bdeputy\s+(?:division\s+)?commander\s?:)|(?P<commander>(?:\bdivision\s+|^)commander\s?:)",
+    r"|(?P<deputy>\bdeputy\s+(?:division\s+)?commander\s?:)|(?P<commander>(?:^division\s+|\bdivision |^)commander\s?:)",
     re.I | re.M,
 )
 _HEADER = re.compile(
@@ -47,14 +47,14 @@ def is_write_up(text: str) -> bool:
     return "division" in marks or len(marks) > 1
 
 
-def divisions_in(whole: Passage) -> list[tuple[Passage, str]]:
+def divisions_in(whole: Passage, is_plain_kit: Callable[[Passage], bool]) -> list[tuple[Passage, str]]:
     """Each division's text, from just after the label of its name if it has one, and its heading."""
     # A "Name:" just above a "Division Name:" is its heading.
     text = re.sub(rf"{_NAME} ?(?=.*\n+{_DIVISION_NAME})", "", whole.text, flags=re.I | re.M)
     whole = replace(whole, text=text)
     edges = [0, *(edge for span in _starts(whole) for edge in span)]
     above = [whole.part(start, end) for start, end in zip(edges[::2], edges[1::2], strict=False)]
-    (preface, *bodies), headings = zip(*map(_without_heading, above), strict=True)
+    (preface, *bodies), headings = zip(*(_without_heading(one, is_plain_kit) for one in above), strict=True)
     if preface.words:
         preface.note("the text above the first division is left out.", Weight.ASIDE)
     return list(zip([*bodies, whole.part(edges[-1])], headings, strict=True))
@@ -105,10 +105,16 @@ def _header_start(above: str, label: str) -> int:
     return start
 
 
-def _without_heading(passage: Passage) -> tuple[Passage, str]:
+def _without_heading(passage: Passage, is_plain_kit: Callable[[Passage], bool]) -> tuple[Passage, str]:
     """Takes off the last line, if it is the heading of the division that follows."""
     above, _, last = passage.text.rstrip().rpartition("\n")
     ends_a_sentence = passage.start_line == 1 or not re.search(r"(?:[,:]|\b[a-z]+(?<!s))\Z", above[-40:])
+    # "They ride horses" ends the banner above, and so does "Shields" where that banner is unfinished.
+    is_unfinished = re.search(r"\(\w+\)[^:]*(?<![.\n])\Z", above[-200:]) and is_plain_kit(
+        replace(passage, text=last)
+    )
+    if ":" in above and (is_unfinished or re.match(r"(?:They|Their|Each|Half|\d+) [a-z]", last)):
+        return passage, ""
     if _HEADING.fullmatch(last) and ends_a_sentence and not re.search(r"\b[A-Z]\d|^[\d,]+$|^[^(]*\)", last):
         return passage.part(0, len(above)), last
     return passage, ""

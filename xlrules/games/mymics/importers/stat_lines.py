@@ -18,8 +18,8 @@ _ARMOUR_AC = {str(row["name"]): int(float(row["ac"])) for row in kit.armour.tabl
 _SAY_WHOSE = "Give the troops' own AC once, straight after their class and level, and leave out any other"
 # The article's skyship crews have "magical effect provided by ship produces AC 5".
 AC = re.compile(r"(?:magical effect provided by \w+ produces )?\b(?:ac|armou?r class):? ?(-?\d{1,2})\b")
-# A move in feet a turn is ten times the one that MyMiCS uses. Below 90', it may be in feet a round.
-MOVE = re.compile(r"\b(?:mv|move(?:ment)?):? ?(?:(\d{2}|9)0['’]|(\d\d?)$)")
+# A move in feet a turn is ten times the one that MyMiCS uses. Other figures may be in feet a round.
+MOVE = re.compile(r"\b(?:mv|move(?:ment)?):? ?(?:(\d{2}|[69])0['’]|(1?\d|2[0-4])$)")
 # A mount's hit dice and hit points do not count.
 UNUSED_FIGURES = re.compile(r"\b\d+(?:\+\d)? ?h[dp]\b|\bh[dp]:? ?\d+(?:\+\d)?\b")
 
