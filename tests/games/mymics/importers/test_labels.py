@@ -8,7 +8,17 @@ from tests.games.mymics.importers.test_scope import TOP, heads
 FOOT = "100 infantry (F1), spear."
 BANNERS = {
     1: (
-        *("Banner #3", "Banner No. 3", "Banner IV", "Company B", "Banner Two", "Banner 1-A", "7 Company"),
+        *(
+            "Banner #3",
+            "Banner No. 3",
+            "Banner IV",
+            "No. 2 Squadron",
+            "One Hundred Spears",
+            "Company B",
+            "Banner Two",
+            "Banner 1-A",
+            "7 Company",
+        ),
         *("Twenty-first Banner", "1001st Banner", "1st Banner, 2nd Legion", "1st Banner of the 3rd Legion"),
         *("Three Rivers Company", "Twelve Oaks Militia", "Levy of 1012", "100 Spartans", "2. Pikes"),
         *('1st Banner "The Ravens"', "1st (Kelvin) Banner", "1st Banner - 100 men", "Griffon Banner"),
@@ -45,6 +55,13 @@ def test_a_label_multiplies_its_troops_by_its_banners_alone(label, banners):
     assert heads(f"{label}: {FOOT}") == (100 * banners, 0)
 
 
+@pytest.mark.parametrize(
+    "label", ["Van and Rear", "Red Banner, Blue Banner", "1st Kelvin Banner, 2nd Luln Banner"]
+)
+def test_each_of_banners_that_cannot_be_counted_gives_no_rating(label):
+    assert rating(f"{TOP}{label}: each has {FOOT}")["br"] is None
+
+
 def test_banners_in_a_list_of_names_are_counted_if_each_has_the_troops():
     assert heads(f"Red, White and Blue Banners: each has {FOOT}") == (300, 0)
 
@@ -62,6 +79,8 @@ def test_banners_in_a_list_of_names_are_counted_if_each_has_the_troops():
         *(
             "4th - 1st Banners",
             "Company 1/3",
+            "Skyship Squadron",
+            "1st Banner of 200",
             "Regiment of Five Companies",
             "Motto: Always first\n4th Banner",
             "1st/3rd Banners",

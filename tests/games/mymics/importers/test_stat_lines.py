@@ -18,6 +18,7 @@ FOOT = "200 infantry (F1), leather, spears"
         (f"{RIDERS}, mounted on war horses", ", AC 3"),
         ("200 cavalry (F2), AC 2, lances, on pegasi", " (AC 6)"),
         (f"{FOOT}, 4 ballistae", " (AC 4)"),
+        ("200 men (F1), spears, 1 Captain (F5) on a war horse", " (AC 7)"),
         (f"{FOOT}, 2 catapults", " (AC 4)"),
         (f"{FOOT}. Aboard 2 skyships", " (AC 0)"),
     ],
@@ -53,6 +54,15 @@ def test_a_move_on_foot_is_read(words, move):
     "prose",
     [
         "200 cavalry (F2), lances, mounted on war horses (AC 7)",
+        "200 orcs, on riding horses, 2 HD",
+        *(
+            f"{FOOT}{more}"
+            for more in (
+                ". They sail the Sea Hag. AC 8",
+                ", 2 ballistae\nAC: 4",
+                ", 210 giant lizards (3 HD, AC 5)",
+            )
+        ),
         f"{RIDERS}, mounted on war horses, AC 7",
         f"{RIDERS}, MV 60' (20'), mounted on war horses",
         f"{RIDERS}, mounted on war horses (MV 120')",

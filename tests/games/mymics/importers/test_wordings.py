@@ -109,6 +109,14 @@ def test_a_force_is_the_same_however_it_is_worded(plain, others):
         ("1st Banner: 200 elves (E1), spears. 5 elven nobles (E5).", "count", (200, 5)),
         (f"{BANNER} 5 F4, 1 F6.", "count", (200, 6)),
         ("1st Banner: 200 el-\nven archers (F1), long-\nbows.", "special", (200, 0)),
+        (
+            "1st Banner: 500 orcs (1 HD), axes, led by 10 bugbears (3 HD) and 1 ogre (4 HD).",
+            "count",
+            (500, 11),
+        ),
+        ("1st Banner: 200 men (F1), chain mail (half have shields), spears.", "weapon", (200, 0)),
+        ("1st Banner: The Ravens. It is made up of 200 men (F1). Weapons: spears.", "weapon", (200, 0)),
+        ("1st - 2nd Banners: 200 men (F1) per banner, spears.", "weapon", (400, 0)),
         (f"{BANNER} They can fly.", "flying", (200, 0)),
         (f"{BANNER} 1 Captain (F5) with a ballista.", "artillery", (200, 0)),
     ],
@@ -167,6 +175,12 @@ def test_barding_counts_wherever_it_is_named(mounts, barded):
         f"1st - 3rd Banners: each has {FOOT}.\n3rd Banner: 20 archers (F1), longbows.",
         f"1st - 3rd Banners:\nInfantry: {FOOT}.",
         f"Each Banner: {FOOT}.",
+        f"{KNIGHTS}; 160 yeomen (F1), longbows, riding horses.",
+        f"Personnel: 201\n1st - 2nd Banners: {FOOT}.",
+        "1st Banner: 200 longbowmen (F1), javelins.",
+        *(f"{BANNER} {some} have slings." for some in ("The crew", "Tall men", "Elven soldiers")),
+        f"{BANNER} Half have slings and all have swords.",
+        f"{BANNER} 100 are mounted, riding horses.",
         *(
             f"1st Banner: 200 men (F1), {kit}."
             for kit in (

@@ -258,7 +258,7 @@ def test_mounts_come_last_and_are_not_the_infantrys():
 
 
 def test_an_officer_may_have_kit_of_his_own_and_any_title():
-    rows, notices = banner("100 guards (F1), leather, led by a Hetman (F6) in plate mail, 5 healers (C2).")
+    rows, notices = banner("100 guards (F1), leather, 1 Hetman (F6) in plate mail, 5 healers (C2).")
     assert [(row["role"], row["count"], row.get("armour")) for row in rows] == [
         ("troops", 100, "leather"),
         ("troops", 5, None),

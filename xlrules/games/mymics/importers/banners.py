@@ -80,7 +80,15 @@ _ABOUT_OFFICERS = re.compile(
     re.I,
 )
 _COMMON_KIT_FIRST = "Put what they all have before the parts"
-_ROUGHLY = re.compile(r"\b(?:about|around|roughly|approx(?:imately)?|some)\W*\Z", re.I)
+# Words that only bring in the first troops.
+_INTRODUCTION = re.compile(
+    r"\b(?:(?:it|this \w+|the (?:banner|unit)|there|both|each)\s)?(?:(?:is|are|ha(?:s|ve)|contains)\s)?"
+    r"(?:(?:composed|made up|comprised|consists)\sof\s)?(?:(?:about|around|roughly|approx(?:imately|\.)?|some)\s)?\Z",
+    re.I,
+)
+_AFTER_A_PART = re.compile(
+    r"(?:[.;]\s|(?:,|\band|\bbut)\s(?=(?:they\s)?(?:all|each|every\w*)\b))([^.;]*)", re.I
+)
 _OF_THE_LAST_PART = re.compile(r"\b(?:of (?:whom|which|these|them)|also)\b", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
 
@@ -116,9 +124,9 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
         replace(passage, text=_bracketed(in_digits(passage.text)))
     )
     before, matches = passage.split(_GROUP)
-    shared = (
-        Equipment().read_name(title).read(replace(before, text=_ROUGHLY.sub("", before.text)), strict=True)
-    )
+    before = replace(before, text=_INTRODUCTION.sub("", before.text))
+    # Unknown words that run straight on into the troops may turn them round, as "will have" does.
+    shared = Equipment().read_name(title).read(before, strict=before.text.rstrip()[-1:].isalpha())
     if exception := _ALL_BUT.search(passage.text):
         shared.doubt(passage.part(exception.start(), exception.end()))
     for doubt in count_doubts(title, banners, typed, passage, [found for found, _ in matches]):
@@ -137,6 +145,9 @@ def read_banner(label: str, passage: Passage) -> list[Contingent]:
             shared.cells["mount"] = name
         else:
             group.kit.soldiers = group.count
+            group.leads = bool(re.search(_LED_BY, found[0], re.I)) or any(
+                one.leads and one.prose.words == "and" for one in groups[-1:]
+            )
             group.kit.read_name(replace(prose, text=name))
             if says_they_fly(name) and not group.kit.denied:
                 group.kit.cells["flying"] = "yes"
@@ -261,7 +272,7 @@ def _are_unlisted_mounts(last: Group, earlier: list[Group]) -> bool:
 
 def _is_officers(group: Group, main: Group) -> bool:
     """Officers are known by their title, or else by being few and of a higher level than the troops."""
-    if group is main or group.has_title:
+    if group is main or group.has_title or group.leads:
         return group is not main
     level, troop_level = group.rank.level, main.rank.level or 0
     senior = isinstance(level, int) and isinstance(troop_level, int) and level > troop_level
@@ -320,6 +331,10 @@ def _portions(
     for found, prose in parts:
         size = replace(prose, text=found["size"])
         count = portion_size(found, prose, group.count, left)
+        # In "(half have shields), spears", the part ends with its bracket.
+        if bracket := re.match(r"[^()]*\)", prose.text):
+            group.kit.read(prose.part(bracket.end()), strict=True)
+            prose = prose.part(0, bracket.end())
         own = Equipment(soldiers=count).read(prose, strict=True)
         fits = bool(portions) if found["rest"] else 0 < count <= left
         if (
@@ -330,7 +345,7 @@ def _portions(
             own.doubts["ac"] = size.doubted(f"Divide the {group.count:,} into parts that do not overlap")
             group.kit.doubts |= own.doubts
         # In "half carry bows; chain mail", the mail may be everyone's.
-        for later in re.finditer(r"[.;]\s([^.;]*)", prose.text):
+        for later in _AFTER_A_PART.finditer(prose.text):
             clause = prose.part(*later.span(1))
             if gives_kit(clause):
                 own.doubts["ac"] = clause.doubted(_COMMON_KIT_FIRST)

@@ -22,7 +22,12 @@ from xlrules.games.mymics.importers.entries import (
 from xlrules.games.mymics.importers.equipment import Equipment, kit_in
 from xlrules.games.mymics.importers.groups import RIDERS
 from xlrules.games.mymics.importers.harmless import is_remark
-from xlrules.games.mymics.importers.head_counts import counts_banners, counts_people
+from xlrules.games.mymics.importers.head_counts import (
+    GIVE_ONE_BANNERS,
+    counts_banners,
+    counts_people,
+    says_each,
+)
 from xlrules.games.mymics.importers.labels import (
     nesting_doubts,
     note_repeated_labels,
@@ -120,6 +125,8 @@ class Division:
     # An entry that is the whole force's only if no more banners follow it.
     after_a_banner: Passage | None = None
     follows_a_deputy: bool = False
+    # The label of several banners that are not said to have the listed troops each.
+    may_share_troops: Passage | None = None
 
     def read(self, labelled: Entry) -> None:
         label, entry = labelled.label, labelled.words
@@ -239,6 +246,8 @@ class Division:
             return
         if self.after_a_banner:
             self.noted.doubts["count"] = self.after_a_banner.doubted(_GIVE_IT_ONCE)
+        if numbering_of(title, says_each=False).banners > 1 and not says_each(title, entry.text):
+            self.may_share_troops = replace(entry, text=title)
         found = read_banner(title, entry)
         self.labels.append(replace(entry, text=title))
         self.closing_lines.append(detail or _closing_line(entry))
@@ -300,6 +309,8 @@ class Division:
         if last and earlier and not any(earlier):
             self.noted.doubts["ac"] = last.doubted(_GIVE_IT_TO_EACH)
         note_repeated_labels(self.labels)
+        if self.may_share_troops and (self._miscount() or 0) > 0:
+            self.noted.doubts["count"] = self.may_share_troops.doubted(GIVE_ONE_BANNERS)
         if self._miscount() != 0:
             for doubt in chain(
                 stray_label_doubts(self.labels),

@@ -50,7 +50,7 @@ _LABEL = re.compile(
     rf"(?:\s(?!(?:{_KNOWN})\s?:|\d){_WORD}){{0,5}}(?:\s{_NICKNAME})?)"
     r"(?:\s?:|(?:(?<=[a-z]{4})|(?<=\)))\s[-–—]\s(?=each\b|[\d,]{1,9}\s[a-z])(?![^\n:.()]{0,30}:))"
     rf"|(?:^|(?<=\. )(?={BANNER_NOUN} {_PLACES}:))(?![^:]{{0,60}}\b(?:{_KNOWN})\s?:)(?!AC:)"
-    rf"""(?P<other>(?:{LIST_MARK})?(?-i:["“]?[A-Z\d]){_LABEL_WORDS}(?:\([^()]{{1,60}}\))?):""",
+    rf"""(?P<other>(?:{LIST_MARK})?(?-i:Nos?\.|["“]?[A-Z\d]){_LABEL_WORDS}(?:\([^()]{{1,60}}\))?):""",
     re.I | re.M,
 )
 # A banner's label with no colon: a heading, a table's first cell, or the subject of a sentence.

@@ -8,6 +8,7 @@ from xlrules.errors import quoted
 from xlrules.games.mymics.importers import negation
 from xlrules.games.mymics.importers.harmless import (
     is_remark,
+    picks_out_some,
     says_what_they_are,
     unknown_words,
     without_description,
@@ -112,7 +113,7 @@ class Equipment:
     acs: list[StatedAc] = field(default_factory=list)
     # A move on foot, with the phrase that gives it.
     stated_move: tuple[int, Passage] | None = None
-    # Whether the last thing named was a mount, ship or engine, whose figures may follow.
+    # Whether the last thing named was a mount, ship, engine or something unknown, whose figures may follow.
     after_carrier: bool = False
 
     # What they are said not to have, each with the phrase that says so.
@@ -165,6 +166,8 @@ class Equipment:
         if own.cells.keys() & {"armour", "mount"}:
             common = replace(common, stated_move=None)
         both = common + own
+        if not are_troops:  # Officers' AC is not rated, so it need not be in doubt.
+            both.acs = [one for one in both.acs if one.owner in (Owner.TROOPS, Owner.ARMOUR)]
         totals = [one for one in common.acs if one.owner is Owner.TROOPS]
         if are_troops and totals and "shield" in own.cells and "shield" not in common.cells:
             both.doubts["ac"] = totals[0].phrase.doubted("Give each part of the troops its own AC")
@@ -301,15 +304,18 @@ class Equipment:
                 self.doubt(phrase)
             else:
                 phrase.skip()
+                self.after_carrier = True
 
     def _read_phrase(self, phrase: Passage, read: Negated | None) -> bool:
         """Takes the kit from a phrase, and says whether every word of it was understood."""
         if read is None or (read.plain and _MAGIC.search(read.rest)) or says_what_they_are(read.rest):
             return False
+        if picks_out_some(read.rest):
+            return False
         if _THEY_FLY.fullmatch(read.rest):
             self.cells["flying"] = "yes"
             return True
-        had = without_description(re.sub(r"\bw/ ?", "with ", read.rest))
+        had = without_description(re.sub(r"\bw/ ?|^(?:weapons?|arms|equipment|gear): ", "with ", read.rest))
         if not all(self._read_had(phrase, part) for part in _apart(had)):
             return False
         self._note_lacks(phrase, read)
@@ -343,7 +349,7 @@ class Equipment:
         has_arms = bool(columns - {"mount"}) or "shield" in rest
         if has_carrier or has_arms:
             self.after_carrier = has_carrier
-        if has_carrier and not has_arms:
+        if has_carrier and not has_arms and not re.search(r"\nAC:", phrase.text):
             owner = Owner.CARRIER
         elif self.after_carrier:
             owner = Owner.UNCLEAR
@@ -354,7 +360,7 @@ class Equipment:
             is_a_bonus = "shield" in rest and found[1] == "-1"
             self.acs.append(StatedAc(int(found[1]), Owner.UNCLEAR if is_a_bonus else owner, phrase))
         if self.after_carrier:
-            return UNUSED_FIGURES.sub(" ", rest)
+            return UNUSED_FIGURES.sub(" ", rest) if has_carrier else rest
         if (move := MOVE.search(rest)) and not self.stated_move:
             self.stated_move = int(move[move.lastindex or 0]), phrase
             return rest.replace(move[0], " ")

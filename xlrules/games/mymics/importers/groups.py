@@ -32,6 +32,8 @@ class Group:
     rank: Rank
     prose: Passage
     kit: Equipment = field(default_factory=Equipment)
+    # Whether the banner is said to be "led by" them.
+    leads: bool = False
 
     @property
     def ends_a_sentence(self) -> bool:
@@ -48,11 +50,9 @@ def shared_after(group: Group, troops: list[Group]) -> re.Pattern[str]:
 
 
 def may_be_shared_after(group: Group, troops: list[Group]) -> re.Pattern[str]:
-    """Mounts or ships in some troops' own sentence are theirs alone, unless those before it are riders."""
+    """Mounts or ships in some troops' own sentence are theirs alone."""
     earlier = troops[: troops.index(group)]
-    is_apart = not earlier or (
-        earlier[-1].ends_a_sentence and not any(RIDERS.search(one.name) for one in earlier)
-    )
+    is_apart = not earlier or earlier[-1].ends_a_sentence
     return _SHARED_AFTER_A_STOP if is_apart and troops[1:] else SHARED
 
 

@@ -44,7 +44,11 @@ _FILLER = re.compile(
     r"|the|their|they|who|are|is|also|armed|equipped|armou?r(?:ed)?|with"
     r"|in|addition|on|of|ha(?:s|ve)|carr(?:y|ies|ying)|wear(?:s|ing)?|wield(?:s|ing)?|us(?:es?|ing)|clad"
     r"|mounted|rid(?:es?|ing)|m[ae]n|troops|soldiers?|manning|crew(?:ing)?|aboard|contains?|consists?|units?"
-    r"|suits?(?= of)|see below|artillery|now|do(?:es)?|fight(?:s|ing)?(?= (?:with|in|on)\b))\b"
+    r"|per banner|suits?(?= of)|see below|artillery|now|do(?:es)?|fight(?:s|ing)?(?= (?:with|in|on)\b))\b"
+)
+_SUBJECT = re.compile(r"([a-z ]+? )(?:ha(?:s|ve)|carr(?:y|ies)|wears?|wields?|uses?|rides?|are|is)\b")
+_EVERYONE = re.compile(
+    r"(?:(?:all|each|every(?:one)?|of|the|they|their|who|also|now|do|m[ae]n|troops|soldiers?|unit) )+"
 )
 # The parts of a stat line that no rule uses.
 _STATISTICS = (
@@ -83,6 +87,12 @@ def without_description(text: str) -> str:
 def says_what_they_are(text: str) -> bool:
     """Whether a phrase gives a people or a metal to the troops themselves, as "all elven" and "clad in steel" do."""
     return bool(_OF_THE_TROOPS.search(text)) and not unknown_words(without_description(text))
+
+
+def picks_out_some(text: str) -> bool:
+    """Whether a phrase's subject may be only some of the troops, as in "the heavy troops wear plate"."""
+    subject = _SUBJECT.match(text)
+    return bool(subject and not _EVERYONE.fullmatch(subject[1]))
 
 
 def unknown_words(text: str) -> list[str]:

@@ -27,6 +27,7 @@ _OF_NUMBERS = re.compile(
     rf"|\b(?:{'|'.join(NUMBER_WORDS)}|another)\s(?:\w+\s)?(?:m[ae]n|soldiers|more|others|banners?|{BODIES})\b"
 )
 _SOME_BANNERS = re.compile(rf"^{NTH} {BANNER_NOUN}.*\d|\b(?!an? |one |1 ){COUNT} (?:\w+ )?{BANNER_NOUN}")
+GIVE_ONE_BANNERS = 'Give one banner\'s, as in "each has 200 infantry"'
 _GIVE_THE_WHOLE = "Give the number in the whole banner, as in 400 infantry (F1), 12 Sergeants (F3)"
 
 
@@ -40,13 +41,18 @@ def counts_people(text: str) -> bool:
     return bool(_OF_NUMBERS.search(text))
 
 
+def says_each(label: str, text: str) -> bool:
+    """Whether several banners are said to have all the troops listed, and not to share them."""
+    return bool(TIMES.search(label) or _EACH.search(f"{label} {text}"))
+
+
 def count_doubts(
     label: Passage, banners: int, typed: str, banner: Passage, groups: Sequence[re.Match[str]]
 ) -> Iterator[str]:
     """Reports each doubt, and gives it as a cell. `banner` is `typed` with its numbers worked out."""
     if banners > 1 and (in_all := _IN_ALL.search(banner.text)):
-        yield banner.part(*in_all.span()).doubted('Give one banner\'s, as in "each has 200 infantry"')
-    elif banners > 1 and not (TIMES.search(label.text) or _EACH.search(f"{label.text} {typed}")):
+        yield banner.part(*in_all.span()).doubted(GIVE_ONE_BANNERS)
+    elif banners > 1 and not says_each(label.text, typed):
         banner.note(f"each of {quoted(label.text)} is taken to have all the troops listed.")
     for part in PORTION.finditer(banner.text):
         if part["heads"] and count_of(part["heads"]) < banners:

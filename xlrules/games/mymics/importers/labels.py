@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers.equipment import Equipment
 from xlrules.games.mymics.importers.groups import OFFICER, ON_FOOT, Group
+from xlrules.games.mymics.importers.head_counts import says_each
 from xlrules.games.mymics.importers.kit_words import ITEM, item_of
 from xlrules.games.mymics.importers.named_kit import is_kept, promised_by, settled_in, weapon_in_name
 from xlrules.games.mymics.importers.names import NOT_FIGHTING, names_a_body, says_they_fly
@@ -29,7 +30,6 @@ _ONLY_OFFICERS = re.compile(rf"(?:\w+ )?{OFFICER}|ncos|staff", re.I)
 _NUMBERED = re.compile(rf"\d|\b(?:{'|'.join(ORDINALS | CARDINALS)})\b", re.I)
 _MOUNTED = re.compile(r"\b(?:mounted|cavalry)\b", re.I)
 _RANK = re.compile(rf"\b{RANK}", re.I)
-_EACH = re.compile(r"\b(?:each|apiece|per)\b", re.I)
 _SAY_HOW_MANY = "Say how many banners there are, as in 1st - 3rd Banners"
 _MOVE_TO_THE_TROOPS = "Give it with the troops, after the colon, or rename the banner"
 
@@ -69,7 +69,7 @@ def _gives_more_than_its_troops(label: str, groups: list[Group], kits: list[Equi
     ):
         settled |= {"mount"}
     promised = [column for column in promised_by(text, kits) if column not in ("flying", "low_caster")]
-    promised += ["flying"] if says_they_fly(label) else []
+    promised += ["flying"] if says_they_fly(label) or re.search(r"(?:sky|air) ?ship", text) else []
     aside = " ".join(re.findall(r"\((.*?)\)", text))
     held = {str(name) for kit in kits for name in (*kit.cells.values(), *kit.weapons)}
     return (
@@ -94,10 +94,10 @@ def numbering_doubts(
         yield label.doubted(_SAY_HOW_MANY)
     fewest, most = (sum(group.count for group in some) for some in (troops, groups))
     # Under "1st - 4th Banners (400 men)", 400 infantry may be all four banners' together.
-    multiples = {numbering.banners, *([1] if _EACH.search(f"{label.text} {text}") else [])}
+    multiples = {numbering.banners, *([1] if says_each(label.text, text) else [])}
     for count in numbering.head_counts:
         if not any(
-            fewest * times <= count <= most * times or count in (one.count * times for one in troops)
+            fewest * times <= count <= most * times or count in (one.count * times for one in groups)
             for times in multiples
         ):
             yield label.doubted("Make its number agree with the troops after the colon, or leave it out")

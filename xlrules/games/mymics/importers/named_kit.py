@@ -45,11 +45,21 @@ def weapon_in_name(group: Group, equipment: Equipment) -> Equipment:
         return Equipment()
     word = armed[armed.lastindex or 0].lower()
     kind = _POLE_ARMS if word in _POLE_ARMS else (word,)
+    named = Equipment().read(replace(group.prose, text=word))
     if armed.re is _NAMED_FOR_MISSILE and "missile" in settled_in(equipment):
+        # Longbowmen with "javelins" or "bows" may have longbows all the same.
+        if equipment.shoots_less_far_than(named):
+            return Equipment(
+                doubts={
+                    "missile": replace(group.prose, text=group.name).doubted(
+                        "List their longest missile, or rename them"
+                    )
+                }
+            )
         return Equipment()
     if any(weapon.endswith(kind) for weapon in equipment.weapons):
         return Equipment()
-    return Equipment().read(replace(group.prose, text=word))
+    return named
 
 
 def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> dict[str, Cell]:

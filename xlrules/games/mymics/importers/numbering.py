@@ -25,7 +25,8 @@ LIST_MARK = r"\d\d?[.)] (?=\S)"
 TIMES = re.compile(r"\(?(?:(?<![a-z])[x×] ?(\d{1,3})\b|\b(\d{1,3}) ?[x×](?![a-z]))\)?", re.I)
 _ASIDE = re.compile(r'\([^()]*\)|\[[^\[\]]*\]|["“][^"“”]*["”]')
 _NOT_A_COUNT = re.compile(
-    r"\b(?:of|in|since|raised|founded|formed|ac) \d{3,4}(?:[-–]\d{2,4})?\b(?! [a-z])|\b\d{3,4} ac\b|\bthe \d{3,4}$"
+    r"\b(?:of|in|since|raised|founded|formed|ac) (?:9|1\d)\d\d(?:[-–]\d{2,4})?\b(?! [a-z])"
+    r"|\b\d{3,4} ac\b|\bthe \d{3,4}$"
     rf"|\b{RANK}|\bac:? ?-?\d\d?\b|\+\d\b|\bnos?\.? ?(?=\d)|#"
     rf"|\b(?:first|last|next) (?=(?:\d+|{'|'.join(NUMBER_WORDS)}) )",
     re.I,
@@ -44,7 +45,7 @@ _TWO_BANNERS = re.compile(
 _ANY_ONE = re.compile(r"(?:an? )?(?:each|every|per|typical|standard|average)\b", re.I)
 _NAMES_IN_A_LIST = re.compile(rf"(?:the )?((?:\w+, )*\w+),? (?:and|&) \w+ {_SEVERAL}", re.I)
 _MAY_MULTIPLY = re.compile(
-    rf"\b(?:twice|double\w*|half|identical|same|each)\b(?<!men each)|(?:\band|[-–—&+]) ?{NTH}|{NTH}(?! (?-i:[A-Z]))",
+    rf"\b(?:twice|double\w*|half|identical|same)\b|(?:\band|[-–—&+]) ?{NTH}|{NTH}(?! (?-i:[A-Z]))",
     re.I,
 )
 # Above this, a bare number at the end of a label is more likely its head count.
@@ -69,6 +70,7 @@ def numbering_of(label: str, says_each: bool) -> Numbering:
     label = re.sub(rf"^(?:{LIST_MARK}|\d\d? [-–—] (?=[A-Z][a-z]))", "", label)
     times = TIMES.search(label)
     label = TIMES.sub("", label, count=1)
+    label = re.sub(rf"(?i){_CARDINAL} (?:hundred|thousand)\b", lambda words: in_digits(words[0]), label)
     name = " ".join(_NOT_A_COUNT.sub("", _ASIDE.sub(" ", label).strip()).split())
     name = _NOUN_BEFORE_A_JOINT.sub(r"\1", re.sub(r"(?i)^both\b", "2", name))
     while (shorter := _NOUN_AFTER_A_JOINT.sub(r"\1", name)) != name:
@@ -110,8 +112,9 @@ def _read_name(name: str, says_each: bool, is_multiplied: bool) -> Numbering:
         for one, later in pairwise(series)
         if len(sizes) > 1
     )
+    may_be_a_list = re.search(r"[,&+/]|\band\b", name, re.I) or (name.endswith("s") and not sizes)
     lacks_its_number = not (several or is_multiplied) and (
-        is_plural or _ANY_ONE.match(name) or (says_each and name.endswith("s") and not sizes)
+        is_plural or _ANY_ONE.match(name) or (says_each and may_be_a_list)
     )
     read.is_clear = not (several[1:] or joins_series or lacks_its_number or _TWO_BANNERS.search(name))
     return read

@@ -46,6 +46,8 @@ _SELDOM_RIDERS = re.compile(
 )
 _SCARCE_KIT = {"mount", "enchanted_weapons", "enchanted_armour", "low_caster"}
 _PERSONAL_KIT = {"armour", "shield", "missile", "enchanted_weapons", "enchanted_armour"}
+# A banner's mounts may be this many times its troops, with those for its officers and some spare.
+_WITH_REMOUNTS = 1.25
 _SAY_WHOSE = 'Say whose it is, as in "All ride horses" or "Officers ride horses"'
 _GIVE_EACH_ITS_OWN = 'Give each kind its own kit, or write ". All have chain mail"'
 
@@ -59,6 +61,7 @@ def owner_doubts(
     yield from _before_more_people(groups)
     yield from _beasts_for_each(troops)
     yield from _between_troops(troops)
+    yield from _mounts_after_a_part(troops)
     yield from _total_before_its_parts(groups, troops)
     # In "100 guards, pikes. 100 archers, bows. Leather armour", the leather may be everyone's.
     *earlier, last = (_kit_in_later_sentence(group) for group in troops)
@@ -98,6 +101,14 @@ def _between_troops(troops: list[Group]) -> Iterator[str]:
             yield later.prose.doubted('Write "20 have bows" for some of the same troops, or else rename them')
 
 
+def _mounts_after_a_part(troops: list[Group]) -> Iterator[str]:
+    """In "half have lances, mounted on war horses", the horses may be only that half's."""
+    for group in troops:
+        for _, part in [] if RIDERS.search(group.name) else group.prose.split(PORTION)[1]:
+            if mounts := _WHOSE_MOUNTS.search(part.text):
+                yield part.part(*mounts.span(1)).doubted(_SAY_WHOSE)
+
+
 def _total_before_its_parts(groups: list[Group], troops: list[Group]) -> Iterator[str]:
     """In "300 men, 200 pikemen, 100 archers", there may be only 300."""
     whole, *parts = groups
@@ -110,8 +121,10 @@ def _total_before_its_parts(groups: list[Group], troops: list[Group]) -> Iterato
 def _beasts_for_each(troops: list[Group]) -> Iterator[str]:
     """In "100 goblins (1 HD), spears. 100 wolves (2 HD), AC 7", the wolves may be ridden."""
     for riders, beasts in pairwise(troops):
-        is_unarmed = not (beasts.rank.kind or beasts.kit.weapons or people_in(beasts.name))
-        if is_unarmed and beasts.kit.has_ac and beasts.count == riders.count:
+        is_unarmed = not (
+            beasts.rank.kind or beasts.kit.weapons or (people_in(beasts.name) and not riders.rank.kind)
+        )
+        if is_unarmed and beasts.kit.has_ac and riders.count <= beasts.count <= riders.count * _WITH_REMOUNTS:
             yield replace(beasts.prose, text=beasts.name).doubted(
                 'Write "mounted on" before them, or give them a banner of their own'
             )
