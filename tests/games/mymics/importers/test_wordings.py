@@ -51,7 +51,7 @@ def figures(text):
             (
                 "\nArmour: chain mail, shields\nMounts: none\nWeapons: spears",
                 " wearing suits of chain mail, bucklers, 200 spears",
-                ", chain mail, shields, spears. Morale 9. They are paid 2 gp a month",
+                ", chain mail, shields, spears. Morale 9. Their badge is a white horse. They are paid 2 gp a month",
             ),
         ),
         (

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from xlrules.errors import quoted
 from xlrules.games.mymics.importers import negation
@@ -18,6 +17,19 @@ from xlrules.games.mymics.importers.kit_words import ITEM, OTHER_MISSILES, OTHER
 from xlrules.games.mymics.importers.negation import POWERS, Negated, Thing
 from xlrules.games.mymics.importers.notices import Weight
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, NUMBER_WORDS, Passage, count_of
+from xlrules.games.mymics.importers.phrases import (
+    FRESH_START,
+    MAGIC,
+    MAGIC_WORD,
+    QUALITY,
+    WORN,
+    apart,
+    has_stray_plus,
+    is_worn,
+    may_be_enchanted_too,
+    may_run_on,
+    names_one_weapon_by_two,
+)
 from xlrules.games.mymics.importers.ranks import Rank, speaks_of_people
 from xlrules.games.mymics.importers.stat_lines import AC, MOVE, UNUSED_FIGURES, Owner, StatedAc, settled_ac
 from xlrules.games.mymics.rules import kit
@@ -33,23 +45,11 @@ _FLYING_MOUNTS = {row["name"] for row in kit.mounts.table.rows if row["flies"]}
 _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
 _FULL_STOP = re.compile(rf"\.(?!\d){_OUTSIDE_BRACKETS}")
 _BREAK = re.compile(rf"(?:;|,(?!\d{{3}})|\b(?:and|plus|but)\b|&){_OUTSIDE_BRACKETS}", re.I)
-_MAGIC = re.compile(r"\b(?:enchanted|magic(?:al)?)\b(?! missile)|\+ ?[1-9]\b")
-_MAGIC_WORD = re.compile(r"enchant|magic|mundane|\+ ?\d", re.I)
 _SHIPS = re.compile(rf"\b(?:({COUNT}) )?(?:sky ?ship|air ?ship|flying (?:ship|galley|barge))s?\b")
 _ENGINES = re.compile(
     rf"\b({COUNT}) (?:light |heavy )?(?:ballista[es]?|bolt throwers?|(catapults?|trebuchets?))"
 )
 _CARRIER = re.compile(rf"{_SHIPS.pattern}|{_ENGINES.pattern}|\bbard(?:ed|ing)\b|\b(?:mounted on|riding) \w")
-_QUALITIES = {
-    "poor": "poor|inferior|crude|shoddy|low(?=[- ]quality)",
-    "average": "average|normal|standard|ordinary",
-    "superior": "superior|good|excellent|exceptional|masterwork|fine|high(?=[- ]quality)",
-}
-_QUALITY = re.compile(
-    r"\b(?:{})(?:[- ]quality)?\b".format(
-        "|".join(f"(?P<{name}>{words})" for name, words in _QUALITIES.items())
-    )
-)
 # One soldier may carry several of these, so "3 javelins" does not count the soldiers who have them.
 _SEVERAL_EACH = re.compile(
     r"\b(?:[1-6]|one|two|three|four|five|six) (?=javelin|dart|dagger|knives|hand axe|throwing)"
@@ -73,10 +73,6 @@ _SIGNS_OF_A_FIGURE = (
 _RANGES = ("short", "medium", "long")
 _MISSILE_RANGES = {row["name"]: _RANGES.index(str(row["range"])) for row in kit.missiles.table.rows}
 _SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")
-# A phrase that starts with one of these is not part of the denial before it.
-_FRESH_START = re.compile(
-    r"(?:now|they|all|are|with|in|on|armed|mounted|ha(?:s|ve)|carry|wear|wield|use|ride)\b"
-)
 _THEY_FLY = re.compile(r"(?:they |all )*(?:can )?fly|flying")
 _UNNAMED = {
     "armour": r"\barmou?r(?:ed)?\b",
@@ -87,7 +83,6 @@ _UNNAMED = {
 _DOUBTFUL_BARDING = re.compile(
     r"\b(?:leather|scale|hide|padded|light)(?: ?mail)? bard|\barmou?red [a-z ]*horse"
 )
-_WORN = ("armour", "shield")
 # These spells are of 4th level and up.
 _HIGH_SPELLS = "confusion|death|disintegrat|polymorph|ice storm|wall of|cloudkill|meteor|flesh to stone"
 
@@ -235,13 +230,13 @@ class Equipment:
         elif thing.column == "barding":
             self.barding = None
             self.cells["mount"] = str(self.cells.get("mount") or "").removeprefix("barded ") or None
-        elif thing.column == "flying" or (thing.column in _WORN and self.has_ac):
+        elif thing.column == "flying" or (thing.column in WORN and self.has_ac):
             self.doubt(self.denied[thing], thing.column)  # The move or AC that they share would change too.
         else:
             del self.cells[thing.column]
         if not self.weapons and "missile" not in self.cells and thing.column in ("weapon", "missile"):
             self.cells.pop("enchanted_weapons", None)
-        if thing.column in _WORN and not any(self._holds(Thing(column)) for column in _WORN):
+        if thing.column in WORN and not any(self._holds(Thing(column)) for column in WORN):
             self.cells.pop("enchanted_armour", None)
 
     def read_name(self, name: Passage) -> "Equipment":
@@ -276,13 +271,13 @@ class Equipment:
         earlier, after_remark = Negated(""), False
         for joint, phrase in [("", first), *((found[0].lower(), phrase) for found, phrase in rest)]:
             text = phrase.words.lower()
-            starts_afresh = joint in (";", "but") or _FRESH_START.match(text)
+            starts_afresh = joint in (";", "but") or FRESH_START.match(text)
             if starts_afresh:
                 earlier, after_remark = Negated(""), False
             read = negation.negated(text)
             if not text:
                 continue
-            if joint in ("and", "&") and _may_be_enchanted_too(before, text):
+            if joint in ("and", "&") and may_be_enchanted_too(before, text):
                 words = replace(phrase, text=f"{before} and {text}")
                 self.doubts["ac"] = words.doubted('Say it of each, as in "magic mail, plain swords"')
             before = text
@@ -290,7 +285,7 @@ class Equipment:
                 phrase.note(f"{quoted(phrase.words)} does not count towards a rating.", Weight.ASIDE)
                 # In "their emblem is a sword and shield", the shield may be part of the emblem.
                 after_remark = after_remark or bool(re.search(r"\b(?:is|are|shows?|bears?)\b", text))
-            elif after_remark or _may_run_on(earlier, joint, text) or not self._read_phrase(phrase, read):
+            elif after_remark or may_run_on(earlier, joint, text) or not self._read_phrase(phrase, read):
                 unknown.append(phrase)
             else:
                 strict = strict or negation.bears_on_rating(text)
@@ -308,7 +303,7 @@ class Equipment:
 
     def _read_phrase(self, phrase: Passage, read: Negated | None) -> bool:
         """Takes the kit from a phrase, and says whether every word of it was understood."""
-        if read is None or (read.plain and _MAGIC.search(read.rest)) or says_what_they_are(read.rest):
+        if read is None or (read.plain and MAGIC.search(read.rest)) or says_what_they_are(read.rest):
             return False
         if picks_out_some(read.rest):
             return False
@@ -316,7 +311,7 @@ class Equipment:
             self.cells["flying"] = "yes"
             return True
         had = without_description(re.sub(r"\bw/ ?|^(?:weapons?|arms|equipment|gear): ", "with ", read.rest))
-        if not all(self._read_had(phrase, part) for part in _apart(had)):
+        if not all(self._read_had(phrase, part) for part in apart(had)):
             return False
         self._note_lacks(phrase, read)
         if re.search(r"leather\n+shield", phrase.text, re.I):  # These may be two items of a list.
@@ -333,7 +328,7 @@ class Equipment:
         if not (ITEM.search(read.rest) or re.search("shield|armo|weapon", read.rest)):
             self.denied |= {Thing("enchanted_weapons"): phrase, Thing("enchanted_armour"): phrase}
         elif not is_mount(read.rest.strip()):
-            self.plain["enchanted_armour" if _is_worn(read.rest) else "enchanted_weapons"] = phrase
+            self.plain["enchanted_armour" if is_worn(read.rest) else "enchanted_weapons"] = phrase
 
     def _read_had(self, phrase: Passage, text: str) -> bool:
         text = self._read_figures(phrase, text)
@@ -342,7 +337,7 @@ class Equipment:
     def _read_figures(self, phrase: Passage, text: str) -> str:
         """Takes out any AC, move or mount's hit dice, and notes whose they may be."""
         rest = AC.sub(" ", text)
-        if rest != text and not _MAGIC.search(text):  # as in "AC 4 (chain and shield)"
+        if rest != text and not MAGIC.search(text):  # as in "AC 4 (chain and shield)"
             rest = rest.replace(" and ", " ")
         columns = {item_of(found)[0] for found in ITEM.finditer(rest)}
         has_carrier = "mount" in columns or bool(_CARRIER.search(rest))
@@ -396,10 +391,10 @@ class Equipment:
             phrase.note(f"those with {quoted(phrase.words)} count as {'high' if high else 'low'} casters.")
             text = text.replace(spell[0], " ")
         items = [item_of(found) for found in ITEM.finditer(text)]
-        rest = _MAGIC.sub(" ", ITEM.sub(" ", _SEVERAL_EACH.sub(" ", self._without_count(text))))
+        rest = MAGIC.sub(" ", ITEM.sub(" ", _SEVERAL_EACH.sub(" ", self._without_count(text))))
         shield, barding = re.search(r"\b(?:shield|buckler)s?\b", rest), re.search(r"\bbard(?:ed|ing)\b", rest)
-        quality = _QUALITY.search(rest)
-        all_weapons = re.search(r"\bweapons\b", rest) if quality or _MAGIC_WORD.search(phrase.words) else None
+        quality = QUALITY.search(rest)
+        all_weapons = re.search(r"\bweapons\b", rest) if quality or MAGIC_WORD.search(phrase.words) else None
         for known in filter(None, (shield, barding, quality, all_weapons)):
             rest = rest.replace(known[0], " ")
         columns = {column for column, _ in items}
@@ -417,11 +412,11 @@ class Equipment:
         if (
             unknown_words(rest)
             or is_emblem
-            or _names_one_weapon_by_two(text)
-            or _has_stray_plus(text, [column for column, _ in items], bool(all_weapons))
+            or names_one_weapon_by_two(text)
+            or has_stray_plus(text, [column for column, _ in items], bool(all_weapons))
             or _NOT_A_LIST.search(text)
             or (quality and not (items or all_weapons))
-            or (_MAGIC.search(text) and not (items or all_weapons or barding or _is_worn(text)))
+            or (MAGIC.search(text) and not (items or all_weapons or barding or is_worn(text)))
         ):
             return False
         for column, name in items:
@@ -430,9 +425,9 @@ class Equipment:
         arms = [name for column, name in items if column != "mount" and name != "wand"]
         if quality:
             self.qualities |= dict.fromkeys([""] if all_weapons else arms, str(quality.lastgroup))
-        if _MAGIC.search(text) and (arms or all_weapons or not (items or barding)):
-            self.cells["enchanted_armour" if _is_worn(text) else "enchanted_weapons"] = "yes"
-            if _is_worn(text) and "+" in text:
+        if MAGIC.search(text) and (arms or all_weapons or not (items or barding)):
+            self.cells["enchanted_armour" if is_worn(text) else "enchanted_weapons"] = "yes"
+            if is_worn(text) and "+" in text:
                 phrase.note(
                     f"the plus in {quoted(phrase.words)} counts as enchantment, and does not change AC."
                 )
@@ -497,7 +492,7 @@ class Equipment:
         return True
 
     def _read_unlisted_arms(self, text: str) -> bool:
-        words = unknown_words(_MAGIC.sub(" ", text))
+        words = unknown_words(MAGIC.sub(" ", text))
         if not 0 < len(words) <= _LONGEST_UNLISTED_NAME:
             return False
         name = " ".join(words)
@@ -508,7 +503,7 @@ class Equipment:
             self.weapons.append(name)
         else:
             return False
-        self.cells |= {"enchanted_weapons": "yes"} if _MAGIC.search(text) else {}
+        self.cells |= {"enchanted_weapons": "yes"} if MAGIC.search(text) else {}
         return True
 
 
@@ -525,59 +520,3 @@ def gives_kit(passage: Passage) -> bool:
 def is_plain_kit(passage: Passage) -> bool:
     """Whether words list kit and nothing else. "The Silver Shields" is a name."""
     return gives_kit(passage) and not kit_in(passage).doubts and not passage.words.startswith("The ")
-
-
-def _names_one_weapon_by_two(text: str) -> bool:
-    """A "staff sling" or "dagger-axe" is neither of its parts."""
-    arms = [one for one in ITEM.finditer(text) if item_of(one)[0] in ("weapon", "missile")]
-    return any(after.start() - one.end() <= 1 and not one[0].endswith("s") for one, after in pairwise(arms))
-
-
-def _has_stray_plus(text: str, columns: list[str], is_of_all_weapons: bool) -> bool:
-    """A plus enchants one thing. In "sword + 2 javelins" it may mean "and", and a bare "+1" may be anything."""
-    if not re.search(r"\+ ?\d", text):
-        return False
-    if columns[1:]:
-        return bool(re.search(r"\+ \d+ [a-z]", text)) or not all(column in _WORN for column in columns)
-    return not (columns or is_of_all_weapons or _is_worn(text))
-
-
-def _is_worn(text: str) -> bool:
-    return bool(re.search("armo|shield", text)) or any(
-        item_of(one)[0] in _WORN for one in ITEM.finditer(text)
-    )
-
-
-def _apart(text: str) -> list[str]:
-    """In "chain mail with +1 swords", only one of the two is enchanted, so each is read by itself."""
-    parts = [part for part in re.split(r" (?:with|in|carrying|wielding|wearing) ", text) if part]
-    each_is_kit = all(ITEM.search(part) or "shield" in part for part in parts)
-    return parts if (_MAGIC.search(text) or _QUALITY.search(text)) and each_is_kit else [text]
-
-
-def _may_be_enchanted_too(before: str, text: str) -> bool:
-    """In "enchanted chain mail and swords", the swords may be enchanted as well."""
-    magic = _MAGIC.search(before)
-    if not magic or negation.has_negation(f"{before} {text}") or _MAGIC_WORD.search(text):
-        return False
-    enchanted = before[magic.end() :]
-    is_bare_kit = (ITEM.search(text) or "shield" in text) and not (
-        is_mount(text) or _FRESH_START.match(text) or re.match(r"(?:an?|plain|ordinary|normal) ", text)
-    )
-    return bool(is_bare_kit and enchanted.strip(" )") and _is_worn(enchanted) != _is_worn(text))
-
-
-def _may_run_on(earlier: Negated, joint: str, text: str) -> bool:
-    """In "without shields and bows" or "no shields, spears or bows", the bows may be denied too."""
-    if not earlier.negator or (negation.has_negation(text) and " nor " not in text):
-        return False
-    # "No armour and short bows" is how write-ups usually start a list of kit.
-    starts_a_list = earlier.negator == "no" and earlier.things == {Thing("armour")}
-    joined = joint in ("and", "&") and not starts_a_list
-    # "No shields, longbows" gives them longbows, but "no bows, slings" and "without shields, bows" may be lists.
-    columns = {thing.column for thing in earlier.things}
-    is_alike = any(item_of(found)[0] in columns for found in ITEM.finditer(text))
-    joined |= joint == "," and (is_alike or earlier.negator.startswith(("without", "lack")))
-    return (earlier.is_past or joined or bool(re.search(r"\bn?or\b", text))) and negation.bears_on_rating(
-        text
-    )

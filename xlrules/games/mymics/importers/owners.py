@@ -16,7 +16,7 @@ from xlrules.games.mymics.importers.groups import (
     may_be_shared_after,
     riders_among,
 )
-from xlrules.games.mymics.importers.harmless import unknown_words, without_description
+from xlrules.games.mymics.importers.harmless import is_remark, unknown_words, without_description
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.portions import PORTION
 from xlrules.games.mymics.importers.ranks import people_in
@@ -163,7 +163,8 @@ def _one_among_many(groups: list[Group], troops: list[Group]) -> Iterator[str]:
             end = END_OF_OFFICERS.search(prose.text)
             prose = prose.part(end.end() if end else len(prose.text))
         for sentence in prose.text.lower().split("."):
-            phrases = () if _FOR_EACH.search(sentence) else map(without_description, sentence.split(","))
+            said = [] if _FOR_EACH.search(sentence) else sentence.split(",")
+            phrases = [without_description(one) for one in said if not is_remark(one.strip())]
             for words in _ONE_THING.findall(",".join(phrases)):
                 thing = replace(prose, text=words)
                 if (
