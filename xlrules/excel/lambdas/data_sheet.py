@@ -57,6 +57,7 @@ class DataSheet:
         self._searches: dict[Column, Helper] = {}
         self._places: dict[Column, int] = {}
         self._readers: dict[Table, Helper] = {}
+        self._unusual_keys: dict[Column, int] = {}
         self._marks: dict[Table, str] = {}
 
     def place_of(self, column: Column) -> int:
@@ -71,6 +72,12 @@ class DataSheet:
         variants = self._variants[table]
         repeats, is_variant = variants.repeats, variants.is_variant
         kept = {one: variants.kept(one) for one in table.columns.values() if not _holds_keys(texts_of(one))}
+        # Keys pack best just before the names that they are like.
+        self._unusual_keys |= {
+            one: self._stored(variants.unusual_keys(one))
+            for one in table.columns.values()
+            if one not in kept and all(texts_of(one))
+        }
         values_in = {one: [text for text, _ in Counter(texts).most_common()] for one, texts in kept.items()}
         few = {column: values for column, values in values_in.items() if len(values) <= _CODES}
         for column in sorted(kept, key=few.__contains__):
@@ -150,7 +157,7 @@ class DataSheet:
     def _family_search(self, keys: Column) -> Helper:
         """Most keys can be worked out from the names, so only the others are stored."""
         variants = self._variants[keys.table]
-        repeats, unusual = variants.repeats, variants.unusual_keys(keys)
+        repeats, families = variants.repeats, variants.is_variant.count(False)
         body = """LET(start,FIND("¦",SUBSTITUTE("|"&cell,"|","¦",skipped+1)),
             ahead,LEFT(cell,IFERROR(FIND(";"&key&";",cell,start),0)),
             IF(ahead="",9999,LEN(ahead)-LEN(SUBSTITUTE(ahead,"|",""))+1))"""
@@ -160,9 +167,9 @@ class DataSheet:
             _LINK: "link",
         }
         cells = [formula(_keys_of(_NAMES, swaps), read.__getitem__) for swaps in repeats.usual_spellings]
-        cells.append(f"INDEX({_CELLS},1,{self._stored(unusual)}+k)")
+        cells.append(f"INDEX({_CELLS},1,{self._unusual_keys[keys]}+k)")
         rows = ",".join(row_in(cell, "key", "MAX(0,skipped-above)") for cell in cells)
-        body = f"""REDUCE(0,SEQUENCE({math.ceil(len(unusual) / _ROWS_A_CELL)},1,0),LAMBDA(found,k,
+        body = f"""REDUCE(0,SEQUENCE({math.ceil(families / _ROWS_A_CELL)},1,0),LAMBDA(found,k,
             LET(above,k*{_ROWS_A_CELL},IF(OR(found>0,above+{_ROWS_A_CELL}<=skipped),found,
             LET(i,MIN({rows}),IF(i>{_ROWS_A_CELL},0,above+i))))))"""
         return self._names.helper("key,link,skipped", body)

@@ -5,7 +5,7 @@ from copy import copy
 from xlrules.engine import Column, Table
 from xlrules.engine.formulas import formula, literal
 from xlrules.excel.lambdas.arrays import UNREADABLE, position, stacked
-from xlrules.excel.lambdas.names import ROOMY_LENGTH, Names, let, stored, variables_in
+from xlrules.excel.lambdas.names import Names, let, variables_in
 from xlrules.excel.lambdas.vocabulary import label_at
 from xlrules.rosters.parse.entries import what_to_type
 from xlrules.sheets import cleaning
@@ -50,14 +50,12 @@ def _read(names: Names, field: Column, cell: str, outer: str, strict: bool = Fal
         steps += [(name, names.apart(formula(rule, cells.__getitem__))) for name, rule in worded]
     wrong = '""' if field.dispensable and not strict else "wrong"
     value = cleaning.clean_formula(field, "tidy", bare, "worded", "understood", "1", wrong)
-    if len(stored(value)) > ROOMY_LENGTH / 2:
-        value = names.apart(value)
     if_blank = "wrong" if field.needs_entry or (strict and field.required) else '""'
     typed = {"cell": cell} | ({} if field.inside is None else {"around": outer})
     body = f'IF({"&".join(typed)}="",{if_blank},{let(steps, value)})'
     if "wrong" in variables_in(body):
         body = let([("wrong", literal(f" {what_to_type(field)}"))], body)
-    return names.helper(",".join(typed), body)(*typed.values())
+    return names.helper(",".join(typed), names.fitted(body))(*typed.values())
 
 
 def read_row(names: Names, table: Table, cells: str, number: str, headings: str = "") -> str:

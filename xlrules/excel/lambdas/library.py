@@ -13,6 +13,7 @@ from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.duels import who_wins
 from xlrules.excel.lambdas.house_rules import HouseRules
 from xlrules.excel.lambdas.look_ups import look_up
+from xlrules.excel.lambdas.messages import gather_messages
 from xlrules.excel.lambdas.names import Name, Names, first_complaint, let, stored, variables_in
 from xlrules.excel.lambdas.packing import packed
 from xlrules.excel.lambdas.roll_tables import roll_functions
@@ -72,6 +73,7 @@ def library() -> Library:
     bodies = {function: printer.body(function) for function in FUNCTIONS}
     public = [printer.public(function, body) for function, body in bodies.items()]
     share_like_parts(printer.names)
+    gather_messages(printer.names)
     return Library(
         packed([*public, *printer.names.called_by(public), printer.data.name()]),
         printer.data.cells(),
@@ -152,11 +154,11 @@ class _FunctionPrinter:
             f'IF(ISOMITTED({each.name}),"",{each.name}&"")' if each.optional else f'{each.name}&""'
             for each in function.parameters
         ]
-        grids = [grid(self.names, one) for one in given]
+        grids = [grid(self.names, one) for one in given if body]
         # A new parameter must not be passed over in silence.
         assert not body or {grid_of(name) for name in names} <= {*variables_in(body)}, function.name
         helper = self.names.helper(
-            ",".join(map(grid_of, names)) or "unused", body or literal(needs_xlwings(function))
+            ",".join(map(grid_of, names)) if grids else "unused", body or literal(needs_xlwings(function))
         )
         comment = function.help if body else needs_xlwings(function)
         formula = f"LAMBDA({','.join([*declared, helper(*(grids or ['0']))])})"

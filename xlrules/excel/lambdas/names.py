@@ -161,7 +161,7 @@ class Names:
         if len(rows[0]) == 1 and (runs := _as_runs([cell for (cell,) in rows])):
             return self.apart(self._joined("VSTACK", runs))
         lines = [",".join(map(literal, row)) for row in rows]
-        blocks = (self.apart("{" + ";".join(group) + "}") for group in _grouped(lines))
+        blocks = (self.apart("{" + ";".join(group) + "}") for group in grouped(lines))
         return self._joined("VSTACK", list(blocks))
 
     def column(self, cells: Iterable[float | str]) -> str:
@@ -214,7 +214,7 @@ def _as_runs(cells: Sequence[float | str]) -> list[str]:
     return formulas if len(runs) * _SHORTEST_RUN <= len(cells) else []
 
 
-def _grouped(formulas: Sequence[str]) -> list[list[str]]:
+def grouped(formulas: Sequence[str]) -> list[list[str]]:
     groups: list[list[str]] = []
     length = 0
     for formula in formulas:
