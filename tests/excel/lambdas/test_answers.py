@@ -15,14 +15,13 @@ from tests.excel.lambdas.engines import (
 )
 from xlrules import udfs
 from xlrules.excel.lambdas.library import is_sampled, library, with_its_example
-from xlrules.excel.lambdas.vocabulary import spellings
+from xlrules.excel.lambdas.vocabulary import short_forms, spellings
 from xlrules.games.battlesystem import functions as battlesystem
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.d20 import functions as d20
 from xlrules.games.mymics import functions as mymics
 from xlrules.games.war_machine import functions as war_machine
 from xlrules.model.functions import RateFunction, RuleFunction
-from xlrules.rosters.locate.headings import SHORT_FORMS
 
 PRINTED = [with_its_example(function) for function in udfs.FUNCTIONS if function.name not in library().absent]
 EXAMPLES = [(function, function.example_values) for function in PRINTED if not is_sampled(function)]
@@ -35,7 +34,6 @@ LOG = [
     ["Town Watch", 1015, 6, 5, None, 60],
 ]
 WM, D20, BS = war_machine.FORCES.cells, d20.UNITS.cells, battlesystem.UNITS.cells
-SHORT = {word: short for short, word in SHORT_FORMS.items()}
 CRT = [["row", "1d6", "2d6"], [10, 6, 11], [None, None, None], [20, 2, 4.5]]
 
 
@@ -64,9 +62,9 @@ def house_rules(dice, system):
 
 
 def heading(dice, field):
-    """Any spelling, or a short form of the field's name, such as "ldr lvl"."""
-    short = " ".join(SHORT.get(word, word) for word in field.name.split("_"))
-    return dice.choice([*spellings(field), short])
+    """Any spelling, or a short form of one, such as "ldr lvl"."""
+    spelling = dice.choice(spellings(field))
+    return dice.choice([spelling, dice.choice(short_forms(field, spelling))])
 
 
 def rule_call(dice, function):
@@ -156,6 +154,7 @@ CASES = [
     case("MYMICS_LEADERSHIP", 12, 14, 14, None, [["Colour", 2]]),
     case("WM_ODDS", [[100, 120]], [[90], [100], [200]]),
     case("WM_ODDS", [[100], [120]], [[90], [100], [200]]),
+    case("BS_CRT_DAMAGE", 10, [[1e9], [10_001], [10_000], ["101d6"], ["1d101"]]),
     case("BS_CRT_DAMAGE", [[5], [14], [30]], [["1d6", "1d12", "3d6"]], CRT),
     case("BS_MONSTER", [["guards"], ["guard (2024)"], ["Zombie"], ["hil giant"], ["|"], ["wolves"]]),
     case(

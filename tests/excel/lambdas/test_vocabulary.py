@@ -1,10 +1,10 @@
-"""A LAMBDA may refuse a loose heading, but must never read one as Python would not."""
+"""A LAMBDA knows every short form. It may refuse a looser heading, but must never read one as Python would not."""
 
 import pytest
 
 from tests.oracles import iron
 from xlrules.excel.lambdas.names import Name, Names, stored
-from xlrules.excel.lambdas.vocabulary import known_fields, place_among, spellings
+from xlrules.excel.lambdas.vocabulary import known_fields, place_among, short_forms, spellings
 from xlrules.games import SYSTEM_KEYS, load_system
 from xlrules.rosters.locate.headings import SHORT_FORMS, meaning
 from xlrules.xlsx.book import Book
@@ -43,6 +43,35 @@ def test_a_loose_heading_means_what_it_does_in_python(key, tmp_path):
     }
     assert len(read) > len(headings) / 2
     assert [one for one, field in read.items() if (meaning(table, one) or (0, None))[1] is not field] == []
+
+
+@pytest.mark.parametrize("key", SYSTEM_KEYS)
+def test_every_spelling_is_read_in_each_short_form_that_python_takes(key, tmp_path):
+    system = load_system(key)
+    for table in filter(None, [system.roster, system.parts, system.log, system.house_rules]):
+        meant = {
+            heading: place
+            for place, field in enumerate(table.fields, 1)
+            for text in spellings(field)
+            for heading in (text, *short_forms(field, text))
+        }
+        assert dict(zip(meant, places(table, meant, tmp_path), strict=True)) == meant
+
+
+@pytest.mark.parametrize(
+    ("key", "heading", "name"),
+    [
+        ("mymics", "Arty", "artillery"),
+        ("mymics", "Cav (%)", "cavalry"),
+        ("battlesystem", "attk", "attack"),
+        ("battlesystem", "Wpns", "weapons"),
+        ("d20", "dmg bonus override", "damage_bonus_override"),
+    ],
+)
+def test_a_short_form_is_read_even_if_its_plural_or_its_average_is_not(key, heading, name, tmp_path):
+    table = load_system(key).roster
+    assert places(table, [heading], tmp_path) == [table.fields.index(meaning(table, heading)[1]) + 1]
+    assert meaning(table, heading)[1].name == name
 
 
 def test_the_usual_short_forms_are_read(tmp_path):

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from xlrules.engine import Column, Expression
+from xlrules.engine import Column, Expression, Table
 from xlrules.engine import operations as op
+from xlrules.engine.dice_terms import check_limits, dice_terms
 from xlrules.engine.formulas import literal
 from xlrules.excel.lambdas.arrays import position
 from xlrules.excel.lambdas.data_sheet import DataSheet
@@ -66,6 +67,13 @@ def _for_each_cell(names: Names) -> Helper:
     return names.helper("labels,number,grid_at,read,answer", body)
 
 
+def _within_limits(dice: Column) -> Column:
+    """A copy of an argument, on a table that checks its size. Python does that as it reads the dice."""
+    copy = Table("dice_limits").given_text(dice.name)
+    check_limits(dice_terms(copy, few_cells=True), copy)
+    return copy
+
+
 def rule_answers(
     names: Names,
     data: DataSheet,
@@ -78,11 +86,13 @@ def rule_answers(
     takes_rules = any(each.name == "rules" for each in function.parameters)
     inputs: dict[Frame, list[Column]] = dict(rules.inputs) if takes_rules else {None: []}
     inputs[None] = [*inputs[None], *arguments]
+    dice = {_within_limits(field): field for field in arguments if field.kind.form == "dice"}
     result = function.result
-    for check in reversed(function.table.checks):
+    for check in reversed([*(one for copy in dice for one in copy.table.checks), *function.table.checks]):
         assert check.blamed is not None
-        result = Expression(op.IF, check.failed, f"{arguments[check.blamed]}: {check.message}", result)
-    worked_out = program(names, data, inputs, [result], rules=function.replaced)
+        blamed = arguments[dice.get(check.blamed, check.blamed)]
+        result = Expression(op.IF, check.failed, f"{blamed}: {check.message}", result)
+    worked_out = program(names, data, inputs, [result], rules={**function.replaced, **dice})
     arrays = {frame: f"array_{number}" for number, frame in enumerate(worked_out.frames)}
 
     row = f"HSTACK({arrays[None]},values)" if takes_rules else "values"

@@ -144,7 +144,8 @@ class Folding:
             test, *branches = rule.operands
             if not isinstance(test := self.folded(test), Expression):
                 return self.folded(branches[0 if test else 1])
-            return Expression(op.IF, test, *map(self.folded, branches))
+            then, otherwise = map(self.folded, branches)
+            return then if then == otherwise else Expression(op.IF, test, then, otherwise)
         operands = list(map(self.folded, rule.operands))
         if operation in (op.ALL, op.ANY):
             return _with_settled_parts(operation, operands)
@@ -152,6 +153,10 @@ class Folding:
             return inner.operands[0]
         if (nothing := _IF_NOTHING_IS_SOUGHT.get(operation)) and operands[nothing.place] == nothing.sought:
             return nothing.found
+        if operation is op.MULTIPLY and 0 in operands:
+            return 0
+        if operation in (op.ADD, op.SUBTRACT) and operands[1] == 0:
+            return operands[0]
         simpler = Expression(operation, *operands)
         return self._worked_out(simpler) if all(map(self._is_settled, operands)) else simpler
 

@@ -18,7 +18,7 @@ from xlrules.excel.lambdas.names import Name, Names, first_complaint, let, store
 from xlrules.excel.lambdas.packing import packed
 from xlrules.excel.lambdas.roll_tables import roll_functions
 from xlrules.excel.lambdas.rosters import Rosters, parts_argument
-from xlrules.excel.lambdas.sharing import share_like_parts
+from xlrules.excel.lambdas.sharing import name_repeated_parts, share_like_parts
 from xlrules.excel.lambdas.units import Units
 from xlrules.excel.lambdas.vocabulary import known, place_among
 from xlrules.model.contests import asked_count
@@ -72,6 +72,7 @@ def library() -> Library:
     printer = _FunctionPrinter()
     bodies = {function: printer.body(function) for function in FUNCTIONS}
     public = [printer.public(function, body) for function, body in bodies.items()]
+    name_repeated_parts(printer.names)
     share_like_parts(printer.names)
     gather_messages(printer.names)
     return Library(

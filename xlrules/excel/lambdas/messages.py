@@ -13,7 +13,7 @@ _SHORTEST_MESSAGE = 30
 def gather_messages(names: Names) -> None:
     formulas = dict(names.formulas)
     texts = dict.fromkeys(text for formula in formulas.values() for text in _ARRAY_OR_STRING.findall(formula))
-    calls = {}
+    calls: dict[str, str] = {}
     for messages in grouped([text for text in texts if len(text) >= _SHORTEST_MESSAGE]):
         helper = names.helper("k", f"CHOOSE(k,{','.join(messages)})")
         calls |= {text: helper(number) for number, text in enumerate(messages, 1)}

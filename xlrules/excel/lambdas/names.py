@@ -27,9 +27,6 @@ _BRACKET = re.compile(rf"{STRING}|([\w.]*\(|\))")
 # Excel keeps the names c and r for itself, and N and T are functions. No function is named like the pairs.
 _LETTERS = "abdefghijklmopqsuvwxyz"
 _SHORT_VARIABLES = [*_LETTERS, *(first + second for first in "jkqwxyz" for second in _LETTERS)]
-# Other variables start after these, so that they are spelt alike whatever the number of parameters.
-# The figure was found by trial.
-_KEPT_FOR_PARAMETERS = 12
 _CALLED_VARIABLE = re.compile(rf"{STRING}|({VARIABLE})\(")
 _TIE = re.compile(rf"(?:LET|LAMBDA|{ITSELF}|{VARIABLE})\(")
 # A file marks each function that is newer than Excel 2007.
@@ -137,6 +134,9 @@ class Names:
 
     def helper(self, parameters: str, body: str) -> Helper:
         """Adds a helper, unless there is one like it. Helpers are named by number, which keeps the file small."""
+        called, _, rest = body.partition("(")
+        if called in self.formulas and rest == f"{parameters})":
+            return Helper(called)
         formula = with_short_variables(f"LAMBDA({parameters},{body})", variables_in(parameters))
         if formula not in self._by_formula:
             name = f"{HELPER_PREFIX}{len(self.formulas) + 1}"
@@ -189,7 +189,8 @@ def with_short_variables(formula: str, parameters: Sequence[str] = ()) -> str:
         return formula
     others = [one for one in variables_in(formula) if one not in parameters]
     short = dict(zip(parameters, _SHORT_VARIABLES, strict=False))
-    short |= zip(others, _SHORT_VARIABLES[max(len(parameters), _KEPT_FOR_PARAMETERS) :], strict=False)
+    # The others start at the pairs, so that they are spelt alike whatever the number of parameters.
+    short |= zip(others, _SHORT_VARIABLES[max(len(parameters), len(_LETTERS)) :], strict=False)
     return with_variables(formula, short.__getitem__)
 
 

@@ -11,9 +11,8 @@ from xlrules.engine.operations import Array
 from xlrules.excel.lambdas.names import HELPER_PREFIX, Name
 
 _NUMBERED = re.compile(rf"\b{HELPER_PREFIX}\d+\b")
-_VARIABLE_OR_NUMBER = re.compile(r"_xlpm\.\w+|(?<![_\d])\d+")
 # Formulas are compared by their runs of this many words and signs.
-_RUN = 4
+_RUN = 7
 
 
 def packed(names: Sequence[Name]) -> list[Name]:
@@ -31,7 +30,7 @@ def _likeness(formulas: Sequence[str]) -> Array:
     """How much each two formulas have in common, for their size. A run counts for more the fewer that have it."""
     holders: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for place, formula in enumerate(formulas):
-        words = re.findall(r"\w+|\S", _VARIABLE_OR_NUMBER.sub("v", formula))
+        words = re.findall(r"\w+|\S", formula)
         for run in dict.fromkeys(tuple(words[start : start + _RUN]) for start in range(len(words))):
             holders[run].append(place)
     shared = np.zeros((len(formulas),) * 2)

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from xlrules.engine import Column, Condition, Expression, Table, when
+from xlrules.engine import Column, Condition, Expression, Table, join, when
 from xlrules.engine.expressions import Operand
-from xlrules.engine.tables import Span
+from xlrules.engine.tables import Extension, Span
 from xlrules.excel.lambdas.arrays import each_row
 from xlrules.excel.lambdas.data_sheet import DataSheet
 from xlrules.excel.lambdas.folding import Folding, columns_of
@@ -84,13 +84,16 @@ class _Writer:
         self._formulas: dict[Column, str] = {}
 
     def written(self, results: Sequence[Operand], table: Frame) -> Program:
-        texts = [self._printer.printed(result) for result in results]
-        last = f"HSTACK({','.join(texts)})"
-        self._add_steps_behind(last)
+        """The results count as one more step, which reads all the others and so ends the last pass."""
+        row = f"HSTACK({','.join(map(self._printer.printed, results))})"
+        self._add_steps_behind(row)
+        self._formulas[Extension(table or Table("results"), "lambdas").text_step("results", join("", ""))] = (
+            row
+        )
         for frame, steps in list(self._passes()):
-            self._write_pass(frame, steps, last)
-        answer = self._down(table, [self._placed(last, table, [])])
-        body = let(self._bindings, answer)
+            self._write_pass(frame, steps)
+        *bindings, (_, answer) = self._bindings
+        body = let(bindings, answer)
         used = variables_in(body)
         frames = [frame for frame, array in self._taken.items() if array in used]
         return Program(self._names.helper(",".join(map(self._taken.__getitem__, frames)), body), frames)
@@ -126,14 +129,12 @@ class _Writer:
             for step in steps:
                 del waiting[step]
 
-    def _write_pass(self, frame: Frame, steps: Sequence[Column], last: str) -> None:
+    def _write_pass(self, frame: Frame, steps: Sequence[Column]) -> None:
         bodies = []
         for group in self._groups(steps):
             texts = {step: self._formulas.pop(step) for step in group}
             later = {
-                one
-                for leaf in self._leaves(" ".join([*self._formulas.values(), last]))
-                for one in columns_of(leaf)
+                one for leaf in self._leaves(" ".join(self._formulas.values())) for one in columns_of(leaf)
             }
             kept = [step for step in group if step in later]
             variable = self._printer.variable
@@ -142,7 +143,8 @@ class _Writer:
             placed = {step: self._placed(text, frame, group) for step, text in texts.items()}
             added = (variable(step) if step in read else placed[step] for step in kept)
             bindings = [(variable(step), text) for step, text in placed.items() if step in read]
-            bodies.append(let(bindings, f"HSTACK({','.join(['x', *added])})"))
+            longer = f"HSTACK({','.join(['x', *added])})"
+            bodies.append(let(bindings, longer if self._formulas else placed[group[-1]]))
             self._layouts[frame] += kept
         self._bind(frame, self._down(frame, bodies))
 

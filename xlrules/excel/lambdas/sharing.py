@@ -1,7 +1,7 @@
-"""Gives a helper to each part that many formulas have, when they differ only in what they read.
+"""Spells out only once a part that one formula repeats, or that many have and that differs only in what it reads.
 
-A zip stores such a part cheaply up to each thing that it reads, and then has to start again. A call to a helper names
-each thing only once.
+A zip stores a repeated part cheaply up to each thing that it reads, and then has to start again. A call to a helper
+names each thing only once.
 """
 
 import re
@@ -9,14 +9,48 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
 
-from xlrules.excel.lambdas.names import STRING, VARIABLE, Names, calls_in, variables_in, with_calls
+from xlrules.excel.lambdas.names import (
+    STRING,
+    VARIABLE,
+    Names,
+    calls_in,
+    let,
+    variables_in,
+    with_calls,
+    with_short_variables,
+)
 
 # A variable, or one of an array's columns.
 _READ = re.compile(rf"{STRING}|((?:INDEX|CHOOSECOLS)\(\w+,\d+\)|{VARIABLE})")
+# A helper with no variables but its parameters.
+_PLAIN_HELPER = re.compile(
+    r"LAMBDA\((?P<parameters>(?:\w+,)+)(?!.*(?:LET|LAMBDA)\()(?P<body>.*)\)", re.DOTALL
+)
 # About how long a call to a helper is.
 _CALL_LENGTH = 20
 # Rough costs in a zip: the bytes for a helper and for each thing that is read, and its longest repeat.
-_HELPER_BYTES, _READ_BYTES, _LONGEST_REPEAT = 15, 2, 258
+_HELPER_BYTES, _READ_BYTES, _LONGEST_REPEAT = 10, 2, 258
+
+
+def name_repeated_parts(names: Names) -> None:
+    """A LET works out all its variables, so a helper that calls itself is left alone, or it might never stop."""
+    for name, formula in names.formulas.items():
+        if (plain := _PLAIN_HELPER.fullmatch(formula)) and f"{name}(" not in formula:
+            shorter = f"LAMBDA({plain['parameters']}{_without_repeats(plain['body'])})"
+            names.formulas[name] = with_short_variables(shorter, variables_in(plain["parameters"]))
+
+
+def _without_repeats(formula: str) -> str:
+    """The formula with a variable for each long part that it has more than once."""
+    parts = [formula]
+    while True:
+        counts = Counter(call for part in parts for call in calls_in(part) if len(call) > _CALL_LENGTH)
+        repeated = [call for call, count in counts.items() if (count - 1) * len(call) > _LONGEST_REPEAT]
+        if not repeated:
+            # A part can read only shorter ones, which were found after it.
+            return let(((f"part_{at}", parts[at]) for at in range(len(parts) - 1, 0, -1)), parts[0])
+        longest = max(repeated, key=len)
+        parts = [*(with_calls(part, {longest: f"part_{len(parts)}"}) for part in parts), longest]
 
 
 def share_like_parts(names: Names) -> None:

@@ -6,7 +6,7 @@ heading that it does not know, and names it.
 A list of headings has a line for each field, such as ";Leader level;level;", which starts with its label.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import product
 
 from xlrules.engine import Column, Table
@@ -19,10 +19,11 @@ from xlrules.rosters.parse.heading_units import counts_heads, disagreement
 REMARKS = ("note", "notes", "comment", "comments", "description", "motto", "history", "location", "player")
 # Python reads this as a head count or as the creatures' size, by what stands under it.
 _IN_DOUBT = "size"
-_IGNORED = " _.-"
+_IGNORED = " _.-()"
 # Words that Python passes over in a heading, and that never change what stands under it.
 _FILLERS = ("avg", "average", "the")
-# This marks a spelling that Python takes only as it stands, and not in a short form or a plural.
+_SWAPS = SHORT_FORMS | dict.fromkeys(_FILLERS, "")
+# This marks a spelling that counts only as it stands, and not with a filler or in the plural.
 _ONLY_EXACTLY = "="
 
 
@@ -36,12 +37,27 @@ def spellings(field: Column) -> list[str]:
         texts += [f"number of {field.label}", f"no of {field.label}"]
     if field.name == "name":
         texts += ["unit name", "force name"]
-    return [
-        text
-        for text in texts
-        if (found := meaning(field.table, text)) and found[1] is field
-        if text != _IN_DOUBT and not disagreement(field, text) and not (is_share and counts_heads(text))
-    ]
+    return [text for text in texts if _is_taken_for(field, text)]
+
+
+def short_forms(field: Column, text: str) -> list[str]:
+    """The spelling with any of its words cut short, wherever Python takes that for the same field."""
+    return [form for form in _shortened(text) if _is_taken_for(field, form)]
+
+
+def _is_taken_for(field: Column, text: str) -> bool:
+    found, is_share = meaning(field.table, text), field.kind.form == "share"
+    is_doubted = text == _IN_DOUBT or disagreement(field, text) or (is_share and counts_heads(text))
+    return found is not None and found[1] is field and not is_doubted
+
+
+def _shortened(text: str) -> list[str]:
+    words = text.lower().replace("_", " ").split()
+    choices = (
+        [word, *(short for short, full in SHORT_FORMS.items() if word in (full, f"{full}s"))]
+        for word in words
+    )
+    return list(map(" ".join, product(*choices)))
 
 
 def passed_over(table: Table, results: Iterable[Column], remarks: Iterable[str]) -> list[str]:
@@ -68,7 +84,9 @@ def known_fields(names: Names, table: Table) -> str:
     """A formula for the list of a table's fields."""
     lines = []
     for field in table.fields:
-        keys = {_key(text): "" if _may_be_loose(field, text) else _ONLY_EXACTLY for text in spellings(field)}
+        loose = {_key(text): "" for text in spellings(field) if _may_be_loose(field, text)}
+        forms = (form for text in spellings(field) for form in short_forms(field, text))
+        keys = {_key(form): _ONLY_EXACTLY for form in forms if not _leads_to(form, loose)} | loose
         # A label that is not one of the spellings has no semicolon before it, and so is never found.
         own = _key(field.label)
         start = f";{keys.pop(own)}" if own in keys else ""
@@ -101,10 +119,10 @@ def place_among(names: Names, lines: str, heading: str) -> str:
 
 
 def _spelt_out(names: Names, heading: str) -> str:
-    swaps = [*SHORT_FORMS.items(), *((word, "") for word in _FILLERS)]
     words = 'SUBSTITUTE(SUBSTITUTE(" "&LOWER(heading)&" ","_"," "),"."," ")'
     swap = 'SUBSTITUTE(text," "&INDEX(swaps,k,1)&" "," "&INDEX(swaps,k,2)&" ")'
-    body = f"LET(swaps,{names.constant(swaps)},TRIM(REDUCE({words},SEQUENCE(ROWS(swaps)),LAMBDA(text,k,{swap}))))"
+    swaps = names.constant([*_SWAPS.items()])
+    body = f"LET(swaps,{swaps},TRIM(REDUCE({words},SEQUENCE(ROWS(swaps)),LAMBDA(text,k,{swap}))))"
     return names.helper("heading", body)(heading)
 
 
@@ -116,14 +134,18 @@ def _without(text: str, signs: str) -> str:
 
 def _may_be_loose(field: Column, text: str) -> bool:
     """Whether Python takes it for this field with a filler too, and in its short forms, singular and plural."""
-    words = text.lower().replace("_", " ").split()
-    choices = ([word, *(short for short, full in SHORT_FORMS.items() if full == word)] for word in words)
     other_number = text.removesuffix("s") if text.endswith("s") else f"{text}s"
-    forms = [other_number, *map(" ".join, product(*choices))]
+    forms = [other_number, *_shortened(text)]
     found = (meaning(field.table, start + form) for start in ("", "the ") for form in forms)
     return not disagreement(field, f"avg {text}") and all(
         one is not None and one[1] is field for one in found
     )
+
+
+def _leads_to(form: str, keys: Container[str]) -> bool:
+    """Whether `places_among` finds a short form among these keys by spelling it out, so it need not be listed."""
+    spelt = _key("".join(_SWAPS.get(word, word) for word in form.split()))
+    return any(one in keys for one in (spelt, f"{spelt}s", spelt.removesuffix("s")))
 
 
 def _line(start: str, keys: Iterable[str]) -> str:
