@@ -1,5 +1,7 @@
 """Entries that can be read in two ways stop their row, in the commands and on a live sheet alike."""
 
+import json
+
 import pytest
 from openpyxl import Workbook, load_workbook
 
@@ -23,7 +25,26 @@ UNITS = [
     ({"damage": "1d6 piercing + 1d4 poison", "damage_bonus": 2}, 8),
     ({"damage": "2d6 fire", "damage_bonus": 2}, 9),
     ({"attack": "Spear +3"}, None),
+    ({"attack": "Longsword (+3)"}, None),
     ({"attack": "Spear +1"}, 4),
+    *(
+        ({"attack": name}, None)
+        for name in ("Sword (2/round)", "Axe 3 per turn", "Bite + 2 claws", "Beak + claws")
+    ),
+    *(
+        ({"attack": name}, 4)
+        for name in ("Sword and shield", "2-handed axe", "Spear (reach 10 ft.)", "Axe +2")
+    ),
+    ({"attack": "Sword (2/round)", "attacks": 2}, 8),
+    ({"attack": "2 claws", "attack_2": "Bite"} | SECOND, None),
+    ({"attack": "Bite and sting", "attack_2": "Sting"} | SECOND, 8),
+    ({"traits": "Attacks twice"}, None),
+    *(
+        ({"attack_2": name} | SECOND, None)
+        for name in ("2 claws", "Claws x2", "Claw/claw", "Longbow", "Dagger (backup)")
+    ),
+    ({"attack_2": "2 claws", "attacks_2": 2} | SECOND, 12),
+    ({"attack_2": "Longbow", "attacks_2": 1} | SECOND, 8),
     *(({"attack_2": name} | SECOND, None) for name in ("or Longbow", "Javelin (1/day)", "Sword (versatile)")),
     ({"attack_2": "Orc-bite"} | SECOND, 8),
 ]
@@ -189,3 +210,72 @@ def test_a_dms_own_rating_br_is_kept(suffix, tmp_path):
     )
     headings, cells = ([str(cell).lower() for cell in line] for line in lines)
     assert (cells[headings.index("rating br")], headings.count("br")) == ("777", 1)
+
+
+def test_a_logs_share_with_a_plus_may_be_a_change():
+    rise, ruling = (
+        results(rated("mymics", [FORCE], log=_log({"veterans": one})))[0] for one in ("+10%", "10%")
+    )
+    assert (rise["br"], ruling["problem"]) == (None, None)
+
+
+@pytest.mark.parametrize(("heading", "strength"), [("Died", 980), ("Captured", None), ("Desertions", None)])
+def test_a_logs_other_losses_count_or_stop_the_force(heading, strength):
+    log = [{"Yr": 1014, "Mo": 3, "Unit": "Legion", heading: "20 men"}]
+    assert results(rated("mymics", [FORCE], log=log))[0]["strength_today"] == strength
+
+
+def test_figures_under_a_remarks_heading_are_not_passed_over():
+    assert results(rated("mymics", [FORCE | {"Training history": 14}]))[0]["br"] is None
+    notices = rated("mymics", [FORCE | {"Background": 14, "Notes": "Proud", "Page": 12}]).notices
+    assert [notice.partition("do not count: ")[2] for notice in notices] == ['"Background".']
+
+
+@pytest.mark.parametrize(("headings", "figures"), [(("Leader", "Level"), None), (("Level", "Leader"), 20)])
+def test_a_level_after_the_leaders_name_may_be_his(headings, figures):
+    cells = {"Leader": "Grok", "Level": 9}
+    row = {"Name": "Orcs", "Count": 40} | {heading: cells[heading] for heading in headings}
+    assert results(rated("battlesystem", [row]))[0]["figures"] == figures
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "kit"), [("Archers", "missile", "longbow"), ("Wolf riders", "mount", "riding horse")]
+)
+def test_a_contingent_named_for_its_kit_has_it_or_says_not(name, field, kit):
+    def rating(entry):
+        parts = [{"force": "Legion", "name": name, "count": 100, "level": 1, field: entry}]
+        return results(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts))[0]["br"]
+
+    assert rating(None) is None
+    assert rating("none") == rating("no") < rating(kit)
+
+
+@pytest.mark.parametrize(("own", "is_told"), [({}, True), ({"special_troops": "0%"}, False)])
+def test_a_race_alone_is_said_not_to_count_in_the_rating(own, is_told):
+    notices = rated("mymics", [FORCE | {"race": "Dwarves"} | own]).notices
+    assert any("Race sets only the pay" in notice for notice in notices) == is_told
+
+
+def test_a_title_merged_across_the_table_is_no_unit(tmp_path):
+    book = Workbook()
+    for row in ["Name", "Count", "AC"], ["Orcs"], ["Orcs", 40], ["Left wing"], ["Ogres", 5]:
+        book.active.append(row)
+    for area in "A2:C2", "A4:C4":
+        book.active.merge_cells(area)
+    book.save(tmp_path / "a.xlsx")
+    result = run("recalc", tmp_path / "a.xlsx", "--system", "battlesystem", "--format", "json")
+    assert (result.exit_code, [unit["count"] for unit in json.loads(result.stdout)]) == (0, [40, 5])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"Hit pts": 11, "Hit bonus": 3, "Weapon damage": "sword (1d6+1)", "Attacks": "2 attacks"},
+        {"HP each": 11, "Atk mod": 3, "Attack 1": "Sword", "Damage 1": "1d6+1", "Attacks 1": 2},
+    ],
+)
+def test_everyday_headings_of_a_stat_block_are_read(row):
+    assert (
+        results(rated("battlesystem", [{"name": "Watch", "count": 20, "ac": 16} | row]))[0]["round_damage"]
+        == 8
+    )

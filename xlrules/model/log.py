@@ -24,7 +24,9 @@ from xlrules.engine import operations as op
 from xlrules.engine.kinds import LONGEST_TEXT, TEXT, WHOLE, whole
 from xlrules.model import notations
 
-_LOSSES = "(?:(?:total|our|men|troops) )?(?:casualties|loss(?:es)?|lost|deserte(?:d|rs))"
+_LOSSES = (
+    "(?:(?:total|our|men|troops) )?(?:casualties|loss(?:es)?|lost|desert(?:ed|ers|ions)|captured|missing|mia)"
+)
 LOG = "log"
 MONTHS_A_YEAR = 12
 LAST_YEAR = 99_999
@@ -86,7 +88,9 @@ class Log:
     def __init__(self, forces: Listing) -> None:
         table = self.table = Table(LOG)
         table.section = "Log"
-        self.year = table.number("year", _YEAR, "The year, in your own calendar.", required=True)
+        self.year = table.number(
+            "year", _YEAR, "The year, in your own calendar.", required=True, aliases=["yr"]
+        )
         self.month = table.number("month", _MONTH, "The month, from 1 to 12.", required=True)
         self.force = choose(
             table,
@@ -110,7 +114,7 @@ class Log:
             "dead",
             WHOLE,
             "Those lost for good, with any deserters and any wounded who were left behind.",
-            aliases=["killed", "slain", "deaths", "kia", "fallen"],
+            aliases=["killed", "slain", "deaths", "died", "kia", "fallen"],
             hinted_by=_LOSSES,
         )
         self.wounded = table.number(

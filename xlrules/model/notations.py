@@ -55,7 +55,7 @@ LEVEL = replace(decimal(0, 100), notation=_LEVEL)
 # The class of the troops changes a rating, so only a leader's can always be passed over.
 _CLASSES = "fighter cleric magic-user mage wizard thief dwarf elf halfling paladin knight druid ranger lord"
 # It may also come first, as in "Fighter 10" and the books' "F10".
-_CLASS_FIRST = ("fighter", "cleric", "mage", *_LEVEL.prefixes, "c", "m")
+_CLASS_FIRST = ("fighter", "ftr", "cleric", "mage", "mu", *_LEVEL.prefixes, "c", "m")
 LEADER_LEVEL = replace(LEVEL, notation=Notation(_CLASS_FIRST, _LEVEL.units, _LEVEL.vocabulary.plus(_CLASSES)))
 _HEADS = Notation(
     vocabulary=Vocabulary(

@@ -16,7 +16,7 @@ from xlrules.rosters.locate.headings import SHORT_FORMS, meaning, stems
 from xlrules.rosters.parse.heading_units import counts_heads, disagreement
 
 # Python reads these as the DM's own columns, in a roster that has no such field.
-REMARKS = ("note", "notes", "comment", "comments", "description", "motto", "history", "location", "player")
+REMARKS = ("note", "notes", "comment", "comments", "description", "motto", "location", "player")
 # Python reads this as a head count or as the creatures' size, by what stands under it.
 _IN_DOUBT = "size"
 _IGNORED = " _.-()"

@@ -140,6 +140,9 @@ def _keys(heading: str) -> tuple[str, ...]:
         heading = "attacks"
     if re.fullmatch(r"attacks? (?:per |a )?(?:round|rnd|rd)", spelt_out(heading)):
         heading = "attacks"
+    # The first of several attacks has no number in our headings.
+    if first := re.fullmatch(r"((?:attack|weapon|damage|to hit)(?:s| bonus)?) ?1", spelt_out(heading)):
+        heading = first[1]
     return (plain := squashed(heading), plain, *_gists(heading))
 
 

@@ -10,7 +10,7 @@ from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.grid import Cell, Grid
 from xlrules.rosters.locate.headings import Source, plausible_source, rows_with_heading, source_at
 
-_DATES = {"year", "month", "date", "when"}
+_DATES = {"year", "yr", "month", "date", "when"}
 _TITLE = re.compile(r"(?<![a-z])logs?(?![a-z])", re.IGNORECASE)
 
 

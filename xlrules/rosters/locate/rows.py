@@ -37,6 +37,12 @@ def find_rows(source: Source) -> list[str]:
     name_suffices = not any(column.required and index != key for column, index in source.fields.items())
     like_headings = {tidy(heading).lower() for heading in source.headings} | set(source.key.aliases)
     of_fields = {source.headings[index] for index in indexes}
+    # A cell that is merged from the first field over others, such as "Left wing", heads the rows below it.
+    titles = {
+        one.first_row: one.first_column
+        for one in grid.merges
+        if len(indexes) > 2 and one.first_column <= indexes[0] and one.last_column >= indexes[2]
+    }
     notices, after_gap, in_other_table = [], False, False
     for row in range(source.heading_row + 1, len(grid.rows)):
         cells = grid.rows[row]
@@ -61,6 +67,8 @@ def find_rows(source: Source) -> list[str]:
             after_gap = True
         elif not source.rows and _holds_hints(name, [tidy(cells[at]) for at in indexes]):
             notices.append(f"{source.place(row)}: skipped, as hints under the headings.")
+        elif row in titles and not any(tidy(cells[at]) for at in indexes if at != titles[row]):
+            notices.append(f"{source.place(row)}: {quoted(cells[titles[row]])} is skipped, as a title.")
         elif note := remark_in(source, cells) or _note(cells, indexes, after_gap, name_suffices):
             notices.append(f"{source.place(row)}: {quoted(note)} is skipped, as a note.")
         else:
@@ -95,7 +103,7 @@ def _repeats_headings(source: Source, row: int) -> bool:
 
 
 def _heads_another_table(source: Source, row: int) -> bool:
-    """Whether the row holds only words, in each column where the next row has a number, as headings do."""
+    """Whether the row holds only headings, such as "Week 1", in each column where the next row has a number."""
     cells, *below = source.grid.rows[row : row + 2]
     numbers = [at for next_row in below for at, cell in enumerate(next_row) if NUMERIC.fullmatch(tidy(cell))]
     # What stands under our results says nothing of whose row it is.
@@ -104,7 +112,7 @@ def _heads_another_table(source: Source, row: int) -> bool:
     return (
         any(at in numbers for at in source.fields.values())
         and all(texts[at] for at in numbers)
-        and not any(character.isdigit() for character in "".join(texts))
+        and not any(map(_FIGURE.match, texts))
     )
 
 

@@ -29,9 +29,10 @@ from xlrules.xlsx.cells import column_letter
 _MOST_LISTED = 8
 # A heading with one of these words is plainly a remark. A DM is told of any other column that does not count.
 _REMARK = re.compile(
-    "note|notice|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|source|page|id"
-    "|player|owner"
+    "note|notice|comment|remark|description|motto|history|background|location|home(land)?|region|colou?r|player|owner"
 )
+# A remark is in words, but one of these may be in figures.
+_REFERENCE = re.compile("source|page|id")
 # Before a field's name, these words make it another thing, as in "Temp Willpower". They are matched as stems.
 _ANOTHER = re.compile(
     "temp|temporary|personal|peripheral|enem(?:y|ie)|foe|old|previou|former|last|target|max|lost|dead"
@@ -245,8 +246,10 @@ def check_headings(source: Source) -> list[str]:
                 f"{source.place(source.heading_row, index)}: {quoted(heading)} is your own column, and does not count."
                 f" Ours is column {column_letter(source.fields[meant[1]])}, which may be folded away."
             )
-        elif sample and not (source.is_wired or any(map(_REMARK.fullmatch, stems(heading)))):
-            unread.append((numbers * 2 <= len(sample), quoted(heading)))
+        elif sample and not (source.is_wired or any(map(_REFERENCE.fullmatch, stems(heading)))):
+            holds_words = numbers * 2 <= len(sample)
+            if not (holds_words and any(map(_REMARK.fullmatch, stems(heading)))):
+                unread.append((holds_words, quoted(heading)))
     for are_words, kind in ((False, "columns of figures"), (True, "columns")):
         if listed := [heading for holds_words, heading in unread if holds_words == are_words]:
             more = f" and {len(listed) - _MOST_LISTED} more" if len(listed) > _MOST_LISTED else ""

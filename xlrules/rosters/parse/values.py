@@ -41,7 +41,7 @@ _SPELT_DATE = re.compile(
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9})[/⁄]([1-9]\d{0,8})", re.ASCII)
 _YES_WITH_REMARK = re.compile(r"yes ?\(([a-z -]+)\)")
-_WEAPON_THEN_DICE = re.compile(r"([a-z][a-z -]*):? (\d*d\d[^()]*)")
+_WEAPON_THEN_DICE = re.compile(r"([a-z][a-z -]*):? (?:(\d*d\d[^()]*)|\((\d*d\d[^()]*)\))")
 _WHOLE_SHARES = {"none": "0%", "quarter": "25%", "half": "50%", "all": "100%"}
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _TIMES = re.compile(r"[x×] ?(\d+)|(\d+) ?[x×]")
@@ -56,7 +56,9 @@ _BOOK_SPELLINGS = {
         ("level", r"^(?:nm|normal m[ae]n|(\d+)(?: ?\+ ?[1-4]\**|\*+)(?: ?hd)?)$", r"0\1"),
         ("month", r"(?<=\d)(?:st|nd|rd|th)$", ""),
         ("soak", r"^(\d+ ?b) ?/ ?(\d+ ?l)$", r"\2/\1"),
-        ("artillery", r"(?<=\d) ballista[es]?$", ""),
+        ("artillery", r"^(?:none|(\d+) ballista[es]?)$", r"0\1"),
+        ("attacks", r"(?<=\d) (?:attacks?|\(multiattack\))$", ""),
+        *((name, r"(?<=\d) (?:men|troops)$", "") for name in ("dead", "wounded", "recruits")),
         ("year", r"^ac (?=\d+$)|(?<=\d) (?:ac|dr|cy|ry)$", ""),
         *((name, r"^none$", "0") for name in ("might", "routs", "victories", "trained")),
     )
@@ -188,9 +190,9 @@ def _counted(column: Column, text: str) -> float | None:
 
 
 def _dice_first(text: str) -> str:
-    """Turns "Spear 1d8+2" into "1d8+2 (spear)"."""
+    """Turns "Spear 1d8+2" or "Spear (1d8+2)" into "1d8+2 (spear)"."""
     named = _WEAPON_THEN_DICE.fullmatch(text.lower())
-    return f"{named[2]} ({named[1]})" if named and _names_a_weapon(named[1]) else text
+    return f"{named[2] or named[3]} ({named[1]})" if named and _names_a_weapon(named[1]) else text
 
 
 def _names_a_weapon(words: str) -> bool:

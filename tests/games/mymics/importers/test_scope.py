@@ -17,7 +17,7 @@ def heads(lines, column="count"):
     headings, *rows = divisions_from_text(TOP + lines, "army.txt")[1].rows
     rows = [dict(zip(headings, row, strict=True)) for row in rows]
     return tuple(
-        sum(row["count"] for row in rows if row["role"] == role and row.get(column))
+        sum(row["count"] for row in rows if row["role"] == role and row.get(column) not in (None, "none"))
         for role in ("troops", "officers")
     )
 

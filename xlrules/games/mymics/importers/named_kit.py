@@ -70,10 +70,17 @@ def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> di
     )
     # With a class, "Red Dragons (F1)" is only a name.
     settled |= {"flying"} if group.rank.kind else set()
-    promises = equipment.promises | dict.fromkeys(promised_by(text, [equipment]), name)
+    by_name = dict.fromkeys(promised_by(text, [equipment]), name)
+    promises = equipment.promises | by_name
     if group.rank.kind or has_negation(text):
         promises.pop("low_caster", None)
-    return {
+    # A row that is called cavalry or archers has to say that it lacks what they usually have.
+    lacking: dict[str, Cell] = {
+        column: "none"
+        for column in ("mount", "missile")
+        if column in by_name.keys() & settled and not equipment.cells.get(column)
+    }
+    return lacking | {
         column: words.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))
         for column, words in promises.items()
         if not (is_kept(column, settled) or equipment.doubts)

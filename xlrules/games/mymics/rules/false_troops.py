@@ -26,20 +26,37 @@ _RANKS = (
 # They have no final s.
 _NOT_TROOPS = (
     *("commander", "leader", "general", "hero", "heroe"),
-    *("major", "marshal", "ensign", "lt", "tribune", "chief", "chieftain", "warlord", "commandstaff"),
+    *(
+        "major",
+        "marshal",
+        "ensign",
+        "lt",
+        "tribune",
+        "chief",
+        "chieftain",
+        "subchief",
+        "warlord",
+        "commandstaff",
+    ),
 )
 _TITLES = ("gen", "cmdr", "col", "command", "lord", "lady", "sir", "king", "queen", "prince", "duke", "baron")
 _HAS_A_RANK, _HAS_A_TITLE = (
     op.holds_any([f";{word};" for word in words]) for words in (_RANKS, (*_NOT_TROOPS, *_TITLES))
 )
 _FEW = 5
+_SHOOTS = op.holds_any(["archer", "bowmen", "slinger"])
+_RIDES = op.holds_any(["cavalry", "horsemen", "rider;", ";mounted;"])
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 
 
 def add_checks() -> None:
     by_word = name_key(
-        join(";", name.swapped(".", " ").swapped("(", " ").swapped(")", " ").swapped(" ", ";"), ";")
+        join(
+            ";",
+            name.swapped(".", " ").swapped("-", " ").swapped("(", " ").swapped(")", " ").swapped(" ", ";"),
+            ";",
+        )
     )
     is_whole_name = is_among(name_key(name.swapped(".", " ")), tuple(f"{word};" for word in _NOT_TROOPS))
     singular = by_word.swapped("s;", ";")
@@ -49,6 +66,12 @@ def add_checks() -> None:
         "Role is needed: a blank means troops, but the name says otherwise.",
         role.typed,
     )
+    for says_so, needed in (_SHOOTS, parts.missile.typed), (_RIDES, parts.mount.typed):
+        table.check(
+            (parts.troops > 0) & ~needed.given & Condition(says_so, singular),
+            f"{needed.label} is needed, to judge by the name. Pick one, or type none.",
+            needed,
+        )
 
     kit = (role, parts.armour, parts.weapon, parts.second_weapon, parts.missile, parts.mount)
     has_kit = any_of(one.typed.given for one in kit)

@@ -140,7 +140,7 @@ months_prior = _months(
     "Months trained together in the last four years, the latest included.",
     replace(_MONTHS, highest=48),
     aliases=["previous months", "prior training", "months prior training"],
-    hinted_by="years prior|prior years",
+    hinted_by="years prior|prior years|trained history|history months",
 )
 _months_given = any_of(typed.given for typed in _typed_months)
 printed_training = table.number(

@@ -3,7 +3,20 @@
 The rates are D&D's customary ones for mercenaries. Which kit makes which kind is our own ruling.
 """
 
-from xlrules.engine import BLANK, Number, TextColumn, cell_at, largest, least, total, when, when_first
+from xlrules.engine import (
+    BLANK,
+    Condition,
+    Number,
+    Text,
+    TextColumn,
+    cell_at,
+    largest,
+    least,
+    total,
+    when,
+    when_first,
+)
+from xlrules.engine import operations as op
 from xlrules.engine.kinds import decimal
 from xlrules.engine.notation import holds
 from xlrules.engine.tables import Table
@@ -147,6 +160,13 @@ def _shares() -> tuple[Number, Number]:
 _race = _races.find(force.table, "race", _force_race.otherwise("human"))
 # Troops with a racial talent are not assumed to be human, so they have a race only if one is typed.
 _named_race = force.table.step("named_race", when(_force_race.given, _race))
+force.table.caution(
+    Condition(op.holds_any(["dwar", "elf", "elve"]), Text(op.NAME_KEY, _force_race))
+    & force.special_troops.equals(0)
+    & ~force.typed_fields["special_troops"].given,
+    "Race sets only the pay. For elves and dwarves to count in the rating, fill in Special troops.",
+    _force_race,
+)
 _overruling = force.table.step("overruling_pay", _force_pay.gold.otherwise(_UNKNOWN))
 
 _listed_gold, _listed_heads = _contingents()

@@ -27,6 +27,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *figures.rolls_to_hit(source, readings),
         *figures.counts_of_attacks(source),
         *figures.changes(source),
+        *figures.leaders_levels(source),
         *unread.logged_totals(source),
         *unread.marked_totals(source),
         *unread.unused_claims(source, readings),

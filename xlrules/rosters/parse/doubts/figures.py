@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from xlrules.engine import Column
+from xlrules.engine import BLANK, Column
 from xlrules.errors import quoted
+from xlrules.model.log import LOG
 from xlrules.model.system import OVERRIDES
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, spelt_out, stems
@@ -83,9 +84,25 @@ def counts_of_attacks(source: Source) -> Iterator[Doubt]:
 
 
 def changes(source: Source) -> Iterator[Doubt]:
-    """Finds an entry such as +2 that may be meant to be added to a monster's damage, or to our own result."""
+    """Finds an entry such as +2 that may be meant to be added to a monster's damage, a result or a force's figure."""
     for column, index in source.fields.items():
-        is_override = column.section == OVERRIDES and not column.kind.number_format.startswith("+")
-        if is_override or (column.name == "damage" and "monster" in source.table.columns):
+        # A log's figure replaces the roster's if a blank there is not 0.
+        replaces = column.section == OVERRIDES or (
+            source.table.name == LOG and column.default is BLANK and not column.required
+        )
+        if (replaces and not column.kind.number_format.startswith("+")) or (
+            column.name == "damage" and "monster" in source.table.columns
+        ):
             for row, cell in rows_where(source, index, _ADDED.fullmatch).items():
                 yield column, row, f"{quoted(cell)} {MAY_BE_A_CHANGE}"
+
+
+def leaders_levels(source: Source) -> Iterator[Doubt]:
+    """Finds a bare "Level" just after the leader's name, where it may be the leader's and not the troops'."""
+    after_leader = [index + 1 for column, index in source.fields.items() if column.name == "commander"]
+    for column, index in source.fields.items():
+        if index in after_leader and stems(tidy(source.headings[index])) == ["level"]:
+            message = (
+                f"This Level may be the leader's. If so, rename it. If not, head it {quoted(column.label)}."
+            )
+            yield from ((column, row, message) for row in rows_where(source, index, YES_OR_AMOUNT.fullmatch))

@@ -46,7 +46,7 @@ def other_losses(source: Source, readings: Mapping[Column, Reading]) -> Iterator
     for index in source.own:
         if re.fullmatch(dead.hinted_by, spelt_out(heading := tidy(source.headings[index]))):
             figures = read_cells(dead, source.cells(index)).values
-            is_a_sum = (figures == counted) & ("deser" not in heading.lower())
+            is_a_sum = (figures == counted) & bool(re.search("casualt|los[st]", heading.lower()))
             message = f"The figure under {quoted(heading)} does not count. Move it to Dead or Wounded."
             yield from (
                 (dead, row, message)

@@ -8,39 +8,12 @@ from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.damage_text import starts_with_a_rider
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.units import fields
+from xlrules.games.battlesystem.rules.units.attack_counts import MISSILES, check_attack_counts
 from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
 from xlrules.games.battlesystem.rules.units.fields import listing, ratio_override, table
 from xlrules.games.battlesystem.rules.units.from_monster import is_monster, monster_row, own_ac, own_bonus
 from xlrules.games.battlesystem.rules.units.weapons_in_use import typed_kind
 
-# Words in an attack's name that speak of several, as in "two claws". A two-handed sword is excepted.
-# They are looked for in a key, which has ∗ for an asterisk.
-_SEVERAL = op.holds_any(
-    [
-        *("multiattack", "attacks", "extra", "two ", "three ", "four ", "twice", "dual", "twin", "pair of"),
-        *("x2", "x3", "x4", "x 2", "x 3", "×", "claw/", "/claw", "bite/", "bite and", "bite,", "and bite"),
-        *(
-            "(2)",
-            "(3)",
-            "(4)",
-            "(2x",
-            "(3x",
-            "∗2",
-            "∗3",
-            "(2 ",
-            "(3 ",
-            "shots",
-            "s 2",
-            "s 3",
-            "s 4",
-            "both",
-            "& bite",
-            "bite &",
-        ),
-        *("bite+", "bite + c", "claw, c", "claw c"),
-    ]
-)
-_TRAITS_OF_SEVERAL = op.holds_any(["multiattack", "extra attack", "2 attacks", "3 attacks", "two attacks"])
 # Each whole word for a kind of weapon becomes this mark. What is left of one is part of another, as in "Silverleaf".
 _KIND = "¦"
 _KIND_WORDS = ("silvered", "silver ", "silver)", "magical", "magic ", "magic)", "adamantine", "enchanted")
@@ -52,13 +25,6 @@ _HEDGED_KIND = op.holds_any(
     ]
 )
 _GREATEST_PLUS = 5
-_MISSILES = op.holds_any(["bow", "sling", "javelin", "dart"])
-_NOT_EVERY_ROUND = op.holds_any(
-    [
-        *(" or ", "(or", "instead", "(alt", "versatile", "(two-hand", "(two hand", "(once", "(if ", "(when "),
-        *("(only", "recharge", "/day", "/ day", "/rest", "/ rest", "per day"),
-    ]
-)
 # With its digits gone and a bar at each end, a name shows where a head count stood, as "40 Orcs" and "Orc x40" do.
 _TIMES = op.holds_any([" x|", " x |", "|x ", "(x)", "×", "s ()|", "men ()|", "( men)", "( strong)"])
 _PLURAL = op.holds_any(["s|", "s ", "men|", "men ", "ry|", "militia"])
@@ -73,7 +39,7 @@ def add_checks() -> None:
     _check_count_in_name()
     _check_attacks()
     first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
-    _check_several_attacks(first_key)
+    check_attack_counts()
     _check_weapon_named(first_key)
     _check_bonuses(first_key)
     _check_other_entries()
@@ -121,7 +87,8 @@ def _check_bonuses(first_key: Text) -> None:
     )
     # A magic weapon adds its plus to what its wielder has, so the two are never the same figure.
     table.check(
-        (own_bonus.otherwise(9) <= _GREATEST_PLUS) & holds(join(first_key, " "), join("+", own_bonus, " ")),
+        (own_bonus.otherwise(9) <= _GREATEST_PLUS)
+        & holds(join(first_key.swapped(")", " ").swapped(",", " "), " "), join("+", own_bonus, " ")),
         "The + in its name may be its bonus to hit, or magic. Take it out, or type as in magical spear.",
         fields.first_attack.name,
     )
@@ -136,11 +103,6 @@ def _check_attacks() -> None:
             (attack.count > 0) & (~attack.dice.given | (is_another & ~typed.dice.given)),
             f"{typed.dice.label} is needed for that attack.",
             typed.dice,
-        )
-        table.check(
-            Condition(_NOT_EVERY_ROUND, join(" ", Text(op.NAME_KEY, typed.name))),
-            f"{typed.name.label} would count every round. Put it under Other attacks or Area.",
-            typed.name,
         )
     second = fields.further_attacks[0]
     table.caution(
@@ -161,22 +123,6 @@ def _check_attacks() -> None:
         )
 
 
-def _check_several_attacks(first_key: Text) -> None:
-    names_several = table.flag_step(
-        "attack_names_several",
-        (_has_digits(first_key.first(1)) | Condition(_SEVERAL, first_key)) & ~holds(first_key, "hande")
-        | Condition(_TRAITS_OF_SEVERAL, Text(op.NAME_KEY, fields.traits)),
-    )
-    table.check(
-        ~is_monster
-        & ~fields.first_attack.count.given
-        & ~fields.further_attacks[0].dice.given
-        & names_several,
-        "Attacks is needed, as Attack or Traits speaks of more than one.",
-        fields.first_attack.count,
-    )
-
-
 def _check_weapon_named(first_key: Text) -> None:
     """With no Damage, a name only relabels the monster's first attack, so "Javelin" would have a greataxe's dice."""
     own = Text(op.NAME_KEY, bestiary.attacks[0].name.at(monster_row))
@@ -192,7 +138,7 @@ def _check_weapon_named(first_key: Text) -> None:
     others = Text(op.NAME_KEY, bestiary.other_attacks.at(monster_row)).swapped("s", "")
     is_listed = holds(others, join("x ", first_key.swapped("s", "")))
     table.check(
-        is_relabelled & (is_listed | Condition(_MISSILES, first_key)),
+        is_relabelled & (is_listed | Condition(MISSILES, first_key)),
         "Attack is only a name, so the monster's usual dice would count."
         " Type Damage, or a name as in Orcs with javelin.",
         fields.first_attack.name,

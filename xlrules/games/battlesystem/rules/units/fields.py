@@ -101,7 +101,7 @@ hp = table.number(
     whole(1, 10_000, notation=replace(notations.HIT_POINTS, refuses_plus=True)),
     "Hit points of one creature." + _FROM_BESTIARY,
     BLANK,
-    aliases=["hit points"],
+    aliases=["hit points", "hit pts", "hp each"],
 )
 hit_dice = table.number(
     "hit_dice",
@@ -134,13 +134,14 @@ def _attack_fields(suffix: str) -> AttackColumns:
             ATTACK_BONUS,
             "Its bonus to hit." + _FROM_BESTIARY,
             BLANK,
-            aliases=[f"to hit{suffix}", f"bonus{suffix}"],
+            aliases=[f"{other}{suffix}" for other in ("to hit", "bonus", "hit bonus", "attack mod")],
             other_heading=OtherHeading(f"attack{suffix}"),
         ),
         table.text(
             f"damage{suffix}",
             "One hit's dice, such as 1d8+2 or 1d8+3 piercing plus 2d6 fire, or a number." + _FROM_BESTIARY,
             DAMAGE,
+            aliases=[] if suffix else ["weapon damage"],
         ),
     )
 
