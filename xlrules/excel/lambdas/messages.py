@@ -7,7 +7,7 @@ from xlrules.excel.lambdas.names import STRING, Names, grouped
 # An array's entries must be spelt out, so arrays are passed over.
 _ARRAY_OR_STRING = re.compile(rf'\{{(?:{STRING}|[^}}"])*\}}|({STRING})')
 # Any shorter text takes less room than a call.
-_SHORTEST_MESSAGE = 30
+_SHORTEST_MESSAGE = 20
 
 
 def gather_messages(names: Names) -> None:
