@@ -16,7 +16,7 @@ from xlrules.sheets.army import army_workbook
 FORCE = {"name": "Legion", "troops": 1000, "leader_level": 10, "troop_level": 1, "ac": 5}
 FORCES = [{"name": "Legion", "leader_level": 10}, {"name": "Horde", "leader_level": 4}]
 PARTS = ["Force", "Name", "Count", "Level", "Armour", "Notes"]
-PIKES, BOWS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Bows", 400, 2, "leather", ""]
+PIKES, SWORDS = ["Legion", "Pikes", 600, 1, "chain", ""], ["Legion", "Swords", 400, 2, "leather", ""]
 ORCS = ["Horde", "Orcs", 500, 1, "leather", ""]
 NAMES_OF_TOTALS = ("Total infantry", "Totals for Pikes", "Sub-total foot", "Sum of above", "Strength", "Tot.")
 NAMES_OF_TOTALS += (
@@ -54,17 +54,17 @@ def with_parts(*rows):
 @pytest.mark.parametrize(
     "rows",
     [
-        [PIKES, BOWS, ["Legion", "", 1000, 1.4, "", ""]],
-        [PIKES, BOWS, ["Legion", "", 1000, 1.4, "chain", ""]],
-        [["Legion", "", 1000, 1.4, "", ""], PIKES, BOWS],
-        [PIKES, BOWS, ["Legion", "", 950, 1.4, "", ""]],
+        [PIKES, SWORDS, ["Legion", "", 1000, 1.4, "", ""]],
+        [PIKES, SWORDS, ["Legion", "", 1000, 1.4, "chain", ""]],
+        [["Legion", "", 1000, 1.4, "", ""], PIKES, SWORDS],
+        [PIKES, SWORDS, ["Legion", "", 950, 1.4, "", ""]],
         [PIKES, ["Legion", "", 600, 1, "", ""]],
-        [PIKES, BOWS, ["Legion", "Everyone", 1000, 1.4, "", ""]],
-        [PIKES, BOWS, ["Legion", "All ranks", 1000, 1.4, "chain", ""]],
-        [PIKES, BOWS, ["Legion", "Legion (combined)", 1000, 1.4, "chain", ""]],
-        *([PIKES, BOWS, ["Legion", name, 900, 1, "", ""]] for name in ("Overall", "All", "Sum of troops")),
-        *([PIKES, BOWS, ["Legion", name, 900, 1, "chain", ""]] for name in NAMES_OF_TOTALS),
-        [PIKES, BOWS, ["Legion", "Spring", 900, 1.4, "chain", "Total"]],
+        [PIKES, SWORDS, ["Legion", "Everyone", 1000, 1.4, "", ""]],
+        [PIKES, SWORDS, ["Legion", "All ranks", 1000, 1.4, "chain", ""]],
+        [PIKES, SWORDS, ["Legion", "Legion (combined)", 1000, 1.4, "chain", ""]],
+        *([PIKES, SWORDS, ["Legion", name, 900, 1, "", ""]] for name in ("Overall", "All", "Sum of troops")),
+        *([PIKES, SWORDS, ["Legion", name, 900, 1, "chain", ""]] for name in NAMES_OF_TOTALS),
+        [PIKES, SWORDS, ["Legion", "Spring", 900, 1.4, "chain", "Total"]],
     ],
 )
 def test_a_contingent_that_may_be_a_total_stops_only_its_own_force(rows):
@@ -95,16 +95,18 @@ def test_a_d20_member_that_may_be_a_total_stops_its_unit(name, unit_hp):
 
 @pytest.mark.parametrize("total", [["Legion", "Total", 900, 1, "chain", ""], ["Total", "", 1000, "", "", ""]])
 def test_a_row_that_says_total_is_skipped_by_commands_and_cell_functions_alike(total):
-    expected = [force["br"] for force in with_parts(PIKES, BOWS, ORCS)]
-    assert [force["br"] for force in with_parts(PIKES, BOWS, total, ORCS)] == expected
-    assert udfs.MYMICS_BR(*as_ranges(FORCES), [PARTS, PIKES, BOWS, total, ORCS]) == [[br] for br in expected]
+    expected = [force["br"] for force in with_parts(PIKES, SWORDS, ORCS)]
+    assert [force["br"] for force in with_parts(PIKES, SWORDS, total, ORCS)] == expected
+    assert udfs.MYMICS_BR(*as_ranges(FORCES), [PARTS, PIKES, SWORDS, total, ORCS]) == [
+        [br] for br in expected
+    ]
 
 
 @pytest.mark.parametrize(
     "rows",
     [
-        [PIKES, BOWS, ["Legion", "Spears", 1000, 1, "leather", ""]],
-        [PIKES, BOWS, ["Legion", "", 50, 1, "", ""]],
+        [PIKES, SWORDS, ["Legion", "Spears", 1000, 1, "leather", ""]],
+        [PIKES, SWORDS, ["Legion", "", 50, 1, "", ""]],
         [["Legion", "", count, 1, "chain", ""] for count in (100, 100, 200)],
     ],
 )
@@ -288,7 +290,7 @@ def test_words_that_an_importer_has_read_are_not_said_to_be_unused(tmp_path):
 def test_a_live_sheet_doubts_the_same_contingents(oracle, tmp_path):
     slips = [{"Name": "", "Armour": "", "Count": 1000}, {"Name": "Total:"}, {"Name": "Officers"}, {}]
     forces = [{"name": f"Force {place}", "leader_level": 9} for place in range(len(slips))]
-    rows = [[force["name"], *row[1:]] for force in forces for row in (PIKES, BOWS, ORCS)]
+    rows = [[force["name"], *row[1:]] for force in forces for row in (PIKES, SWORDS, ORCS)]
     roster = rated("mymics", forces, [dict(zip(PARTS, row, strict=True)) for row in rows])
     (path := tmp_path / "army.xlsx").write_bytes(army_workbook(roster))
     edits = [

@@ -27,6 +27,12 @@ UNITS = [
     ({"attack": "Spear +3"}, None),
     ({"attack": "Longsword (+3)"}, None),
     ({"attack": "Spear +1"}, 4),
+    *(({"attack": name}, None) for name in ("Lance (+2 on charge)", "Dagger (+2d6 poison)", "Spear (1d10)")),
+    *(
+        ({"attack": name}, 4)
+        for name in ("+1 spear", "Spear (1d6+1)", "Spear (versatile 1d8)", "Axe +1 (silvered)")
+    ),
+    ({"attack": "Longbow", "attack_2": "Shortsword"} | SECOND, None),
     *(
         ({"attack": name}, None)
         for name in ("Sword (2/round)", "Axe 3 per turn", "Bite + 2 claws", "Beak + claws")
@@ -239,7 +245,12 @@ def test_a_level_after_the_leaders_name_may_be_his(headings, figures):
 
 
 @pytest.mark.parametrize(
-    ("name", "field", "kit"), [("Archers", "missile", "longbow"), ("Wolf riders", "mount", "riding horse")]
+    ("name", "field", "kit"),
+    [
+        ("Archers", "missile", "longbow"),
+        ("Crossbows", "missile", "longbow"),
+        *((name, "mount", "riding horse") for name in ("Wolf riders", "Light Horse", "Lancers")),
+    ],
 )
 def test_a_contingent_named_for_its_kit_has_it_or_says_not(name, field, kit):
     def rating(entry):
@@ -279,3 +290,27 @@ def test_everyday_headings_of_a_stat_block_are_read(row):
         results(rated("battlesystem", [{"name": "Watch", "count": 20, "ac": 16} | row]))[0]["round_damage"]
         == 8
     )
+
+
+@pytest.mark.parametrize(
+    ("part", "flag"),
+    [({"race": "dwarf"}, "special"), ({"name": "Wood elves"}, "special"), ({"name": "Clerics"}, "healer")],
+)
+def test_a_contingents_race_or_class_alone_is_said_not_to_count(part, flag):
+    def notices(own):
+        parts = [{"force": "Legion", "count": 100, "level": 1} | part | own]
+        return rated("mymics", [{"name": "Legion", "leader_level": 9}], parts).notices
+
+    assert (len(notices({})), notices({flag: "yes"})) == (1, [])
+
+
+@pytest.mark.parametrize(("move", "notices"), [(12, 1), (29, 1), (30, 0)])
+def test_a_war_machine_move_in_inches_is_pointed_out(move, notices):
+    assert len(rated("war-machine", [FORCE | {"move": move}]).notices) == notices
+
+
+@pytest.mark.parametrize(
+    ("below", "damage"), [({"attack": "Bite", "damage": "1d4"}, None), (GUARD | {"name": ""}, 4)]
+)
+def test_a_unit_that_goes_on_in_a_nameless_row_is_not_rated_without_it(below, damage):
+    assert results(rated("battlesystem", [GUARD, below]))[0]["round_damage"] == damage

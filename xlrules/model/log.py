@@ -56,7 +56,12 @@ _USUAL_MONTHS_AWAY = 3
 _REMARK = replace(TEXT, longest=32_767)
 _OUTCOMES = fixed_listing(
     "battle_outcomes",
-    {"victory": "won; win", "defeat": "lost; loss; defeated", "rout": "routed", "draw": "drawn; tie"},
+    {
+        "victory": "won; win; w",
+        "defeat": "lost; loss; defeated; l",
+        "rout": "routed",
+        "draw": "drawn; tie; stalemate",
+    },
 )
 
 

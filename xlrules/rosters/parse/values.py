@@ -58,7 +58,10 @@ _BOOK_SPELLINGS = {
         ("soak", r"^(\d+ ?b) ?/ ?(\d+ ?l)$", r"\2/\1"),
         ("artillery", r"^(?:none|(\d+) ballista[es]?)$", r"0\1"),
         ("attacks", r"(?<=\d) (?:attacks?|\(multiattack\))$", ""),
-        *((name, r"(?<=\d) (?:men|troops)$", "") for name in ("dead", "wounded", "recruits")),
+        *(
+            (name, r"^(?:none|([\d,]+) (?:men|troops))$", lambda found: found[1] or "0")
+            for name in ("dead", "wounded", "recruits")
+        ),
         ("year", r"^ac (?=\d+$)|(?<=\d) (?:ac|dr|cy|ry)$", ""),
         *((name, r"^none$", "0") for name in ("might", "routs", "victories", "trained")),
     )

@@ -16,7 +16,7 @@ _NAMED_FOR_MISSILE = re.compile(
 _POLE_ARMS = ("pike", "spear", "halberd", "lance")
 # Besides the listed kit, these words promise something in a column without saying what.
 _PROMISES = {
-    "mount": r"\bmounted|cavalry|\bcav\b|\bhorse|riders?\b|dragoon|hussar|\bcamel|chariot|cataphract|cuirassier",
+    "mount": r"\bmounted|cavalry|\bcav\b|\bhorse|riders?\b|lancer|dragoon|hussar|\bcamel|chariot|cataphract|cuirassier",
     "missile": r"archers?\b|bowm[ae]n|musketeer|throwers?\b|peltast|arbalest",
     "armour": r"\b(?:armou?red|mailed|heavy|hvy)\b",
     "shield": r"\bshield",

@@ -44,8 +44,9 @@ _HAS_A_RANK, _HAS_A_TITLE = (
     op.holds_any([f";{word};" for word in words]) for words in (_RANKS, (*_NOT_TROOPS, *_TITLES))
 )
 _FEW = 5
-_SHOOTS = op.holds_any(["archer", "bowmen", "slinger"])
-_RIDES = op.holds_any(["cavalry", "horsemen", "rider;", ";mounted;"])
+_SHOOTS = op.holds_any(["archer", "bowmen", "slinger", ";bow;", "longbow", "crossbow", "shortbow"])
+_RIDES = op.holds_any(["cavalry", "horsemen", ";horse;", "lancer", "rider;", ";mounted;"])
+_CASTS = op.holds_any([f";{word};" for word in ("mage", "wizard", "sorcerer", "cleric", "priest", "druid")])
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 
@@ -72,6 +73,11 @@ def add_checks() -> None:
             f"{needed.label} is needed, to judge by the name. Pick one, or type none.",
             needed,
         )
+    table.caution(
+        Condition(_CASTS, singular) & ~(parts.low_caster | parts.high_caster | parts.healer),
+        "Their spells count only with a yes under Low caster, High caster or Healer.",
+        name,
+    )
 
     kit = (role, parts.armour, parts.weapon, parts.second_weapon, parts.missile, parts.mount)
     has_kit = any_of(one.typed.given for one in kit)

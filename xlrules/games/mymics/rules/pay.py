@@ -10,6 +10,7 @@ from xlrules.engine import (
     Text,
     TextColumn,
     cell_at,
+    join,
     largest,
     least,
     total,
@@ -160,8 +161,14 @@ def _shares() -> tuple[Number, Number]:
 _race = _races.find(force.table, "race", _force_race.otherwise("human"))
 # Troops with a racial talent are not assumed to be human, so they have a race only if one is typed.
 _named_race = force.table.step("named_race", when(_force_race.given, _race))
+_HAS_A_TALENT = op.holds_any([" dwar", " elf", " elve"])
+parts.table.caution(
+    Condition(_HAS_A_TALENT, Text(op.NAME_KEY, join(" ", _part_race, " ", parts.name))) & ~parts.special,
+    "Elves and dwarves count in the rating only with a yes under Special.",
+    parts.special,
+)
 force.table.caution(
-    Condition(op.holds_any(["dwar", "elf", "elve"]), Text(op.NAME_KEY, _force_race))
+    Condition(_HAS_A_TALENT, Text(op.NAME_KEY, join(" ", _force_race)))
     & force.special_troops.equals(0)
     & ~force.typed_fields["special_troops"].given,
     "Race sets only the pay. For elves and dwarves to count in the rating, fill in Special troops.",

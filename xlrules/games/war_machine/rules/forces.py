@@ -84,6 +84,8 @@ ac = table.number(
 )
 
 table.section = "Troop types"
+# The most heavily laden walk this many feet a turn.
+_SLOWEST_MOVE = 30
 demihuman = fields.demihuman(table, hinted_by="(?:all )?(?:elves|dwarves)")
 special_monsters = _number("special_monsters")
 mounted = _number("mounted", hinted_by=f"{fields.RIDERS}|(?:light |heavy )?cavalry")
@@ -104,6 +106,11 @@ magical = _number("magical")
 spellcasters = _number("spellcasters", aliases=["casters"], hinted_by=f"{fields.MAGES}|{fields.CLERICS}")
 flying = table.number("flying", SHARE, "The share that can fly.", aliases=["fliers", "flyers"])
 move = _number("move", aliases=["mv", "movement"], hinted_by="speed")
+table.caution(
+    (move > 0) & (move < _SLOWEST_MOVE),
+    "Move is in feet a turn, so a move of 12 in inches is 120 here.",
+    move,
+)
 greatest_damage = table.number(
     "greatest_damage",
     whole(0, 1000),

@@ -8,6 +8,8 @@ import numpy as np
 from xlrules.engine import Column
 from xlrules.errors import quoted
 from xlrules.model.log import LOG
+from xlrules.model.pay import PAY
+from xlrules.model.system import FOR_CARDS
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source
 from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, rows_where
@@ -80,3 +82,21 @@ def shown_in_other_units(source: Source) -> Iterator[Doubt]:
             message = f"Its cell shows it in other units. Clear that format, and type {column.kind.expects}"
             filled = rows_where(source, index, YES_OR_AMOUNT.fullmatch)
             yield from ((column, row, message) for row in filled if source.rows[row] in shown)
+
+
+def continued_rows(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
+    """Finds a row that may go on in the next, which has a second attack or the like, but no name or head count."""
+    key = source.key
+    if key.name != "name":
+        return
+    is_bare = readings[key].blank
+    for column in (
+        one for one in source.fields if one.kind.counts_heads or one.name in ("ac", "leader_level")
+    ):
+        is_bare = is_bare & readings[column].blank
+    message = "The row below has no name, so it may be more of this one. Put it all on one row."
+    for row in np.flatnonzero(is_bare[1:] & ~is_bare[:-1]).tolist():
+        rated = (one for one in source.fields if one.section not in (key.section, FOR_CARDS, PAY))
+        filled = next((one for one in rated if not readings[one].blank[row + 1]), None)
+        if filled is not None and source.rows[row + 1] == source.rows[row] + 1:
+            yield filled, row, message

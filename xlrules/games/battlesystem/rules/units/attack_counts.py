@@ -1,6 +1,6 @@
 """Checks for an attack that would count once a round, although its name says otherwise."""
 
-from xlrules.engine import Condition, Text, join
+from xlrules.engine import Condition, Text, join, when
 from xlrules.engine import operations as op
 from xlrules.games.battlesystem.rules.routines import SUFFIXES, AttackColumns
 from xlrules.games.battlesystem.rules.units import fields
@@ -99,8 +99,8 @@ def _check_further(typed: AttackColumns, name: Text) -> None:
         f"{typed.name.label} would count every round. Put it under Other attacks or Area.",
         typed.name,
     )
-    is_shot_instead = Condition(MISSILES, key) & ~Condition(MISSILES, Text(op.NAME_KEY, first_name))
-    is_unsure = Condition(_SEVERAL, name) | Condition(_AT_TIMES, name) | is_shot_instead
+    shots = when(Condition(MISSILES, key)) + when(Condition(MISSILES, Text(op.NAME_KEY, first_name)))
+    is_unsure = Condition(_SEVERAL, name) | Condition(_AT_TIMES, name) | (key.given & shots.equals(1))
     table.check(
         table.flag_step(f"{typed.name.name}_is_unsure", typed.dice.given & ~typed.count.given & is_unsure),
         f"Type how many it makes every round under {typed.count.label}."

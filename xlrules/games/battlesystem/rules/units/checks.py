@@ -3,7 +3,7 @@
 from xlrules.engine import Condition, Text, any_of, join
 from xlrules.engine import operations as op
 from xlrules.engine.dice_terms import check_limits
-from xlrules.engine.notation import holds
+from xlrules.engine.notation import before, holds
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.damage_text import starts_with_a_rider
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
@@ -25,6 +25,9 @@ _HEDGED_KIND = op.holds_any(
     ]
 )
 _GREATEST_PLUS = 5
+_PLUS_THEN_WORDS = op.holds_any([f"+{plus} " for plus in range(1, _GREATEST_PLUS + 1)])
+_DICE = op.holds_any([f"d{sides}" for sides in (4, 6, 8, 10, 12)])
+_TWO_HANDS = op.holds_any(["versatile", "handed"])
 # With its digits gone and a bar at each end, a name shows where a head count stood, as "40 Orcs" and "Orc x40" do.
 _TIMES = op.holds_any([" x|", " x |", "|x ", "(x)", "×", "s ()|", "men ()|", "( men)", "( strong)"])
 _PLURAL = op.holds_any(["s|", "s ", "men|", "men ", "ry|", "militia"])
@@ -121,6 +124,24 @@ def _check_attacks() -> None:
             f" Type them in {typed.bonus.label} and {typed.dice.label}.",
             typed.name,
         )
+        table.check(
+            table.flag_step(
+                f"{typed.name.name}_has_figures", typed.dice.given & _has_other_figures(named, typed.dice)
+            ),
+            f"{label} has dice or a bonus that would not count. Put them in {typed.dice.label}, or take them out.",
+            typed.name,
+        )
+
+
+def _has_other_figures(name: Text, damage: Text) -> Condition:
+    """A name may repeat its first dice and give a magic weapon's plus, unlike "Lance (+2 on charge)"."""
+    key = Text(op.NAME_KEY, name)
+    rest = key.without_first(1)
+    for harmless in (" (", " of ", " to hit"):
+        rest = rest.swapped(harmless, "|")
+    first_dice = before(before(before(damage, " "), "+"), "-")
+    others = Condition(_DICE, key.swapped(first_dice, "")) & ~Condition(_TWO_HANDS, key)
+    return others | Condition(_PLUS_THEN_WORDS, rest)
 
 
 def _check_weapon_named(first_key: Text) -> None:
