@@ -5,7 +5,7 @@ import json
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from tests.oracles import each_oracle, edited, table_on
+from tests.oracles import each_oracle, edited, iron, table_on
 from tests.support import rated, results, run
 from xlrules.sheets.army import army_workbook
 
@@ -27,6 +27,7 @@ UNITS = [
     ({"attack": "Spear +3"}, None),
     ({"attack": "Longsword (+3)"}, None),
     ({"attack": "Spear +1"}, 4),
+    ({"damage": "+2"}, None),
     *(({"attack": name}, None) for name in ("Lance (+2 on charge)", "Dagger (+2d6 poison)", "Spear (1d10)")),
     *(
         ({"attack": name}, 4)
@@ -314,3 +315,31 @@ def test_a_war_machine_move_in_inches_is_pointed_out(move, notices):
 )
 def test_a_unit_that_goes_on_in_a_nameless_row_is_not_rated_without_it(below, damage):
     assert results(rated("battlesystem", [GUARD, below]))[0]["round_damage"] == damage
+
+
+@pytest.mark.parametrize(
+    ("move", "mount", "is_rated"),
+    [
+        (29, None, True),
+        (30, None, False),
+        (90, None, False),
+        (59, "pegasus", True),
+        (60, "riding horse", False),
+    ],
+)
+def test_a_contingents_move_is_not_in_feet(move, mount, is_rated):
+    parts = [{"force": "Legion", "count": 100, "level": 1, "move": move, "mount": mount}]
+    (legion,) = results(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts))
+    assert (legion["br"] is not None) == is_rated
+
+
+@pytest.mark.usefixtures("few_spare_rows")
+@pytest.mark.parametrize(
+    ("key", "unit", "sheet", "heading"),
+    [("battlesystem", GUARD, "Units", "Damage"), ("mymics", FORCE, "Forces", "BR override")],
+)
+def test_a_plus_in_a_live_workbook_is_refused_by_its_sheet_and_by_recalc(key, unit, sheet, heading, tmp_path):
+    (path := tmp_path / "army.xlsx").write_bytes(army_workbook(rated(key, [unit])))
+    path = edited(path, tmp_path / "edited.xlsx", [(sheet, 0, heading, "+2")])
+    assert table_on(iron(path), sheet)[0]["Problem"].startswith(f"Fix {heading}")
+    assert "may be a change" in run("recalc", path).stderr

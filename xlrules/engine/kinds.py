@@ -47,8 +47,6 @@ class Notation:
     may_add_a_third: bool = False
     # A slash after this unit starts the remark, as in "6L/8B".
     slash_follows: str = ""
-    # Where a blank is filled from elsewhere, "+2" may be a change to that figure, and so is refused.
-    refuses_plus: bool = False
     # Entries that mean 0.
     zeros: tuple[str, ...] = ()
 
@@ -79,6 +77,8 @@ class Kind:
     # Gives the form that an entry is stored in, or raises an XlrulesError.
     read: Callable[[str], str] | None = None
     wording: Wording | None = None
+    # Where a blank is filled from elsewhere, "+2" may be a change to that figure, and so is refused.
+    refuses_plus: bool = False
 
     @cached_property
     def is_text(self) -> bool:
@@ -119,6 +119,11 @@ class Kind:
             return join((number * 100 * 100).rounded() / 100, "%")
         text = Text(HUNDREDTHS, (number * 100).rounded())
         return join(words(number > 0, "+"), text) if self.number_format.startswith("+") else text
+
+    @property
+    def replacing(self) -> "Kind":
+        """The kind of an entry that replaces another figure of this kind."""
+        return replace(self, refuses_plus=not self.number_format.startswith("+"))
 
     @property
     def unsigned(self) -> "Kind":

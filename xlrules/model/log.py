@@ -228,7 +228,7 @@ class Log:
 
     def entry(self, name: str, kind: Kind, help: str, like: NumberColumn) -> NumberColumn:
         """Adds a field that may be left blank, under the same headings as the roster's field `like`."""
-        return self.table.number(name, kind, help, BLANK, aliases=like.aliases)
+        return self.table.number(name, kind.replacing, help, BLANK, aliases=like.aliases)
 
     def total(self, amounts: NumberColumn, by: NumberColumn, first: Amount, last: Amount) -> Number:
         """On the roster: the sum over each force's rows whose `by` is from `first` to `last`."""

@@ -226,7 +226,9 @@ def overridable(
     Where `only_if` fails, the result is 0, even with an override.
     """
     section, table.section = table.section, OVERRIDES
-    override = table.number(f"{name}_override", kind, "Leave blank, or type a figure to use instead.", BLANK)
+    override = table.number(
+        f"{name}_override", kind.replacing, "Leave blank, or type a figure to use instead.", BLANK
+    )
     table.section = section
     figure = override.otherwise(rule)
     return table.result(table.step(name, figure if only_if is None else when(only_if, figure), kind, why))

@@ -204,7 +204,7 @@ def _plain_number(kind: Kind, text: str) -> str:
     # VALUE would also take a date, a time or money for a number.
     signs = "/:$(" if kind.form == "share" else "/:$(%"
     unclear = [
-        *(["+"] if kind.notation and kind.notation.refuses_plus else []),
+        *(["+"] if kind.refuses_plus else []),
         *([".000"] if kind.counts_heads else []),
     ]
     tests += [f'ISERROR(FIND("{sign}",{text}))' for sign in (*signs, *unclear)]

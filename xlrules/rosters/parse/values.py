@@ -22,7 +22,6 @@ from xlrules.rosters.grid import Cell, Unreadable
 BLANK_WORDS = ("-", "–", "—", "--", "n/a")
 YES_WORDS = ("yes", "y", "x", "true", "1", "✓", "✔", "☑", "✅", "√")
 NO_WORDS = ("no", "n", "false", "0", "none", "✗", "✘", "☐", "❌")
-MAY_BE_A_CHANGE = "may be a change to the usual figure. Type the whole figure."
 _ERROR_WORDS = ("#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 
 # A space parts thousands too, but "500 420" is likelier to be an old strength and a new one.
@@ -157,6 +156,8 @@ def _read(column: Column, cell: Cell, decimal_comma: bool) -> float | str:
         return text.removesuffix(".0") if column.listing and column.listing.spellings is not None else text
     if isinstance(cell, date | time | timedelta):
         return _date_as_fraction(cell, kind)
+    if kind.refuses_plus and text.startswith(("+", "＋")):
+        raise XlrulesError(f"{quoted(text)} may be a change to the usual figure. Type the whole figure.")
     if kind.form == "dice":
         text = re.sub(r",(?=\d)", ".", text) if decimal_comma else text
         text = _dice_first(re.sub(r"(?i) dmg\.?$", "", text))
@@ -227,8 +228,6 @@ def _date_as_fraction(cell: date | time | timedelta, kind: Kind) -> float:
 def _number(typed: str, kind: Kind, decimal_comma: bool) -> float:
     text = lowered(typed.translate(_FULL_WIDTH)).replace("’", "'").removeprefix("'")
     text = re.sub(r"^\+ (?=\d)", "+", text)
-    if text.startswith("+") and kind.notation and kind.notation.refuses_plus:
-        raise XlrulesError(f"{quoted(typed)} {MAY_BE_A_CHANGE}")
     if kind.form == "share":
         text = _WHOLE_SHARES.get(text) or re.sub(r"per ?cent$", "%", text)
     if kind.whole and _THOUSANDS_OR_NOT.fullmatch(text):

@@ -188,3 +188,36 @@ def test_monsters_are_not_of_a_fighters_class(troops, leadership, is_assumed):
 
 def test_an_ascending_ac_is_not_averaged_in():
     assert rating(WARDENS.replace("AC 5", "AC 15"))["br"] is None
+
+
+@pytest.mark.parametrize(
+    ("arms", "with_two"),
+    [
+        ("battle axe and hand axe", 200),
+        ("maces, flails", 200),
+        ("polearms (halberds)", 0),
+        ("longswords, all have swords", 0),
+    ],
+)
+def test_two_kinds_of_one_listed_weapon_are_two_weapons(arms, with_two):
+    assert heads(f"1st Banner: 200 infantry (F1), leather, {arms}.", "second_weapon") == (with_two, 0)
+
+
+@pytest.mark.parametrize(
+    "kit",
+    [
+        "long and short swords",
+        "short & long bows",
+        "chain mail, shield, longsword (all +1)",
+        "chain and swords (all magical)",
+    ],
+)
+def test_a_word_that_may_be_said_of_several_things_stops_the_rating(kit):
+    assert rating(f"{TOP}1st Banner: 200 infantry (F1), {kit}.")["br"] is None
+
+
+@pytest.mark.parametrize(("leader", "differs"), [("Paladin 12", None), ("Cleric 12", "yes")])
+def test_a_paladin_leads_fighters_as_one_of_them(leader, differs):
+    text = f"Division Name: Guard\nCommander: Bo ({leader})\n1st Banner: 200 infantry (F1), spears."
+    headings, row = divisions_from_text(text, "army.txt")[0].rows
+    assert row[headings.index("different_class")] == differs

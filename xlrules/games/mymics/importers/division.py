@@ -356,6 +356,8 @@ class Division:
         rank, people = troops.rank, people_in(troops.name)
         if not self.leader.kind or not (rank.kind or people):
             return None
+        if {rank.kind, self.leader.kind} == {"fighter", "paladin"}:  # In Mystara, a paladin is a fighter.
+            return None
         if rank.kind not in (self.leader.kind, self.leader.race) or not rank.kind:
             return True
         is_their_own = not people or people in (self.leader.kind, people_in(str(self.cells.get("commander"))))

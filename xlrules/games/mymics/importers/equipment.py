@@ -22,13 +22,15 @@ from xlrules.games.mymics.importers.phrases import (
     MAGIC,
     MAGIC_WORD,
     QUALITY,
+    SIZE,
     WORN,
     apart,
     has_stray_plus,
     is_worn,
-    may_be_enchanted_too,
     may_run_on,
+    named_in_two_ways,
     names_one_weapon_by_two,
+    shared_words,
 )
 from xlrules.games.mymics.importers.ranks import Rank, speaks_of_people
 from xlrules.games.mymics.importers.stat_lines import AC, MOVE, UNUSED_FIGURES, Owner, StatedAc, settled_ac
@@ -72,7 +74,6 @@ _SIGNS_OF_A_FIGURE = (
 )
 _RANGES = ("short", "medium", "long")
 _MISSILE_RANGES = {row["name"]: _RANGES.index(str(row["range"])) for row in kit.missiles.table.rows}
-_SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")
 _THEY_FLY = re.compile(r"(?:they |all )*(?:can )?fly|flying")
 _UNNAMED = {
     "armour": r"\barmou?r(?:ed)?\b",
@@ -91,6 +92,8 @@ _HIGH_SPELLS = "confusion|death|disintegrat|polymorph|ice storm|wall of|cloudkil
 class Equipment:
     cells: dict[str, Cell] = field(default_factory=dict)
     weapons: list[str] = field(default_factory=list)
+    # The listed weapons that they have two kinds of, as with a battle axe and a hand axe.
+    paired: set[str] = field(default_factory=set)
     artillery: int = 0
     ships: int = 1
     # Whether the sentence being read has said "each", so that its engines are those of one ship.
@@ -129,7 +132,10 @@ class Equipment:
             if both.cells.pop(column, None) and later.weapons and not {*both.weapons} <= {*later.weapons}:
                 both.doubt(phrase, column)
         both.cells |= later.cells
-        both.weapons = list(dict.fromkeys(both.weapons + later.weapons))
+        both.weapons, both.paired = (
+            list(dict.fromkeys(both.weapons + later.weapons)),
+            self.paired | later.paired,
+        )
         return both
 
     @property
@@ -141,6 +147,7 @@ class Equipment:
         weapons = sorted(self.weapons, key=lambda weapon: (weapon not in _SET_WEAPONS, weapon == "dagger"))
         if "lance" in weapons[2:]:
             weapons[1] = "lance"
+        weapons += [weapon for weapon in weapons if weapon in self.paired]
         return dict(zip(("weapon", "second_weapon"), weapons, strict=False))
 
     @property
@@ -268,7 +275,7 @@ class Equipment:
         """Unknown words beside kit may change who has it, as in "longbows, when they can get them"."""
         first, rest = sentence.split(_BREAK)
         unknown, before, self.is_of_each = [], "", False
-        earlier, after_remark = Negated(""), False
+        earlier, after_remark, listed = Negated(""), False, []
         for joint, phrase in [("", first), *((found[0].lower(), phrase) for found, phrase in rest)]:
             text = phrase.words.lower()
             starts_afresh = joint in (";", "but") or FRESH_START.match(text)
@@ -277,9 +284,10 @@ class Equipment:
             read = negation.negated(text)
             if not text:
                 continue
-            if joint in ("and", "&") and may_be_enchanted_too(before, text):
-                words = replace(phrase, text=f"{before} and {text}")
-                self.doubts["ac"] = words.doubted('Say it of each, as in "magic mail, plain swords"')
+            if advice := shared_words(before, joint, text):
+                self.doubts["ac"] = replace(
+                    phrase, text=f"{before} {joint} {text}".replace(" ,", ",")
+                ).doubted(advice)
             before = text
             if is_remark(phrase.words):
                 phrase.note(f"{quoted(phrase.words)} does not count towards a rating.", Weight.ASIDE)
@@ -289,10 +297,12 @@ class Equipment:
                 unknown.append(phrase)
             else:
                 strict = strict or negation.bears_on_rating(text)
+                listed.append(read.rest if read else "")
             if read and (read.things or read.negator):
                 earlier = read
             elif joint != ",":
                 earlier = Negated("")
+        self.paired |= named_in_two_ways(listed)
         for phrase in unknown:
             text = phrase.words.lower()
             if strict or any(sign(text) for sign in _SIGNS_OF_A_FIGURE):
@@ -399,7 +409,7 @@ class Equipment:
             rest = rest.replace(known[0], " ")
         columns = {column for column, _ in items}
         if not columns & {"mount", "missile"}:  # The size of a horse or a bow would change the rating.
-            rest = _SIZE.sub(" ", rest)
+            rest = SIZE.sub(" ", rest)
         # In "shields with a griffon" and "The Black Griffons", nobody is said to ride one.
         is_a_name = re.match(r"(?i:the) |[A-Z]\w+ [A-Z]\w+$", phrase.words) and "horse" not in text
         is_emblem = (

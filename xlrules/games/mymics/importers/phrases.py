@@ -24,6 +24,8 @@ FRESH_START = re.compile(
     r"(?:now|they|all|are|with|in|on|armed|mounted|ha(?:s|ve)|carry|wear|wield|use|ride)\b"
 )
 WORN = ("armour", "shield")
+SIZE = re.compile(r"\b(?:light|heavy|long|short|large|small)\b")
+_ALL_MAGIC = re.compile(rf"\b(?:all|both)(?: are)? (?:{MAGIC.pattern})(?! ?[a-z])")
 
 
 def names_one_weapon_by_two(text: str) -> bool:
@@ -52,7 +54,31 @@ def apart(text: str) -> list[str]:
     return parts if (MAGIC.search(text) or QUALITY.search(text)) and each_is_kit else [text]
 
 
-def may_be_enchanted_too(before: str, text: str) -> bool:
+def named_in_two_ways(phrases: list[str]) -> set[str]:
+    """The listed weapons that one list has two kinds of, as in "mace and flail". "Swords" may repeat "longswords"."""
+    spellings: dict[str, list[str]] = {}
+    for found in filter(None, map(ITEM.search, phrases)):
+        if item_of(found)[0] == "weapon":
+            spellings.setdefault(item_of(found)[1], []).append(re.sub(r"[ -]|s$", "", found[0]))
+    return {
+        name
+        for name, typed in spellings.items()
+        if any(one not in other and other not in one for one, other in pairwise(typed))
+    }
+
+
+def shared_words(before: str, joint: str, text: str) -> str:
+    """Advice, if a word in one of two phrases of a list may be meant for both. Otherwise it gives ""."""
+    is_joined = joint in ("and", "&")
+    if is_joined and SIZE.fullmatch(before.rpartition(" ")[2]) and ITEM.search(text):
+        return 'Name each in full, as in "long swords and short swords"'
+    is_of_all = _ALL_MAGIC.search(text) and (ITEM.search(before) or "shield" in before)
+    if is_of_all or (is_joined and _may_be_enchanted_too(before, text)):
+        return 'Say it of each, as in "magic mail, plain swords"'
+    return ""
+
+
+def _may_be_enchanted_too(before: str, text: str) -> bool:
     """In "enchanted chain mail and swords", the swords may be enchanted as well."""
     magic = MAGIC.search(before)
     if not magic or negation.has_negation(f"{before} {text}") or MAGIC_WORD.search(text):

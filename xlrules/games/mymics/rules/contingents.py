@@ -71,7 +71,9 @@ artillery = table.number("artillery", WHOLE, "Ballistae, breath weapons and magi
 typed_ac = table.number(
     "ac", AC, "Leave blank to use their armour and shield. Descending.", BLANK, aliases=["ac (descending)"]
 )
-typed_move = table.number("move", kit.MOVE, "Leave blank to use their mount or armour.", BLANK)
+typed_move = table.number(
+    "move", kit.MOVE, "In tens of feet: 12 for 120'. Leave blank to use their mount or armour.", BLANK
+)
 
 table.section = "Powers"
 typed_flying = table.flag("flying", "Yes if they fly. A flying mount counts by itself.")
@@ -97,6 +99,12 @@ move = table.step(
     typed_move.otherwise(when(mount.given, kit.mount_move.at(mount.row), kit.armour_move.at(armour.row))),
 )
 flying = typed_flying | kit.mount_flies.at(mount.row)
+# A pegasus moves 48, and only fliers and riders move 30, which is 5E's usual speed in feet.
+table.check(
+    typed_move.otherwise(0) >= when(flying | mount.given, 60, 30),
+    "Move may be in feet. Type it in tens of feet a turn, as in 12 for an unarmoured man.",
+    typed_move,
+)
 
 _range = table.step("missile_range", kit.missile_range.row.at(missile.row))
 short_missile = _range.equals(1)

@@ -27,7 +27,6 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *figures.magnitudes(source, readings),
         *figures.rolls_to_hit(source, readings),
         *figures.counts_of_attacks(source),
-        *figures.changes(source),
         *figures.leaders_levels(source),
         *unread.logged_totals(source),
         *unread.marked_totals(source),

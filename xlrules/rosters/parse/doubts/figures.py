@@ -5,15 +5,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from xlrules.engine import BLANK, Column
+from xlrules.engine import Column
 from xlrules.errors import quoted
-from xlrules.model.log import LOG
-from xlrules.model.system import OVERRIDES
 from xlrules.rosters.cell_text import NUMERIC, tidy
 from xlrules.rosters.locate.headings import Source, spelt_out, stems
 from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, rows_where
 from xlrules.rosters.parse.values import (
-    MAY_BE_A_CHANGE,
     Reading,
 )
 
@@ -24,7 +21,6 @@ _GREATEST_MAGNITUDE = 9
 # Both scales of AC meet here.
 _UNARMOURED = 10
 _SO_MANY = re.compile(r"\d+ (?!to hit|melee|ranged)[a-z]")
-_ADDED = re.compile(r"\+ ?[\d.]+(?:d\d+| ?%)?")
 
 
 def whole_units_hit_points(source: Source) -> Iterator[Doubt]:
@@ -81,20 +77,6 @@ def counts_of_attacks(source: Source) -> Iterator[Doubt]:
     if bonus in source.fields and stems(tidy(source.headings[source.fields[bonus]])) == ["attack"]:
         for row, cell in rows_where(source, source.fields[bonus], _SO_MANY.match).items():
             yield bonus, row, f"{quoted(cell)} may be how many attacks. Type a bonus with its sign, as in +2."
-
-
-def changes(source: Source) -> Iterator[Doubt]:
-    """Finds an entry such as +2 that may be meant to be added to a monster's damage, a result or a force's figure."""
-    for column, index in source.fields.items():
-        # A log's figure replaces the roster's if a blank there is not 0.
-        replaces = column.section == OVERRIDES or (
-            source.table.name == LOG and column.default is BLANK and not column.required
-        )
-        if (replaces and not column.kind.number_format.startswith("+")) or (
-            column.name == "damage" and "monster" in source.table.columns
-        ):
-            for row, cell in rows_where(source, index, _ADDED.fullmatch).items():
-                yield column, row, f"{quoted(cell)} {MAY_BE_A_CHANGE}"
 
 
 def leaders_levels(source: Source) -> Iterator[Doubt]:

@@ -22,7 +22,7 @@ _SHAPES = "humanoid hybrid bear boar rat tiger wolf or form"
 _OTHER_ACS = notations.AC.vocabulary.plus(
     f"mage patchwork scraps {_SHAPES}", "# with mage", "# with barkskin", "# while prone", "form|#"
 )
-AC = whole(0, 50, notation=replace(notations.AC, vocabulary=_OTHER_ACS, refuses_plus=True))
+AC = whole(0, 50, notation=replace(notations.AC, vocabulary=_OTHER_ACS)).replacing
 HIT_DICE = Kind(
     "number",
     0.1,
@@ -98,7 +98,7 @@ descending_ac = table.number(
 )
 hp = table.number(
     "hp",
-    whole(1, 10_000, notation=replace(notations.HIT_POINTS, refuses_plus=True)),
+    whole(1, 10_000, notation=notations.HIT_POINTS).replacing,
     "Hit points of one creature." + _FROM_BESTIARY,
     BLANK,
     aliases=["hit points", "hit pts", "hp each"],
@@ -140,7 +140,7 @@ def _attack_fields(suffix: str) -> AttackColumns:
         table.text(
             f"damage{suffix}",
             "One hit's dice, such as 1d8+2 or 1d8+3 piercing plus 2d6 fire, or a number." + _FROM_BESTIARY,
-            DAMAGE,
+            DAMAGE.replacing,
             aliases=[] if suffix else ["weapon damage"],
         ),
     )
