@@ -55,13 +55,18 @@ _MOST_WORDS = max(len(name.split()) for name in _NAMES)
 
 
 def names_in(run: str, others: Collection[str]) -> list[str]:
-    """The names that make up a run of words, if all are the SRD's or among `others`. Otherwise it is one name."""
+    """The names that make up a run of words, if all are the SRD's or among `others`. Otherwise it is one name.
+
+    A long run may hold one word that is another book's spell, unless it could be a part of one of `others`.
+    """
     words, names = run.strip(" •*").split(), []
+    is_long = len(words) > _MOST_WORDS
     while words:
         starts = (" ".join(words[:count]) for count in range(_MOST_WORDS, 0, -1))
-        name = next((start for start in starts if start in _NAMES or start in others), None)
-        if not name:
-            return [run]
-        names.append(name)
-        del words[: len(name.split())]
-    return names or [run]
+        names.append(next((start for start in starts if start in _NAMES or start in others), words[0]))
+        del words[: len(names[-1].split())]
+    unknown = [place for place, name in enumerate(names) if name not in _NAMES and name not in others]
+    if len(unknown) == 1 and is_long and names[unknown[0]].isalpha():
+        beside = names[max(0, unknown[0] - 1) : unknown[0] + 2]
+        return [run] if any(name in others for name in beside) else names
+    return names if names and not unknown else [run]

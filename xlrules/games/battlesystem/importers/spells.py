@@ -87,7 +87,7 @@ _POTENT_CANTRIPS = re.compile(
 _COMPONENTS = re.compile(r"\brequiring (?:no components other than|only) [^:()]*:")
 # A line that starts with a star and has several words is a footnote, unless it is a list or is in italics.
 _FOOTNOTE = re.compile(
-    r"\n\s*[*†]+ ?(?=(?:[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+(?:,| [^:\n]*$))[^*\n]*$)", re.M
+    r"\n\s*[*†]+ ?(?=(?:See |[A-Z][^\s,*]*(?: [^\s,*:]+){3}|\d [a-z]+(?:,| [^:\n]*$))[^*\n]*$)", re.M
 )
 _STRENGTH_IN_A_FOOTNOTE = re.compile(r"\n\* ?(\d beams,? \+\d (?:bonus )?to each damage roll)\.?$")
 _HIGHEST_LEVEL = 9
