@@ -166,3 +166,34 @@ def test_an_option_of_an_action_within_a_multiattack_is_named_as_that():
     gadget = Entry("Gadget", f"Gloom uses one of the following options:\nFlame Jet. {flame}")
     cells = row(multiattack, BITE, gadget)
     assert cells["area"].startswith("Flame Jet 2d6 fire") and "Gadget (within Multiattack)" in cells["traits"]
+
+
+def test_a_run_that_strikes_to_both_sides_is_a_wider_line():
+    run = "Gloom moves up to its speed in a straight line and targets each creature within 5 feet of it"
+    cells = blast(f"{run} during its movement. Each target {SAVE}", size="Large", speed="40 ft.")
+    assert (cells["area"], cells["notices"]) == ("Blast 2d6 fire, 40-foot line 20 feet wide, Dex 13", "")
+
+
+def test_damage_on_each_turn_may_follow_the_words_for_its_time():
+    each_turn = "At the start of each of its turns, a poisoned creature takes 7 (2d6) poison damage."
+    assert (
+        blast(f"{NEAR} be poisoned. {each_turn}")["area"]
+        == "Blast 2d6 poison, 15-foot sphere, Con 13 negates"
+    )
+
+
+def test_a_cloud_hurts_those_who_are_in_it_as_it_appears():
+    whom = "Each creature in the area when the cloud appears and each creature that enters it or ends its turn there"
+    cells = blast(f"Gloom fills a 20-foot-radius sphere with embers. {whom} {SAVE}")
+    assert cells["area"] == "Blast 2d6 fire, 20-foot sphere, Dex 13"
+    assert "later damage" in cells["notices"]
+
+
+def test_an_area_takes_the_first_type_from_the_trait_that_it_names():
+    origin = Entry("Origin", "Gloom is made of cold or fire.")
+    failure = "Failure: 7 (2d6) damage of the type set by its Origin trait. Success: Half damage."
+    cells = blast(
+        f"Dexterity Saving Throw: DC 13, each creature in a 15-foot Cone. {failure}", traits=[origin]
+    )
+    assert cells["area"] == "Blast 2d6 cold, 15-foot cone, Dex 13"
+    assert cells["traits"] == "Origin; Blast (choice of damage type)"

@@ -4,6 +4,7 @@ import pytest
 
 from tests.games.battlesystem.importers.test_misleading_words import row
 from tests.games.battlesystem.importers.test_other_publishers import BITE
+from xlrules.games.battlesystem.importers.spell_names import names_in
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.rules.casting import castings
 from xlrules.games.battlesystem.rules.notation import parse_spellcasting
@@ -91,3 +92,15 @@ def test_an_attack_that_spells_out_a_listed_spell_is_not_called_left_out():
     lists = Entry("Spellcasting", f"{OPENING}\n1st level (3 slots): guiding bolt")
     cells = row(BITE, Entry("Guiding Bolt (Requires a Spell Slot)", bolt), traits=[lists])
     assert (cast(cells), cells["traits"]) == ({"guiding bolt": ("4d6 radiant", 3)}, None)
+
+
+@pytest.mark.parametrize(
+    ("run", "names"),
+    [
+        ("grumble detect evil and good bless", "grumble, detect evil and good, bless"),
+        ("detect evil and good grumble fireball", "detect evil and good grumble fireball"),
+        ("grumble bless", "grumble bless"),
+    ],
+)
+def test_a_long_run_of_names_may_hold_one_that_is_unknown(run, names):
+    assert ", ".join(names_in(run, usual_spells())) == names

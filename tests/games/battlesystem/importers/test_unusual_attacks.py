@@ -47,9 +47,11 @@ def test_a_type_that_it_always_absorbs_is_an_immunity(name, prose, immunities):
     assert (cells["immunities"], cells["traits"]) == (immunities, "Drinker")
 
 
-def test_a_ring_that_it_wears_gives_it_a_resistance():
-    ring = Entry("Kit", "Gloom wears a dull ring that grants it resistance to cold damage.")
-    assert row(BITE, traits=[ring])["resistances"] == "cold"
+@pytest.mark.parametrize(
+    "ring", ["dull ring that grants it resistance to cold damage", "ring of cold resistance"]
+)
+def test_a_ring_that_it_wears_gives_it_a_resistance(ring):
+    assert row(BITE, traits=[Entry("Kit", f"Gloom wears a {ring}.")])["resistances"] == "cold"
 
 
 def test_dice_that_need_more_than_half_its_hit_points_follow_the_swarms_rule():

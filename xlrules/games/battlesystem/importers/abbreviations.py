@@ -8,11 +8,34 @@ from xlrules.games.battlesystem.rules.notation.saves import ABILITY
 _DICE = r"\d+d\d+(?: ?[-+] ?\d+)?"
 _SAVE = rf"(?P<save>DC ?\d\d? (?:{ABILITY})) (?:save|saving throw) or"
 _AFTER_DAMAGE = rf"(?P<damage>\d\)? {TYPE}(?: damage)?)(?:,| and|, and|;) "
-# Published stat blocks have none of these, and one search for them is quicker than the patterns below.
-_SIGNS = re.compile(
-    r"(?:Melee|Ranged|Fail|[Hh]it): ?\+|Fail:|Damage: \d|[Dd]mg\b|hit for|on (?:a )?fail\b|handed\)|\d to hit[.)]"
-    r"|d\d+ if [\w ]+\)|target\. On a hit| & \d|must (?:pass|roll)"
-    r"|(?:[,;]|and) DC ?\d\d? \w+ sav\w+(?: throw)? or"
+# Published stat blocks seldom have these, and to look for them is far quicker than the patterns below.
+_SIGNS = (
+    *(
+        "elee:",
+        "anged:",
+        "o hit:",
+        "o Hit:",
+        "o hit.",
+        "o hit)",
+        "hit for",
+        "amage: ",
+        " dmg",
+        "handed)",
+        " & ",
+    ),
+    *(
+        "Fail:",
+        " fail,",
+        " fail.",
+        " fail or",
+        ". On a hit",
+        "must pass",
+        "must roll",
+        ", DC ",
+        "; DC ",
+        "and DC ",
+    ),
+    *("half HP)", "half hp)", "half its hit points)"),
 )
 _IN_FULL = tuple(
     (re.compile(short, re.I), full)
@@ -39,7 +62,7 @@ _IN_FULL = tuple(
 
 
 def spelt_out(text: str) -> str:
-    if _SIGNS.search(text):
+    if any(map(text.__contains__, _SIGNS)):
         for short, full in _IN_FULL:
             text = short.sub(full, text)
     return text

@@ -1,6 +1,7 @@
 """Whom an area catches: its shape, and a check of each word before its damage against that shape."""
 
 import re
+from functools import lru_cache
 
 from xlrules.games.battlesystem.importers.passage import OTHER_EFFECT, SOME_CREATURES, Passage
 from xlrules.games.battlesystem.importers.vocabulary import is_certain, is_description, words_in
@@ -147,6 +148,7 @@ _MOVES_THE_AREA = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def shape_in(text: str) -> Shape | None:
     """Of a choice of shapes, this gives the largest."""
     shapes = _shapes_in(text)

@@ -22,12 +22,13 @@ FELLING_DAMAGE = "999"
 _THE_AREA = r"(?:it|(?:the|this|that) (?:[a-z']+ )?[a-z]+)"
 _ENTERS = rf"(?:enters|moves into) {_THE_AREA}(?: for the first time(?: on a turn)?)?"
 _STARTS_THERE = rf"starts its turn (?:there|in(?:side)? {_THE_AREA})"
-_STAYS = rf"(?:{_ENTERS} or {_STARTS_THERE}|{_STARTS_THERE}(?: or {_ENTERS})?)"
+_STAYS = rf"(?:{_ENTERS} or {_STARTS_THERE}|{_STARTS_THERE}(?: or (?:that )?{_ENTERS})?)"
 # Those who are in such an area when it appears cannot leave it before their turns start.
 _THOSE_WHO_STAY = re.compile(
-    rf"\bwhen(?:ever)? a creature(?: other than the [a-z ]+?)? {_STAYS},? (?:it|th(?:e|at) creature)"
-    r"(?= must| makes| takes)"
-    rf"|\beach creature in (?:the|that) area and each creature that {_STAYS}(?= must| makes)"
+    rf"\b(?:until the spell ends,? )?when(?:ever)? a creature(?: other than the [a-z ]+?)? {_STAYS},?"
+    r" (?:it|th(?:e|at) creature)(?= must| makes| takes)"
+    rf"|\beach creature in (?:the|that) area(?: when the [a-z]+ appears)? and each creature that"
+    rf" (?:{_STAYS}|{_ENTERS} or ends its turn there)(?= must| makes)"
     rf"|\b(?:each|any|a) creature that {_STAYS}(?= must| makes| takes|\. failure)"
 )
 _APPEARS = re.compile(r"\bwhen (?:it|the [a-z]+) appears\b")
@@ -59,7 +60,13 @@ _UNERRINGLY = re.compile(r" to the target(?:, striking unerringly)?")
 _NEEDS_A_HIT = re.compile(r"\b(?:on a|if \w+|when \w+) hits?\b|\battacks?\b(?! roll required)")
 # This follows a save's DC, and leads to what a failure does.
 _OR_ELSE = re.compile(r"(?: sav(?:e|ing throw),? or|[^.]*\. (?:on a fail(?:ure|ed save),?|failure:)) ")
-_EACH_TURN = re.compile(r" at (?:the )?(?:start|beginning) of (?:each of its turns|its turn)\b")
+_EACH_TURN = re.compile(
+    r" at (?:the )?(?:start|beginning) of (?:each of (?:its|the target's) turns|its turn)\b"
+)
+_EACH_TURN_FIRST = re.compile(
+    r"(?<=\. )(at the start of each of its turns),"
+    r" ((?:the|a) [a-z]+ (?:target|creature) takes \d+ \([^()]*\) \w+ damage)"
+)
 # A monster can take a run-up on open ground.
 _RUN_UP = re.compile(
     r"^(?P<aside>if (?:the [a-z ]+|[a-z]+) (?:jumps|moves) (?:at least )?\d+ (?:feet|ft)\+?"
@@ -179,6 +186,8 @@ def _with_wall_as_line(text: str, rolls: list[Roll]) -> str:
 
 def _with_first_turn_now(text: str, rolls: list[Roll]) -> str:
     """A creature that fails its save cannot escape the damage at the start of its next turn, so that counts."""
+    if (reordered := _EACH_TURN_FIRST.sub(r"\2 \1", text)) != text:
+        return reordered
     first = added_together(text, rolls)[0]
     start, end = first[0].start, first[-1].end
     each_turn = _EACH_TURN.match(text, end)

@@ -9,7 +9,7 @@ from xlrules.errors import quoted
 from xlrules.games.battlesystem.importers.hits import Hit, read_hit
 from xlrules.games.battlesystem.importers.passage import IN_PART, SOME_CREATURES
 from xlrules.games.battlesystem.importers.stat_block import Entry
-from xlrules.games.battlesystem.importers.vocabulary import is_description, words_in
+from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, words_in
 from xlrules.games.battlesystem.importers.wording import (
     TYPE,
     Limit,
@@ -144,6 +144,13 @@ def read_attack(entry: Entry, owner: str = "") -> AttackAction | None:
     words = entry.text.lower()
     if "attack" not in words and "hit" not in words:  # This is far quicker than the patterns below.
         return None
+    # Many monsters share an attack that does not speak of them, so they share its reading, which no caller may change.
+    is_named = not owner.isascii() or any(word in plain(entry.text) for word in own_words(owner))
+    return _read_whole(entry, owner if is_named else "")
+
+
+@lru_cache(maxsize=4096)
+def _read_whole(entry: Entry, owner: str) -> AttackAction | None:
     text = plain(entry.text)
     if text.count("attack:") > 1:
         text = _SAID_TWICE.sub(r"\1", text)

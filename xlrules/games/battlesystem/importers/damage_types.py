@@ -1,4 +1,4 @@
-"""Finds the type of damage that an attack leaves to another part of its stat block."""
+"""Finds the type of damage that an action leaves to another part of its stat block."""
 
 import re
 

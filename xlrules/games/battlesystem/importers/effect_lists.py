@@ -23,6 +23,8 @@ _FACES = 6
 
 def read_effects(action: Entry, block: StatBlock, form: str, remarks: Remarks) -> list[Area]:
     """Gives none for any other action, or if no effect is an area."""
+    if not any(mark in action.text for mark in ("2.", "2:", "Third")):
+        return []
     own = Remarks()
     effects = _at_random(action, block, own) or _in_turn(action, own)
     areas = [area for effect in effects for area in read_options(effect, form, own, block.name)]
@@ -33,7 +35,7 @@ def read_effects(action: Entry, block: StatBlock, form: str, remarks: Remarks) -
 
 def _at_random(action: Entry, block: StatBlock, remarks: Remarks) -> list[Entry]:
     """A fight uses one area a round, so each effect recharges about as often as it would be picked."""
-    lead, *listed = _NUMBERED.split(action.text) if " 2" in action.text or "\n2" in action.text else [""]
+    lead, *listed = _NUMBERED.split(action.text)
     lead, name = plain(lead), short_name(action.name)
     effects = list(map(Entry, listed[::2], listed[1::2]))
     is_by_chance, several = _PICKED_BY_CHANCE.search(lead), _SO_MANY.search(lead)
@@ -67,7 +69,7 @@ def _uses_a_round(name: str, block: StatBlock) -> int:
 
 def _in_turn(action: Entry, remarks: Remarks) -> list[Entry]:
     """Of three uses that differ, such as a sphinx's roars, the third is counted if only it deals damage."""
-    found = _FIRST_TO_THIRD.match(action.text) if "Third" in action.text else None
+    found = _FIRST_TO_THIRD.match(action.text)
     if not found or rolls_in(plain(action.text[: found.start("last")])):
         return []
     name, last = found["name"], found["last"]

@@ -24,6 +24,7 @@ _ABSORBS = re.compile(
     rf"|({TYPE}) damage heals (?:it|him|her|the [a-z]+) instead\b"
 )
 _GRANTED_BY_KIT = re.compile(r"\bwears an? [a-z ]+ (?:that|which) grants (?:it|him|her)(?= resist| immun)")
+_RING_OF_RESISTANCE = re.compile(rf"\bwears a ring of ({TYPE}) resistance(?=\.|$)")
 _ONLY_DEFENCES = re.compile(r"[^.,|]*\|(?:\W|in addition|it)*")
 _CHOICE = re.compile(r"\b(?:or|one type|type of|except)\b")
 # This is matched against words with no punctuation, in which the monster is "it".
@@ -71,7 +72,7 @@ def _absorbed(trait: Entry, owner: str) -> list[str]:
 def _own_defences(trait: Entry, owner: str) -> str:
     """The sentences in which a trait that always holds gives the monster itself a defence against damage."""
     # A bracket in the name limits the trait, and a number makes it a line of a table to roll on.
-    if not _STEM.search(_worded(trait.text)) or re.search(r"[(\d]", trait.name):
+    if not any(map(trait.text.lower().__contains__, (*_FIELDS, "half"))) or re.search(r"[(\d]", trait.name):
         return ""
     text = _without_what_is_met(trait.text)
     if _NOT_ITS_USUAL_SELF.search(text) or SOMETIMES.search(text) or ":" in text:
@@ -90,7 +91,10 @@ def _without_what_is_met(prose: str) -> str:
 
 
 def _worded(prose: str) -> str:
-    return _HALF_DAMAGE.sub(r"is resistant to \1 damage", _GRANTED_BY_KIT.sub("has", plain(prose)))
+    text = plain(prose)
+    if " wears " in text:
+        text = _RING_OF_RESISTANCE.sub(r"has resistance to \1 damage", _GRANTED_BY_KIT.sub("has", text))
+    return _HALF_DAMAGE.sub(r"is resistant to \1 damage", text)
 
 
 def _without(name: str, line: str) -> str:

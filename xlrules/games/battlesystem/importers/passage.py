@@ -24,7 +24,7 @@ IN_PART = "in part"
 SOME_CREATURES = "only some creatures"
 OTHER_EFFECT = "other effect"
 
-_SENTENCE = re.compile(r"(?:[^.]|\.(?! |$))+")
+_SENTENCE = re.compile(r"(?:[^.]+|\.(?! |$))+")
 _NEXT_CLAUSE = re.compile(
     r"\b(?:and|or|plus|then|as the(?! \w+ spell))\b|, (?:is|be|becomes?|drops?|falls?|it|the)\b|;|\.(?: |$)|$"
 )

@@ -26,13 +26,17 @@ _THOSE_IN_ITS_WAY = (
     r"(?: that| the)? (?:creature|target)"
     rf"|each of these creatures|(?:each|a) creature(?: or object)? whose space {_ENTERS}"
     r"(?: for the first time)?(?: during this [a-z]+)?"
-    r"|each creature in (?:its|the) path(?: where the [a-z]+ moves)?"
+    r"|each creature in (?:its|the|the [a-z]+'s) path(?: where the [a-z]+ moves)?"
 )
 _PATH = re.compile(
     rf"{_RUNS}(?:{_PASSES_THROUGH})?\. (?:this move(?:ment)? doesn't provoke opportunity attacks\. )?"
     rf"(?P<save>[a-z]+ saving throw: dc \d+, )?(?:{_THOSE_IN_ITS_WAY})"
     r"(?:(?= must| makes| takes|:|\. failure:)"
     r"|(?P<leads_on> is (?:subjected to|targeted once by) the following effect\.))"
+)
+_STRIKES_AS_IT_RUNS = re.compile(
+    r"moves up to its (?:walking )?speed in a straight line and targets each creature within (?P<reach>\d+) feet of it"
+    r" during its movement\. each target(?= must)"
 )
 # An engulfing monster says again that it enters the space of one that fails its save.
 _ENTERS_AGAIN = re.compile(rf"(?<=failed save, ){_ENTERS} the creature's space,(?: and)? ")
@@ -74,6 +78,9 @@ def _with_trait_radius(entry: Entry, block: StatBlock) -> Entry:
 
 def _as_a_line(entry: Entry, block: StatBlock) -> Entry:
     text = plain(entry.text) if " up to " in entry.text else ""
+    if (sweep := _STRIKES_AS_IT_RUNS.search(text)) and (speed := walking_speed(block.speed)):
+        line = f"moves in a {speed}-foot line that is {_width(block) + 2 * int(sweep['reach'])} feet wide"
+        return Entry(entry.name, text.replace(sweep[0], f"{line}. each creature in that line"))
     path = _PATH.search(text)
     length = path and (path["feet"] or (path[0].startswith("mov") and walking_speed(block.speed)))
     if not (path and length):

@@ -103,12 +103,11 @@ def read_actions(block: StatBlock) -> Fighting:
     attacks: list[AttackAction] = []
     multiattacks: list[Entry] = []
     entries = with_options_joined(list(map(with_limit_in_name, dict.fromkeys(block.actions))))
-    for before, entry in pairwise([Entry("", ""), *with_options_apart(entries)]):
+    entries = [with_types_stated(entry, block) for entry in with_options_apart(entries)]
+    for before, entry in pairwise([Entry("", ""), *entries]):
         if is_multiattack(entry):
             multiattacks.append(entry)
-        elif not _grants_the_next(before) and (
-            attack := read_attack(with_types_stated(entry, block), block.name)
-        ):
+        elif not _grants_the_next(before) and (attack := read_attack(entry, block.name)):
             attacks.append(attack)
         else:
             fighting.other_actions.append(entry)

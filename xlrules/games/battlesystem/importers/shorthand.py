@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from xlrules.games.battlesystem.importers.abbreviations import spelt_out
 from xlrules.games.battlesystem.importers.attacks import ATTACK, read_attack
@@ -49,6 +50,7 @@ def with_shorthand_written_out(block: StatBlock) -> StatBlock:
     return block if actions == block.actions else replace(block, actions=actions)
 
 
+@lru_cache(maxsize=4096)
 def _in_full(action: Entry) -> Entry:
     name, text = action.name, _BARE_BONUS.sub(r"\g<0> to hit", spelt_out(action.text))
     if name.endswith("6)"):

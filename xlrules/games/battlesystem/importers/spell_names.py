@@ -59,6 +59,8 @@ def names_in(run: str, others: Collection[str]) -> list[str]:
 
     A long run may hold one word that is another book's spell, unless it could be a part of one of `others`.
     """
+    if run.strip() in _NAMES:
+        return [run.strip()]
     words, names = run.strip(" •*").split(), []
     is_long = len(words) > _MOST_WORDS
     while words:

@@ -33,7 +33,7 @@ _OTHER_NAMES = re.compile(r"\W*(?:spells|pact magic)\b")
 _NTH = r"(?:st|nd|rd|th)"
 _CASTERS = "(?:spell ?)?caster|artificer|bard|cleric|druid|paladin|ranger|sorcerer|warlock|wizard"
 _HEADING = re.compile(
-    r"(?:cantrips?(?::? \([^()]*\))?|(?P<at_will>at[- ]will|constant)"
+    r"(?=[ac1-9])(?:cantrips?(?::? \([^()]*\))?|(?P<at_will>at[- ]will|constant)"
     r"|(?P<uses>(?<![\d-])[1-9]\d|[1-9])e? ?/ ?(?:day|(?:long |short )?rest|week|month|year)(?: each| ea)?"
     rf"|(?:[1-9]{_NTH}? ?- ?)?(?P<level>[1-9]){_NTH}(?:[- ]level)?(?: ?\((?P<bracket>[^()]*)\))?)"
     r"(?: ?:|(?<=slots\))|(?<=slot\)))"
@@ -118,7 +118,7 @@ def is_spellcasting(entry: Entry) -> bool:
 
 def _only_casts_its_spell(entry: Entry) -> bool:
     """As in "Fireball (2/Day). It casts fireball (DC 13)". One that gives the spell's dice is read as they say."""
-    if short_name(entry.name).lower() not in _RULES:
+    if " cast" not in entry.text or short_name(entry.name).lower() not in _RULES:
         return False
     text = plain(entry.text)
     return bool(_CASTS_ONE.match(text)) and not rolls_in(text)

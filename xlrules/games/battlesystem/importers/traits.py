@@ -50,9 +50,9 @@ _NEXT_ITEM = re.compile(r",? (?:and|but|in addition to|as well as) |, (?=an? (?!
 # An item with one of these words is no weapon, though it may speak of one.
 _OTHER_KIT = re.compile(r"\b(?:scrolls?|potions?|oil|quiver|armou?r|mail|shield|arrows?|bolts?|nonmagical)\b")
 _IS_ENCHANTED = re.compile(r"\bmagic(?:al)?\b|\+\d|\bsentient\b")
-_SPEAKS_OF_WEAPONS = re.compile(
-    r"(?:is|are|considered|as)\s+(?:magical|silvered|adamantine)|an?\s+\+\d|wields|carries|armed|and\s+magical"
-    r"|with\s+magical"
+_SIGNS_OF_A_WEAPON = (
+    *("s magical", "are magical", "ed magical", "with magical", "silvered", "adamantine"),
+    *("a +", "an +", "wields", "carries", "armed with"),
 )
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
@@ -197,7 +197,7 @@ def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
 
 def kind_of_weapon(entry: Entry, attack: str) -> str | None:
     """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
-    if not _SPEAKS_OF_WEAPONS.search(entry.text.lower()) or _is_limited("", entry.name):
+    if not any(map(plain(entry.text).__contains__, _SIGNS_OF_A_WEAPON)) or _is_limited("", entry.name):
         return None
     for sentence in plain(entry.text).split("."):
         if found := _MAKES_WEAPONS.match(sentence.strip()):

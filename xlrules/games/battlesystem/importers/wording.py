@@ -40,7 +40,8 @@ _ROLL = re.compile(
     rf"(?: \((?:see [a-z ]+|[a-z' ]+ choice)\))?(?:: (?P<first_told>{TYPE})(?:,? (?:or )?{TYPE})*)?))?"
 )
 _SAVE = re.compile(
-    rf"\b(?:dc ?|(?<=make a )(?=\d\d \w+ saving))(?P<dc>\d\d?) (?P<ability>{ABILITY})\b(?!(?: \([a-z ]+\))? check)"
+    rf"\b(?:(?:dc )?dc ?|(?<=make a )(?=\d\d \w+ saving))(?P<dc>\d\d?) (?P<ability>{ABILITY})\b"
+    r"(?!(?: \([a-z ]+\))? check)"
     rf"|\b(?P<ability_first>{ABILITY}) sav(?:ing throw|e):? \(?dc ?(?P<dc_last>\d\d?)"
 )
 _FAILURE = re.compile(
@@ -246,8 +247,12 @@ def _least_roll(recharge: re.Match[str]) -> int:
     return 6 - abs(int(recharge["most"] or 6) - int(recharge["least"]))
 
 
+@lru_cache(maxsize=4096)
 def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
-    """Every roll of damage in plain text. Other numbers, such as "1d4 hours", are passed over."""
+    """Every roll of damage in plain text. Other numbers, such as "1d4 hours", are passed over.
+
+    Many monsters share a text, so they share its list, which no caller may change.
+    """
     rolls: list[Roll] = []
     for found in _ROLL.finditer(text):
         before = text[rolls[-1].end if rolls else 0 : found.start()].strip(" ,")
@@ -313,7 +318,7 @@ def sentence_end(text: str, position: int) -> int:
 
 
 def saves_in(text: str) -> list[re.Match[str]]:
-    return list(_SAVE.finditer(text))
+    return list(_SAVE.finditer(text)) if "dc" in text or "make a " in text else []
 
 
 def halves_damage(text: str) -> bool:
