@@ -343,3 +343,33 @@ def test_a_plus_in_a_live_workbook_is_refused_by_its_sheet_and_by_recalc(key, un
     path = edited(path, tmp_path / "edited.xlsx", [(sheet, 0, heading, "+2")])
     assert table_on(iron(path), sheet)[0]["Problem"].startswith(f"Fix {heading}")
     assert "may be a change" in run("recalc", path).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "is_rated"),
+    [
+        ("Foot (x4)", False),
+        ("4 x Spears", False),
+        ("1st-4th Banners (each)", False),
+        ("Legio X", True),
+        ("2nd Axes", True),
+    ],
+)
+def test_a_multiplier_in_a_contingents_name_is_not_passed_over(name, is_rated):
+    parts = [{"force": "Legion", "name": name, "count": 100, "level": 1}]
+    (legion,) = results(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts))
+    assert (legion["br"] is not None) == is_rated
+
+
+@pytest.mark.parametrize(
+    ("row", "monster"),
+    [
+        ({"Unit": "Scouts", "Race": "Goblins"}, None),
+        ({"Unit": "Scouts", "Stat block": "Goblin"}, "Goblin"),
+        ({"Unit": "Scouts", "Race": "Goblin", "Monster": "Scout"}, "Scout"),
+        ({"Unit": "Goblin Boss", "Race": "Goblin"}, "Goblin Boss"),
+        ({"Unit": "Scouts", "Type": "Light infantry"}, "Scout"),
+    ],
+)
+def test_a_unit_is_not_its_namesake_if_another_column_names_another_monster(row, monster):
+    assert results(rated("battlesystem", [row | {"Count": 30}]))[0]["from_bestiary"] == monster

@@ -1,4 +1,4 @@
-"""Finds a part of a force, such as a contingent, that may be a total of its other parts."""
+"""Finds a part of a force, such as a contingent, that may be a total of others, or stand for several."""
 
 from xlrules.engine import operations as op
 from xlrules.engine.choices import Choice
@@ -20,6 +20,15 @@ _TOTALS = (
 _SAYS_TOTAL = op.holds_any(
     ["total;", ";sum;of;", ";of;wh", ";incl", ";average;", ";avg", ";whole;", ";entire;"]
 )
+# With its digits gone, a name shows where "x4" or "4 x" stood.
+_TIMES = op.holds_any([" x ", "×", " each "])
+
+
+def says_times(name: Text) -> Condition:
+    """Whether a name has a multiplier, as "Foot (x4)" and "Banners 1-4 (each)" do."""
+    spaced = join(" ", Text(op.NAME_KEY, name).swapped("(", " ").swapped(")", " "), " ")
+    shape = Text(op.WITHOUT_DIGITS, spaced)
+    return (shape.length < spaced.length) & Condition(_TIMES, shape)
 
 
 def name_key(name: Text) -> Text:
@@ -32,12 +41,17 @@ def has_owners_name(name: TextColumn, owner: Choice) -> Condition:
 
 
 def check_not_a_total(name: TextColumn, count: NumberColumn, by_figures: Condition, own: str) -> None:
-    """Stops a row whose name or figures suggest a total. `own` is what a true part should be given."""
+    """Stops a row whose name or figures suggest a total or a multiple. `own` is what a true part should be given."""
     # Each word stands between semicolons here, so "Total foot" is found and "Totally Lost" is not.
     by_word = name_key(join(";", name.swapped("_", " ").swapped(" ", ";")))
     says_total = Condition(_SAYS_TOTAL, by_word)
     name.table.check(
         says_total | is_among(name_key(name), tuple(f"{word};" for word in _TOTALS)) | by_figures,
         f"This row may be a total or part of others. If so, delete it. If not, give it its own {own}.",
+        count,
+    )
+    name.table.check(
+        says_times(name),
+        f"The name may stand for several, but only {count.label} counts. Type the whole number there, and rename it.",
         count,
     )

@@ -159,9 +159,10 @@ def recognise(grids: Sequence[Grid], system: System | None) -> tuple[System, lis
     sources += filter(None, (log_source(grid, system) for grid in logs))
     sources += filter(None, (plan_source(grid, system) for grid in plans[:1]))
     if not any(source.table is system.roster for source in sources):
+        needed = ", ".join(column.label for column in system.roster.fields if column.required)
         raise XlrulesError(
             f"{sources[0].grid.file} has only {sources[0].table.name}. Give the {system.roster.name} too,"
-            " on a sheet or in a file of their own."
+            f" on a sheet or in a file of their own, with the headings {needed}."
         )
     lists = [source for source in sources if source.table is system.roster]
     if not any(system.name in source.fields for source in lists):

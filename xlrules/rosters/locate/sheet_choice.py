@@ -19,7 +19,7 @@ _ROSTER_TITLE = re.compile(r"\b(?:arm(?:y|ies)|(?:force|unit|roster|troop|contin
 _OTHER_TITLE = re.compile(
     r"\b(?:party|(?:n?pc|player|character|store|stable|town|note|item|cost|price|backup|archive)s?|supplies|inventory"
     r"|loot|treasur[ey]|cities|casualties|losses|old|copy|previous|last (?:year|month|session)"
-    r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage|wanted)\b"
+    r"|planned|proposed|wish ?list|livestock|random|prisoners|baggage|wanted|to hire|templates?)\b"
     r"|^(?:the )?(?:dead|fallen|wounded)$"
 )
 _PARTS_TITLE = re.compile(r"contingent|member|banner|compan(?:y|ies)|regiment|^sheet ?\d+$")

@@ -4,7 +4,9 @@ import pytest
 
 from tests.games.mymics.importers.test_negation import rating
 from tests.games.mymics.importers.test_summaries import WARDENS
+from tests.support import results
 from xlrules.games.mymics.importers import divisions_from_text
+from xlrules.rosters.rating import rate
 
 TOP = "Division Name: Watch\nDivision Commander: Arn (F10, 12 Tactics, 12 Ldr)\n"
 FOOT = "400 infantry (F1), chain mail, spear"
@@ -25,7 +27,10 @@ def heads(lines, column="count"):
 @pytest.mark.parametrize(
     ("lines", "counts"),
     [
-        *((f"{label}: {FOOT}.", (1200, 0)) for label in ("1st Banner (x3)", "Pike Banner x3", "3× Banner")),
+        *(
+            (f"{label}: {FOOT}.", (1200, 0))
+            for label in ("1st Banner (x3)", "Pike Banner x3", "3× Banner", "1st - 3rd Banners (each)")
+        ),
         *((f"1st Banner ({aside}): {FOOT}.", (400, 0)) for aside in ("400 men", "2nd Kelvin Foot", "Foxes")),
         (f"Foot (x2): {FOOT}.", (800, 0)),
         (f"1st - 3rd Banners: each has {FOOT}. Each also has 10 Sergeants (F3).", (1200, 30)),
@@ -207,6 +212,7 @@ def test_two_kinds_of_one_listed_weapon_are_two_weapons(arms, with_two):
     "kit",
     [
         "long and short swords",
+        "bow, long",
         "short & long bows",
         "chain mail, shield, longsword (all +1)",
         "chain and swords (all magical)",
@@ -221,3 +227,28 @@ def test_a_paladin_leads_fighters_as_one_of_them(leader, differs):
     text = f"Division Name: Guard\nCommander: Bo ({leader})\n1st Banner: 200 infantry (F1), spears."
     headings, row = divisions_from_text(text, "army.txt")[0].rows
     assert row[headings.index("different_class")] == differs
+
+
+def _two_divisions(between, after=""):
+    body = "Commander: Bo (F9)\n1st Banner: 200 infantry (F1), spears.\n"
+    text = f"Division Name: Hill\n{body}{between}Division Name: Vale\n{body}{after}"
+    return [force["br"] for force in results(rate(divisions_from_text(text, "army.txt")))]
+
+
+@pytest.mark.parametrize(
+    ("between", "after"),
+    [
+        ("\nThe Vale Guard\nVeterans: 40%\n", ""),
+        ("-----\nHeroes: 10 M9\n", ""),
+        ("", "\nBoth divisions\nVeterans: 40%"),
+        ("", "Training Factor: 36 (all divisions)"),
+    ],
+)
+def test_a_figure_that_may_be_another_divisions_stops_both(between, after):
+    assert _two_divisions(between, after) == [None, None]
+
+
+@pytest.mark.parametrize("between", ["Veterans: 40%\n", "Veterans: 40%\n\n", "\nVeterans: 40%\n\n"])
+def test_a_figure_below_a_division_is_its_own(between):
+    hill, vale = _two_divisions(between)
+    assert hill > vale == _two_divisions("")[1]

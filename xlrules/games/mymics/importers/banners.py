@@ -20,7 +20,7 @@ from xlrules.games.mymics.importers.labels import label_doubts, numbering_doubts
 from xlrules.games.mymics.importers.named_kit import kit_not_given, settled_in, weapon_in_name
 from xlrules.games.mymics.importers.names import name_doubts, names_other_soldiers, says_they_fly
 from xlrules.games.mymics.importers.notices import Weight
-from xlrules.games.mymics.importers.numbering import numbering_of
+from xlrules.games.mymics.importers.numbering import TIMES, numbering_of
 from xlrules.games.mymics.importers.owners import owner_doubts
 from xlrules.games.mymics.importers.passage import COUNT, NUMBER, Passage, count_of, in_digits
 from xlrules.games.mymics.importers.portions import PORTION, portion_size
@@ -107,7 +107,9 @@ class Contingent:
 
     @property
     def title(self) -> str:
-        return f"{self.banner}: {self.name}" if self.banner else self.name
+        """Its count is already that of all its banners, so the title has no multiplier."""
+        banner = " ".join(re.sub(r"(?i)\(each\)|\beach\b", " ", TIMES.sub(" ", self.banner)).split())
+        return f"{banner}: {self.name}" if banner else self.name
 
 
 def read_banner(label: str, passage: Passage) -> list[Contingent]:

@@ -7,6 +7,7 @@ from xlrules.games.mymics.importers.line_ends import in_sentences
 from xlrules.games.mymics.importers.notices import Notice, by_force, told
 from xlrules.games.mymics.importers.passage import Passage
 from xlrules.games.mymics.importers.starts import divisions_in, is_write_up, summaries_in
+from xlrules.games.mymics.importers.unowned import unowned_figures
 from xlrules.rosters.files.import_notices import add_notices
 from xlrules.rosters.grid import Cell, Grid
 
@@ -36,8 +37,12 @@ def divisions_from_text(text: str, file: str) -> list[Grid]:
     for block in summaries:
         name = _unique_name(block.part(0, block.text.index("\n")), "", taken)
         forces.append((block.start_line, {"name": name, **read_summary(block)}))
-    for body, heading in divisions_in(whole, is_plain_kit) if is_write_up(whole.text) else []:
+    divisions = divisions_in(whole, is_plain_kit) if is_write_up(whole.text) else []
+    unowned = dict(unowned_figures(whole, [body for body, _ in divisions]))
+    for place, (body, heading) in enumerate(divisions):
         division = read_division(body)
+        if place in unowned:
+            division.cells["veterans"] = unowned[place]
         name = _unique_name(division.name, heading, taken)
         forces.append((body.start_line, {"name": name, "printed_heading": heading or None, **division.cells}))
         for part in division.rows():

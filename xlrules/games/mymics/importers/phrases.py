@@ -72,6 +72,8 @@ def shared_words(before: str, joint: str, text: str) -> str:
     is_joined = joint in ("and", "&")
     if is_joined and SIZE.fullmatch(before.rpartition(" ")[2]) and ITEM.search(text):
         return 'Name each in full, as in "long swords and short swords"'
+    if joint == "," and SIZE.fullmatch(text) and ITEM.search(before):
+        return 'Put the size first, as in "long bows"'
     is_of_all = _ALL_MAGIC.search(text) and (ITEM.search(before) or "shield" in before)
     if is_of_all or (is_joined and _may_be_enchanted_too(before, text)):
         return 'Say it of each, as in "magic mail, plain swords"'

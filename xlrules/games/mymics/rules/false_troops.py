@@ -10,6 +10,7 @@ from xlrules.games.mymics.rules.contingents import count, force, name, role, tab
 # These count as any word of a name, as in "Junior officers" and "Sgt. Bo".
 _RANKS = (
     "officer",
+    "offr",
     "nco",
     "corporal",
     "sergeant",

@@ -34,6 +34,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *unread.missing_roles(source, readings),
         *(() if has_parts else unread.unread_hints(source, readings)),
         *unread.other_head_counts(source),
+        *unread.other_monsters(source, readings),
     ]
     for column, row, message in doubts:
         if column not in readings:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from xlrules.engine import Column
+from xlrules.engine.operations import loose_key
 from xlrules.errors import quoted
 from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import tidy
@@ -31,6 +32,7 @@ _HOW_MANY = re.compile(
     "current|now|left|units|figures|minis|miniatures|tokens|members|warriors|fighters|effectives|manpower|muster"
     "|n|x|amt|(?:.+ )(?:strength|size)"
 )
+_WHAT_THEY_ARE = re.compile("(?:creature |monster |troop )?(?:type|kind)|race|species|description|base|stats")
 _ANOTHER_ABILITY = re.compile("dex(?:terity)?|con(?:stitution)?|wis(?:dom)?")
 
 
@@ -151,6 +153,26 @@ def other_head_counts(source: Source) -> Iterator[Doubt]:
                         f"{quoted(heading)} may be how many there are. If so, head it {quoted(count.label)}."
                         " If not, add a column with that heading."
                     ),
+                )
+
+
+def other_monsters(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
+    """Finds "Scouts" that would be filled in as the monster of that name, though the DM's Race says "Goblin"."""
+    columns = source.table.columns
+    monster = columns.get("monster")
+    indexes = [at for at in source.own if _WHAT_THEY_ARE.fullmatch(spelt_out(tidy(source.headings[at])))]
+    if not indexes or monster is None or monster.listing is None:
+        return
+    known = {loose_key(str(row["name"])) for row in monster.listing.table.rows}
+    is_filled_in = blank_rows(source, readings, monster) & blank_rows(source, readings, columns["hp"])
+    names = source.cells(source.fields[source.key])
+    for index in indexes:
+        for row, cell in rows_where(source, index, lambda text: loose_key(text) in known).items():
+            if is_filled_in[row] and loose_key(cell).rstrip(";") not in loose_key(tidy(names[row])):
+                yield (
+                    monster,
+                    row,
+                    f"The row says {quoted(cell)}, and its name may be another. Type which counts.",
                 )
 
 

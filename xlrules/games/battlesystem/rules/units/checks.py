@@ -3,6 +3,7 @@
 from xlrules.engine import Condition, Text, any_of, join
 from xlrules.engine import operations as op
 from xlrules.engine.dice_terms import check_limits
+from xlrules.engine.false_totals import says_times
 from xlrules.engine.notation import before, holds
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.damage_text import starts_with_a_rider
@@ -28,8 +29,8 @@ _GREATEST_PLUS = 5
 _PLUS_THEN_WORDS = op.holds_any([f"+{plus} " for plus in range(1, _GREATEST_PLUS + 1)])
 _DICE = op.holds_any([f"d{sides}" for sides in (4, 6, 8, 10, 12)])
 _TWO_HANDS = op.holds_any(["versatile", "handed"])
-# With its digits gone and a bar at each end, a name shows where a head count stood, as "40 Orcs" and "Orc x40" do.
-_TIMES = op.holds_any([" x|", " x |", "|x ", "(x)", "×", "s ()|", "men ()|", "( men)", "( strong)"])
+# With its digits gone and a bar at each end, a name shows where a head count stood, as "40 Orcs" and "Orcs (40)" do.
+_IN_BRACKETS = op.holds_any(["s ()|", "men ()|", "( men)", "( strong)"])
 _PLURAL = op.holds_any(["s|", "s ", "men|", "men ", "ry|", "militia"])
 
 
@@ -72,7 +73,7 @@ def _check_count_in_name() -> None:
     name = Text(op.NAME_KEY, listing.names).swapped("(2014)", "").swapped("(2024)", "").swapped(",", "")
     shape = join("|", Text(op.WITHOUT_DIGITS, name), "|")
     gives_count = (shape.length < name.length + 2) & (
-        Condition(_TIMES, shape) | (holds(shape, "| ") & Condition(_PLURAL, shape))
+        says_times(name) | Condition(_IN_BRACKETS, shape) | (holds(shape, "| ") & Condition(_PLURAL, shape))
     )
     typed = fields.campaign.typed
     table.check(

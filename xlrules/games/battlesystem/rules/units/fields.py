@@ -75,7 +75,11 @@ _typed_count = table.number(
 campaign = Campaign(Log(listing), _typed_count)
 count = campaign.strength
 monster = choose(
-    table, "monster", bestiary.listing, "The monster that fills in any blanks, if Name is not one."
+    table,
+    "monster",
+    bestiary.listing,
+    "The monster that fills in any blanks, if Name is not one.",
+    aliases=["stat block"],
 )
 commander, side = commander_and_side(table)
 named_row = bestiary.listing.find(table, "bestiary", monster.typed.otherwise(listing.names))
