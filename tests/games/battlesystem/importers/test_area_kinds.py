@@ -24,7 +24,7 @@ def test_damage_on_each_turn_after_a_failed_save_counts_once(prose):
     cells = blast(prose)
     assert cells["area"] == "Blast 2d6 poison, 15-foot sphere, Con 13 negates"
     assert "poisoned" in cells["traits"] and "further damage" in cells["traits"]
-    assert "on later turns" in cells["notices"] and "wholly" not in cells["notices"]
+    assert "[after the first]" in cells["notices"] and "wholly" not in cells["notices"]
 
 
 @pytest.mark.parametrize(

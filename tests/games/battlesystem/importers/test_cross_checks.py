@@ -202,7 +202,7 @@ def test_a_run_that_may_turn_covers_as_much_ground_as_a_line():
     cells = row(Entry("Charge", f"{prose} {SAVE}"), size="Huge", speed="40 ft.")
     assert cells["area"] == "Charge 2d6 fire, 40-foot line 15 feet wide, Dex 13"
     assert cells["traits"] == "Charge (only some creatures)"
-    assert cells["notices"] == 'in its Charge, "large or smaller" is not counted.'
+    assert cells["notices"] == 'in its Charge, the limit "large or smaller" is not counted.'
 
 
 @pytest.mark.parametrize("means", ["with a weapon", "using a weapon", "with a melee weapon"])

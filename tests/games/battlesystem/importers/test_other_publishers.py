@@ -283,7 +283,7 @@ def test_an_area_that_takes_two_creatures_is_only_named():
 
 @pytest.mark.parametrize(
     "prose",
-    ["It makes two attacks, only one of which can be a wail.", "Two claw attacks or uses Wail twice."],
+    ["It makes two attacks, only one of which can be a wail.", "Two claw attacks and uses Wail twice."],
 )
 def test_an_area_is_named_wherever_a_multiattack_allows_it(prose):
     wail = Entry("Wail", "One creature within 30 feet takes 2d6 psychic damage (DC 13 Wis half).")

@@ -34,6 +34,7 @@ _SEVERAL = re.compile(
     rf"\b({'|'.join(list(CARDINALS)[1:])}|[2-9]) (?:(?!feet|ft)[a-z]+ ){{0,2}}(?:creatures|targets|bolts|sets|enemies)"
 )
 _ONE = re.compile(r"\b(?:one|an?|1|the|at|from) (?:[a-z]+ ){0,4}(?:creature|target|humanoid|enemy|foe)\b")
+_CUBE_THAT_STRIKES = re.compile(r"\bcube of [^.]* strikes? one (?:target|creature)\b")
 _AIMED = re.compile(r"\b(?:within|touch\w*|adjacent|can see|one creature)\b")
 _OWN_SPACE = re.compile(r"\bin (?:its|[a-z' ]{1,40}s)(?: destination)? space")
 # A remark on how some creatures save.
@@ -71,7 +72,7 @@ _SEEN = (
 _PLACING = re.compile(
     r"\b(?:(?:(?:centered|centred|originating) )?(?:(?:on|at|from|of|around) )?"
     r"(?:(?:an?|one|that|the|this|the target) (?:point|spot)|(?<=on )point|(?<=radius of )a space)"
-    rf"(?: on the ground| on an? (?:[a-z]+ ){{1,3}}surface)?(?: (?:{_SEEN}|{_WITHIN}))*"
+    rf"(?: on the ground| on an? (?:[a-z]+ ){{1,3}}surface)?(?: (?:{_SEEN}|{_WITHIN}|on the ground))*"
     rf"|(?:area )?of ground(?: (?:{_SEEN}|{_WITHIN}))+|in an area up to {_FAR} away from {_IT}"
     rf"|(?:centered|centred|originating|emanating) (?:on|upon|from) {_IT}|{_SEEN}|{_FAR} (?:high|tall)"
     rf"|(?:other than|except|around|in front of|(?:but )?not including) {_IT}(?= must| makes?| in| within|$)"
@@ -83,7 +84,7 @@ _PLACING = re.compile(
     r"|(?<=it )can target(?= one| an? | up)|(?<=^the )creature targets(?= one| an? )"
     rf"|chooses(?: {TYPE})+ or {TYPE} damage and|when it lands|spreading around corners"
     r"|(?:other|hostile|enemy|chosen|such)(?= creature)"
-    rf"|(?:that is )?audible (?:(?:out|up) to |within )?{_FAR}(?: away)?"
+    rf"|(?:(?:that is )?audible|that can be heard) (?:(?:out|up) to |within )?(?:a range of )?{_FAR}(?: away)?"
     rf"|(?:moves|flies|leaps|jumps|swims|travels|throws [a-z ]+?) up to (?:{_FAR}|(?:half )?its (?:[a-z]+ )?speed)"
     r"|without provoking opportunity attacks|forcing (?:it|them) to|to(?= make)|or objects?|in a straight line"
     r"|(?:provided that|if) it isn't in sunlight"
@@ -120,6 +121,7 @@ _SOME = re.compile(
     r"\b(?:(?:and )?non [a-z]+(?: undead)?(?= creature| and non)|(?:tiny|small|medium|large|huge) or smaller"
     rf"|{_WHO}(?:isn't|aren't|(?:is|are) (?:not|neither)|other than|except) (?:an? |other )?"
     r"(?!within|in\b|immune)[a-z]+(?: (?:n?or|and) (?:an? )?[a-z]+)?"
+    r"(?: (?!must|make|take)[a-z]+(?= {2,}(?:must|makes|takes)))?"
     rf"|{_WHO}(?:can|able to) (?:hear|see)(?: or (?:hear|see))?"
     rf"(?: (?:its|his|her) (?!must|make|take|within)[a-z]+| {_IT})?"
     r"(?: (?:though )?it (?:need not|doesn't need to) understand (?:it|him|her|them))?"
@@ -151,6 +153,8 @@ _MOVES_THE_AREA = re.compile(
 @lru_cache(maxsize=4096)
 def shape_in(text: str) -> Shape | None:
     """Of a choice of shapes, this gives the largest."""
+    if _CUBE_THAT_STRIKES.search(text):
+        return Shape(TARGETS, 1)
     shapes = _shapes_in(text)
     if shapes and _OR_A_SHAPE.search(text):
         return max(shapes, key=lambda shape: shape.square_feet)
@@ -230,12 +234,26 @@ def account_for_targets(
                 passage.doubt(start)
             continue
         passage.name_effects(start, end)
-        for unused in edges + limits:
-            remarks.unused(name, unused)
+        for edge in edges:
+            remarks.unused(name, edge)
+        for limit in limits:
+            (remarks.unused if _SAYS_HOW.match(limit) else remarks.unused_limit)(
+                name, _as_printed(limit, sentence)
+            )
         left_out += [OTHER_EFFECT if _SAYS_HOW.match(limit) else SOME_CREATURES for limit in limits]
         left_out += ["save varies"] if edges else []
         left_out += ["choice of shape"] if shapes[1:] else []
     return left_out
+
+
+def _as_printed(words: str, sentence: str) -> str:
+    """Gives words their punctuation again, and the monster its name in place of "it"."""
+    pattern = r"\W+".join(
+        r"[\w'-]+(?: [\w'-]+){0,3}?" if word in ("it", "its") else word
+        for word in words.removeprefix("and ").split()
+    )
+    found = re.search(rf"\b{pattern}\b(?<!\bthe)", sentence)
+    return found[0] if found else words
 
 
 def _has_one_plain_shape(sentence: str, shape: Shape) -> bool:

@@ -72,6 +72,9 @@ _RUN_UP = re.compile(
     r"^(?P<aside>if (?:the [a-z ]+|[a-z]+) (?:jumps|moves) (?:at least )?\d+ (?:feet|ft)\+?"
     r"(?: as part of its move(?:ment)?)?),?(?= it can (?:then )?use this)"
 )
+_FOR_A_WHILE = re.compile(
+    r"(?<=\.) (?P<aside>for \d+ minutes?(?: or until [a-z' ]+ concentration is broken)?),?(?= each creature that)"
+)
 _OTHER_SAVE = re.compile(rf"(?<=[a-z]) (?P<aside>or {ABILITY} saving throw \([a-z' ]+ choice\))")
 _PUSHED_FIRST = re.compile(r" (?P<aside>is pushed [^.]*) and(?= must make)")
 # These sentences may stand between a save and its damage, and say nothing of either.
@@ -130,7 +133,7 @@ def in_usual_order(text: str, owner: str) -> str:
     if saves := saves_in(text):
         start = sentence_start(text, saves[0].start())
         first, later = _parted(text[:start], owner, lasts=bool(stays or _APPEARS.search(text)))
-        later += ["later damage to a creature that enters the area or stays in it"] if stays else []
+        later += ["[later damage to a creature that enters the area or stays in it]"] if stays else []
         return ". ".join([*first, text[start:].rstrip("."), *later]) + "." if later else text
     if _DEALS.search(text) and not _NEEDS_A_HIT.search(text):
         return _UNERRINGLY.sub("", _DEALS.sub(". the target takes ", text, count=1))
@@ -148,7 +151,7 @@ def _with_fall_as_damage(text: str, rolls: list[Roll]) -> str:
 
 def _with_aside_last(text: str, rolls: list[Roll]) -> str:
     """Moves the first aside that stands before the damage to the end."""
-    for pattern in (_RUN_UP, _OTHER_SAVE, _PUSHED_FIRST, _BEFORE_A_FAILURE):
+    for pattern in (_RUN_UP, _FOR_A_WHILE, _OTHER_SAVE, _PUSHED_FIRST, _BEFORE_A_FAILURE):
         if found := pattern.search(text, 0, rolls[0].start):
             kept = " saving throw" if pattern is _OTHER_SAVE else ""
             return (
@@ -167,7 +170,7 @@ def _with_areas_joined(text: str, rolls: list[Roll]) -> str:
     lead = _SEVERAL_AREAS.sub(r"a \g<area>", lead)
     lead = _SIZE_OF_EACH.sub(lambda size: str(round(int(size[0]) * scale)), lead)
     lead = _ANY_OF_THEM.sub("that area", lead).replace("each point", "that point")
-    return f"{lead}{rest.rstrip('.')}. placing its {several['count']} areas apart."
+    return f"{lead}{rest.rstrip('.')}. [placing its {several['count']} areas apart]."
 
 
 def _with_wall_as_line(text: str, rolls: list[Roll]) -> str:
@@ -199,7 +202,8 @@ def _with_first_turn_now(text: str, rolls: list[Roll]) -> str:
     # One that saves as its turn starts has that turn in which to get free.
     if "starts its turn" in lead or _MAY_NOT_COME.search(text, len(lead), start):
         return text
-    return f"{lead}take {text[start:end]}. {text[len(lead) : end]} on later turns{text[each_turn.end() :]}"
+    later = f"{text[len(lead) : each_turn.end()]} [after the first]{text[each_turn.end() :]}"
+    return f"{lead}take {text[start:end]}. {later}"
 
 
 def _parted(lead: str, owner: str, lasts: bool) -> tuple[list[str], list[str]]:

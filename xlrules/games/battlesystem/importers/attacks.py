@@ -22,6 +22,7 @@ from xlrules.games.battlesystem.importers.wording import (
 )
 from xlrules.games.battlesystem.rules.notation import Attack, Damage, range_of_weapon
 from xlrules.games.battlesystem.rules.notation.attacks import MELEE, RANGED, THROWN
+from xlrules.rosters.files.prose import CARDINALS
 
 _KIND = (
     r"\b(?P<kind>melee(?:\s+weapon)?\s+or\s+ranged|ranged\s+or\s+melee|melee|ranged)"
@@ -57,12 +58,14 @@ _BONUS_FROM_AFAR = re.compile(rf"\bor ({_BONUS}) to hit,? range")
 _PROVISO = re.compile(r"\b(?:if|while|when)\b")
 # Nearly every attack has this, and it is quicker to match than to check word by word.
 _COMMONEST_AIM = re.compile(r" to hit, (?:reach|range) [\d/]+ ft, one (?:target|creature)\. ")
+_USUAL_END = re.compile(r"(?<=\)),? (?:reach|range) [\d/]+ ft,? one (?:target|creature)\W*$")
 # All that may stand between the bonus and the hit without being quoted.
 _USUAL_AIM = re.compile(
     r"\b(?:in (?:its|the [a-z']+) space|(?:it|that it|you) can see|(?:to|on) hit|reach|ranged?"
     r"|(?<!to )\d+(?! target| creat)"
     r"|ft|feet|or|and|one|1|a|single|target|creature|tgt)\b"
 )
+_SEVERAL_TARGETS = re.compile(r", (?:up to |one or )?(two|three|four|[2-4]) (?:targets|creatures)\W*$")
 # What else may be said of its targets, and the remark in `traits` for it.
 _OTHER_AIMS = {
     "more targets": re.compile(
@@ -106,6 +109,8 @@ class AttackAction:
     needs_opening: bool
     # One throw of a melee weapon, if its bonus or damage differs from a blow's.
     from_afar: Attack | None = None
+    # How many targets one use rolls against.
+    targets: int = 1
 
     @property
     def ranged(self) -> bool:
@@ -201,11 +206,15 @@ def _read(heading: str, text: str, owner: str) -> AttackAction | None:
         )
     if _COUNT_IN_NAME.search(name):
         hit.remarks.notices.append(f"the number in {quoted(name)} is not read. Give it in a Multiattack.")
+    several = _SEVERAL_TARGETS.search(aim)
     if not needs_opening:
-        _account_for_aim(name, aim, owner, hit)
+        _account_for_aim(name, aim[: several.start()] if several else aim, owner, hit)
     if ("pb" in rest or "proficiency" in rest) and _ADDS_PROFICIENCY.search(rest):
         hit.remarks.notices.append(f"its {name} adds a proficiency bonus, which is not counted.")
-    attack = AttackAction(name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening)
+    count = CARDINALS.get(several[1]) or int(several[1]) if several else 1
+    attack = AttackAction(
+        name, bonus, hit, MELEE in kind, reach, is_spell, limit, needs_opening, targets=count
+    )
     second_bonus = _BONUS_FROM_AFAR.search(aim)
     return _with_throw(
         attack, _bonus(second_bonus[1], "")[0] if second_bonus else bonus, hit.from_afar or hit.damage
@@ -229,6 +238,7 @@ def _account_for_aim(name: str, aim: str, owner: str, hit: Hit) -> None:
     if not unknown:
         return
     quoted = re.sub(r"^(?:[ ,/'\d]|to hit|reach|ranged?|ft|feet|or\b)*", "", aim)
+    quoted = _USUAL_END.sub("", quoted)
     known = [remark for remark, words in _OTHER_AIMS.items() if words.search(aim)]
     if known or _is_label(unknown):
         hit.remarks.unused(name, quoted)

@@ -49,6 +49,7 @@ _ONE_LETTER_OFF = 0.93
 _FROM_MAGIC_WEAPONS = re.compile(r"(?i) from magic(?:al)? (?:weapons|attacks)(?=;|$)")
 # A number outside the brackets, after the first, is another total, something to add, or a stray digit.
 _OTHER_HIT_POINTS = re.compile(r"(?:\)| or )[^()]*\b\d+\b(?![^()]*\))|^\d+ \d+\b")
+_GROWS_WITH_A_LEVEL = re.compile(r"(?:\+|plus) \d+ (?:for each|per) (?:[a-z]+ )?level")
 _OTHER_AC = re.compile(r"(?s)\d+\b(.*(?:(?<![-+\d])\d\d\b|\d (?:when|while|if|against|vs)\b).*)")
 # A second AC that holds only at times leaves the first as the usual one.
 _AC_AT_TIMES = re.compile(
@@ -84,7 +85,11 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         "bludgeoning, piercing, and slashing from nonmagical attacks"
     )
     resistances = _FROM_MAGIC_WEAPONS.sub("", block.resistances) if is_proof else block.resistances
-    hp = _whole(block.hp)
+    ac = _whole(ac_of_form(block.ac, form))
+    hp = block.hp if _GROWS_WITH_A_LEVEL.search(block.hp) else _whole(block.hp)
+    for label, figure in {"AC": ac, "hit points": hp}.items():
+        if isinstance(figure, str):
+            remarks.notices.append(f"it has no figure for its {label}: {quoted(figure)}. Type one.")
     if isinstance(hp, int) and _OTHER_HIT_POINTS.search(block.hp):
         remarks.partly_used("hit points", block.hp)
     _quote_remarks(block, form, remarks)
@@ -97,7 +102,7 @@ def head_cells(block: StatBlock, form: str, remarks: Remarks) -> dict[str, Cell]
         remarks.notices.append(f"its speed, {quoted(block.speed)}, is in metres. Type it in feet.")
     return {
         "name": block.name,
-        "ac": _whole(ac_of_form(block.ac, form)),
+        "ac": ac,
         "hp": hp,
         "hit_dice": _hit_dice(block.hit_dice or (block.hp if has_dice else "")),
         "cr": challenge(block.cr),

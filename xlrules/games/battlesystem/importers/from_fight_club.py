@@ -26,6 +26,9 @@ _VARIANT = "Variant: "
 _BONUS_ACTION = re.compile(r" ?\(bonus action\)|^bonus action: ?", re.I)
 # Compendiums list these among the legendary actions, each followed by its options.
 _AFTER_LEGENDARY = re.compile(r"lair actions|regional effects|mythic actions", re.I)
+_HIT_POINTS = "Hit Points"
+# This stands for a 0, which the apps store where they have no figure. A blank would be filled from the bestiary.
+_NOT_GIVEN = "not given"
 _EDITION_MARK = re.compile(r" ?\[(?:5\.5e|2024)\]")
 
 
@@ -62,14 +65,15 @@ def _text(element: Any, tag: str) -> str:
 def _block(monster: Any) -> StatBlock:
     sections = _sections(monster)
     name, size = _text(monster, "name"), _text(monster, "size")
+    ac, hp = _text(monster, "ac"), _hit_points(_text(monster, "hp"), sections["trait"])
     block = StatBlock(
         f"line {monster.sourceline}",
         name,
         size=SIZE_OF_LETTER.get(size.upper(), size),
-        ac=_text(monster, "ac"),
-        hp=_text(monster, "hp"),
+        ac=_NOT_GIVEN if ac == "0" else ac,
+        hp=_NOT_GIVEN if hp == "0" else hp,
         hit_dice="".join(re.findall(r"\([^()]*\dd\d[^()]*\)", _text(monster, "hp"))[:1]),
-        traits=sections["trait"],
+        traits=[trait for trait in sections["trait"] if trait != Entry(_HIT_POINTS, hp)],
         actions=sections["action"],
         bonus_actions=sections["bonus"],
         reactions=sections["reaction"],
@@ -88,6 +92,12 @@ def _block(monster: Any) -> StatBlock:
     return with_labelled(
         block, ((child.tag, " ".join(" ".join(child.itertext()).split())) for child in others)
     )
+
+
+def _hit_points(field: str, traits: list[Entry]) -> str:
+    """The field only takes a number, so compendiums put a formula in a trait and its first figure in the field."""
+    formulas = (text for name, text in traits if name == _HIT_POINTS and text)
+    return next((text for text in formulas if field.isdecimal() or text.startswith(field)), field)
 
 
 def _sections(monster: Any) -> defaultdict[str, list[Entry]]:

@@ -102,6 +102,11 @@ _BURST = re.compile(
     r"\bthe target and (?:each|all|every)(?: other)? creatures? within \d+ (?:feet|ft) of it(?= also| must| take)"
     r"|\beach creature within \d+ (?:feet|ft) of the target,? including the target,?(?= must| makes| takes)"
 )
+# One that fails its save takes this before it can act again, so it counts with the hit.
+_ONCE_NEXT_TURN = re.compile(
+    r"(saving throw or take)(?: another)?( \d+ \([^()]*\) \w+ damage)"
+    r" at the (?:start|beginning) of its next turn(?=\.|$)"
+)
 _LEADS_TO_A_SAVE = re.compile(
     r"subjected to the following effect|the following(?= saving throw)|against (?:poison|disease)"
 )
@@ -134,6 +139,9 @@ def read_hit(name: str, text: str, owner: str, can_be_thrown: bool) -> Hit:
     # A doubt is marked where its sentence starts, which must not be at a space.
     text = text.lstrip()
     hit = _read(_Reader(name, text, owner, can_be_thrown))
+    if (at_once := _ONCE_NEXT_TURN.sub(r"\1\2", text)) != text:
+        sooner = _read(_Reader(name, at_once, owner, can_be_thrown))
+        text, hit = (at_once, sooner) if sooner.damage != hit.damage else (text, hit)
     if burst := _BURST.search(text) if " within " in text else None:
         alone = _read(_Reader(name, text.replace(burst[0], "the target"), owner, can_be_thrown))
         alone.left_out.append("more targets")
@@ -205,7 +213,7 @@ class _Reader:
             rest = self.text[proviso.end() : sentence_end(self.text, proviso.end())]
             if rolls_in(rest) and not SOMETIMES.search(rest):
                 self.passage.use(*proviso.span())
-                self.hit.remarks.unused(self.name, proviso[0])
+                self.hit.remarks.unused_limit(self.name, proviso[0])
                 self.hit.left_out.append(SOME_CREATURES)
 
     def _check_opening(self, rolls: list[Roll]) -> None:

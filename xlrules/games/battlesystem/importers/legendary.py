@@ -142,7 +142,7 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     bare = _ONCE.sub("", _MOVING.sub(" ", text)).replace("  ", " ").replace(" .", ".").strip()
     bare, riders = _without_riders(bare)
     if own := read_attack(entry, owner):
-        routines, riders = [Counter([own])], ()
+        routines, riders = [Counter({own: own.targets})], ()
     elif _NOT_ITS_ATTACK.search(bare):
         return None
     else:
@@ -150,10 +150,10 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
         reader = Multiattack(fighting.attacks, others, owner=owner)
         bare, lacking = _with_own_attacks(bare, reader.names)
         reader.read(bare)
-        riders += (*lacking, *reader.alongside)
+        riders += (*lacking, *(_as_printed(name, text) for name in reader.alongside))
         routines = (
             []
-            if reader.remarks.left_out or reader.remarks.notices
+            if reader.remarks.left_out or reader.remarks.notices or reader.repeated
             else [found.tally for one in reader.routines if (found := one.in_form(fighting.form))]
         )
     usable = [one for one in routines if all(attack.always_ready and attack.made(1) for attack in one)]
@@ -165,6 +165,12 @@ def _option(entry: Entry, fighting: Fighting, owner: str) -> _Option | None:
     cost = _COST.search(entry.name)
     is_once = bool(_ONCE.search(text))
     return _Option(short_name(entry.name), attacks, int(cost[1]) if cost else 1, is_once, riders)
+
+
+def _as_printed(action: str, text: str) -> str:
+    """The reader calls any casting Spellcasting, but a notice quotes the stat block's own words."""
+    casts = re.search(r"\bcasts? [^.,]+?(?=[.,]| or makes| and makes|$)", text)
+    return casts[0] if casts and action.lower() not in text else action
 
 
 def _without_riders(text: str) -> tuple[str, tuple[str, ...]]:

@@ -32,7 +32,13 @@ _MORE_TERMS = re.compile(r"(?<!, )(?:and|or) [^.,;]*")
 _CHANGES_DAMAGE = re.compile(
     r"\b(?:\d\w*|succe\w+|half|next|later|times?|each|twice|double\w*|divided|split|total|only|except|to|over|for|minus)\b"
 )
-_EFFECT = re.compile(rf"\b(?:{'|'.join(EFFECTS)})")
+_CONDITION = rf"(?:{'|'.join(EFFECTS)})"
+# The first choices pass over a condition that is only asked about, ruled out or given as an example.
+_EFFECT = re.compile(
+    rf"\b(?:(?:if|unless) (?:the |a |that )?(?:target|creature|it) (?:is|was|has the)(?: already)?"
+    rf"|such as|against an?|immune to(?: being| the)?) {_CONDITION}(?:,? (?:or )?{_CONDITION})*"
+    rf"|\bregains (?:consciousness|control|its)\b|\b({_CONDITION})"
+)
 # The DC and ability of the save are already spaces when these are matched.
 _SAVE = r"(?:saving throw|save)"
 _SUCCESS = (
@@ -59,6 +65,10 @@ _NEGATES = re.compile(
 )
 
 
+def _effects_in(text: str) -> list[str]:
+    return list(filter(None, _EFFECT.findall(text)))
+
+
 class Passage:
     """`text` is plain text, and `owner` is the name of the monster that it is about."""
 
@@ -81,7 +91,7 @@ class Passage:
 
     def name_effects(self, start: int, end: int) -> None:
         """Uses words that have been understood, and keeps the names of any effects among them."""
-        self._effects += _EFFECT.findall(self.rest, start, end)
+        self._effects += _effects_in(self.rest[start:end])
         self.use(start, end)
 
     def doubt(self, position: int) -> None:
@@ -116,7 +126,7 @@ class Passage:
         """Gives short names for what was not used, and adds notices that quote whatever they do not cover."""
         if not (self._effects or self._doubts or self.rest.strip(" ,.")):
             return []
-        names = [EFFECTS[words] for words in self._effects + _EFFECT.findall(self.rest)]
+        names = [EFFECTS[words] for words in self._effects + _effects_in(self.rest)]
         has_effect = bool(names)
         quotations = []
         for start, end in self.sentences(len(self.text)):

@@ -34,6 +34,11 @@ _PATH = re.compile(
     r"(?:(?= must| makes| takes|:|\. failure:)"
     r"|(?P<leads_on> is (?:subjected to|targeted once by) the following effect\.))"
 )
+# A run is on open ground, where it has no object to stop inside.
+_AMONG_OBJECTS = re.compile(
+    r"(?<=creatures) and objects as if they were difficult terrain"
+    r"(?:\. it takes [^.]* if it ends its turn inside an object)?"
+)
 _STRIKES_AS_IT_RUNS = re.compile(
     r"moves up to its (?:walking )?speed in a straight line and targets each creature within (?P<reach>\d+) feet of it"
     r" during its movement\. each target(?= must)"
@@ -81,6 +86,7 @@ def _as_a_line(entry: Entry, block: StatBlock) -> Entry:
     if (sweep := _STRIKES_AS_IT_RUNS.search(text)) and (speed := walking_speed(block.speed)):
         line = f"moves in a {speed}-foot line that is {_width(block) + 2 * int(sweep['reach'])} feet wide"
         return Entry(entry.name, text.replace(sweep[0], f"{line}. each creature in that line"))
+    text = _AMONG_OBJECTS.sub("", text)
     path = _PATH.search(text)
     length = path and (path["feet"] or (path[0].startswith("mov") and walking_speed(block.speed)))
     if not (path and length):

@@ -56,6 +56,9 @@ class Fighting:
     other_actions: list[Entry] = field(default_factory=list)
     # The names of the other actions that its Multiattack includes.
     alongside: list[str] = field(default_factory=list)
+    # How often its Multiattack surely allows each of those in a turn, and the ones that it may allow twice or more.
+    uses_a_turn: Counter[str] = field(default_factory=Counter)
+    repeated: list[str] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)
 
 
@@ -136,7 +139,8 @@ def read_actions(block: StatBlock) -> Fighting:
     )
     fighting.attacks = attacks
     fighting.routine = best[fighting.form]
-    if any(_is_a_stronger_mix(one.tally, fighting.routine) for one in options[fighting.form]):
+    mixes = (mix.tally for one in options[fighting.form] for mix in (one, one.strongest))
+    if any(_is_a_stronger_mix(mix, fighting.routine) for mix in mixes):
         fighting.remarks.left_out.append("Multiattack (mixing in a ranged attack)")
     _trim(fighting)
     _account_for(attacks, options[fighting.form], fighting)
@@ -185,7 +189,8 @@ def _routines(
             for lacking, name in swaps.items()
         ]
         reader = reader if _IN_PART in again.remarks.left_out else again
-    fighting.alongside = reader.alongside
+    fighting.alongside = list(Counter(reader.alongside) - Counter(reader.alone))
+    fighting.uses_a_turn, fighting.repeated = reader.uses_a_turn, reader.repeated
     if reader.routines or not any(limit_in(entry.name).every_round for entry in multiattacks):
         if not is_one_form:
             fighting.remarks.add(reader.remarks)
@@ -232,8 +237,9 @@ def _best(routines: Sequence[Routine]) -> Counter[AttackAction]:
 
 
 def _is_a_stronger_mix(other: Counter[AttackAction], routine: Counter[AttackAction]) -> bool:
-    """Whether another routine, of melee and ranged attacks together, deals more than the one that is used."""
-    return len({attack.melee for attack in other}) > 1 and strength(other)[-1] > strength(routine)[-1]
+    """Whether a shot and another kind of attack together deal more than the routine. `instead` cannot hold them."""
+    is_mix = len(other) > 1 and not all(attack.melee for attack in other)
+    return is_mix and strength(other)[-1] > strength(routine)[-1]
 
 
 def _trim(fighting: Fighting) -> None:
@@ -279,7 +285,9 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
 def _with_other_types(routines: list[Routine], fighting: Fighting) -> list[Attack]:
     """A fight turns to another attack when the usual one cannot hurt, so each type that it may choose is listed."""
     others = []
-    for attack, count in fighting.routine.items():
+    spare = {one.name: one.count for one in fighting.instead}
+    counts = {one: spare[one.name] for one in fighting.attacks if one.name in spare}
+    for attack, count in (counts | fighting.routine).items():
         if attack.hit.other_types and (made := attack.made(max(count, _most_uses(attack, routines, RANGED)))):
             reach = MELEE if attack in fighting.kept_in_hand else made.range
             others += [
@@ -300,4 +308,4 @@ def _most_uses(attack: AttackAction, routines: list[Routine], other_than: str) -
         )
         for one in routines
     )
-    return max([1, *uses])
+    return max([1, *uses]) * attack.targets

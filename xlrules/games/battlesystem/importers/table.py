@@ -15,6 +15,7 @@ from xlrules.games.battlesystem.importers.legendary import read_legendary
 from xlrules.games.battlesystem.importers.misfiled import with_misfiled_entries
 from xlrules.games.battlesystem.importers.named_defences import with_named_defences
 from xlrules.games.battlesystem.importers.paths import with_own_areas
+from xlrules.games.battlesystem.importers.repeats import as_repeated, unused_repeats
 from xlrules.games.battlesystem.importers.routine import Fighting, read_actions, with_stray_actions
 from xlrules.games.battlesystem.importers.shorthand import with_shorthand_written_out
 from xlrules.games.battlesystem.importers.spell_items import with_item_spells
@@ -106,7 +107,9 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     remarks = fighting.remarks
     _quote_unread(block, charged, remarks)
     listed = _spells(block, fighting, remarks)
-    by_action = _areas(fighting, listed, block)
+    by_action = {
+        name: as_repeated(name, read, fighting) for name, read in _areas(fighting, listed, block).items()
+    }
     areas = [area for read in by_action.values() for area in read]
     spells = [kept for one in listed if (kept := without_own_versions(one, block.actions, areas)).known]
     # An attack that spells out a listed spell is counted by the list.
@@ -116,6 +119,7 @@ def monster_row(block: StatBlock) -> tuple[dict[str, Cell], list[str]]:
     legendary = read_legendary(block.legendary_actions, fighting, block.name)
     # An area or a spell is counted in place of the routine, though a Multiattack may allow both.
     counted = {name for name, read in by_action.items() if read} | ({SPELLCASTING} if spells else set())
+    remarks.left_out += unused_repeats(fighting, counted)
     remarks.left_out += [f"{name} (within Multiattack)" for name in fighting.alongside if name in counted]
     if flies_at_times(block.speed):
         remarks.left_out.append("flight (the limit on its use)")

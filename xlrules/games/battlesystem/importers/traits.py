@@ -39,11 +39,17 @@ _MAKES_WEAPONS = re.compile(
 # These speak of one weapon, which is magical only in the attack that has its name.
 _MAKES_ONE_WEAPON = (
     re.compile(
-        r"^(?:in (?:its|his|her|the [a-z ]+'s) hands?, )?(?:its|his|her|[a-z ]+'s) (?:attacks with its )?"
-        r"(?P<which>[a-z ]+?)(?: attack)? (?:is|are|counts? as) magical(?=$|,? and )"
+        r"^(?:in (?:its|his|her|the [a-z ]+'s) hands?, )?(?:its|his|her|[a-z ]+'s|the) (?:attacks with its )?"
+        r"(?P<which>[a-z ]+?)(?: attack)? (?:is|are|counts? as) magical(?=$|,? and | for the purposes? of)"
     ),
     re.compile(r"\b(?:and|is) an? \+\d (?P<which>[a-z]+(?: [a-z]+)?)"),
     re.compile(r"^(?:the |its |his |her )?(?P<which>[a-z ]+) has a \+\d bonus to attack and damage rolls"),
+)
+# These speak of a weapon that the trait has named by then.
+_MAKES_IT_MAGICAL = re.compile(
+    r"^(?:its|his|her) attacks with (?:this|that) weapon (?:are|count as) magical(?=$|,? and )"
+    r"|^it can strike any creature as if it were magical(?:ly enchanted)?(?=$|,? and )"
+    r"|\bweapons that count as magical(?=$|, though|,? and )"
 )
 _WIELDS = re.compile(r"\b(?:wields|carries|is armed with) (.*)")
 _NEXT_ITEM = re.compile(r",? (?:and|but|in addition to|as well as) |, (?=an? (?!magic|sentient|\+))")
@@ -52,7 +58,7 @@ _OTHER_KIT = re.compile(r"\b(?:scrolls?|potions?|oil|quiver|armou?r|mail|shield|
 _IS_ENCHANTED = re.compile(r"\bmagic(?:al)?\b|\+\d|\bsentient\b")
 _SIGNS_OF_A_WEAPON = (
     *("s magical", "are magical", "ed magical", "with magical", "silvered", "adamantine"),
-    *("a +", "an +", "wields", "carries", "armed with"),
+    *("a +", "an +", "wields", "carries", "armed with", "were magical"),
 )
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
@@ -100,6 +106,10 @@ _ONCE_WITH_ADVANTAGE = re.compile(
     r"once per turn, if [\w' -]+ makes a weapon attack with advantage on the attack roll and hits,"
     r" (?:(?:it|he|she) deals|the target takes) an extra \d+ \(\d+d\d+\) damage\.?"
 )
+_AND_THOSE_NEAR_IT = re.compile(
+    r" and (?:any|all) (?:[a-z]+ ){1,2}within \d+(?: feet| ft|') of it(?= have advantage)"
+)
+_ONE_OF_A_KIND = re.compile(r"(?:(?:at least one|1\+) (?:other|friendly|allied)|another) (?P<kind>[a-z]+)")
 _ON_THE_FIRST_HIT = (ruled.MARTIAL_ADVANTAGE, ruled.SNEAK_ATTACK)
 
 _ANY_TRAIT = "the a an it its he she his him her they their is are has have had of on to and also"
@@ -195,16 +205,24 @@ def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
                 remarks.unused(short_name(entry.name), sentence)
 
 
-def kind_of_weapon(entry: Entry, attack: str) -> str | None:
-    """Gives "magical", "silvered" or "adamantine", if the trait makes the attack of this name so at all times."""
+def kind_of_weapon(entry: Entry, attack: str, is_trait: bool = True) -> str | None:
+    """Gives "magical", "silvered" or "adamantine", if the entry makes the attack of this name so at all times.
+
+    An action may conjure one weapon, which is taken to be in hand. What it does to all attacks does not last.
+    """
     if not any(map(plain(entry.text).__contains__, _SIGNS_OF_A_WEAPON)) or _is_limited("", entry.name):
         return None
-    for sentence in plain(entry.text).split("."):
-        if found := _MAKES_WEAPONS.match(sentence.strip()):
+    sentences = [sentence.strip() for sentence in plain(entry.text).split(".")]
+    for place, sentence in enumerate(sentences):
+        if _MAKES_IT_MAGICAL.search(sentence):
+            so_far = " ".join(sentences[: place + 1])
+            if _names_weapon(so_far, attack) and not SOMETIMES.search(so_far.removesuffix(sentence)):
+                return MAGICAL
+        elif is_trait and (found := _MAKES_WEAPONS.match(sentence)):
             is_for_all = not found["which"] or "weapon" in found[0]
             if is_for_all or attack.lower().rstrip("s") in found["which"]:
                 return found["kind"]
-        elif _makes_one_magical(sentence.strip(), attack):
+        elif _makes_one_magical(sentence, attack):
             return MAGICAL
     return None
 
@@ -212,10 +230,13 @@ def kind_of_weapon(entry: Entry, attack: str) -> str | None:
 def _makes_one_magical(sentence: str, attack: str) -> bool:
     if SOMETIMES.search(re.split(r"\bmagic|\+\d", sentence)[0]):
         return False
-    weapon = attack.lower().split()[-1].rstrip("s")
     named = (found["which"] for wording in _MAKES_ONE_WEAPON for found in wording.finditer(sentence))
-    words = re.findall(r"[a-z']+", " ".join([*named, *_magic_weapons_wielded(sentence)]))
-    return any(weapon == word.rstrip("s") for word in words)
+    return _names_weapon(" ".join([*named, *_magic_weapons_wielded(sentence)]), attack)
+
+
+def _names_weapon(text: str, attack: str) -> bool:
+    weapon = attack.lower().split()[-1].rstrip("s")
+    return any(weapon == word.rstrip("s") for word in re.findall(r"[a-z']+", text))
 
 
 def _magic_weapons_wielded(sentence: str) -> list[str]:
@@ -279,13 +300,32 @@ def read_trait(
 
 def read_traits(entries: list[Entry], owner: str, remarks: Remarks, attacks_once: bool) -> list[Trait]:
     """With Pack Tactics, dice that go on one hit a turn with advantage come just when Sneak Attack's do."""
-    traits = [read_trait(entry, owner, remarks, attacks_once) for entry in entries]
+    traits = [
+        _pack_tactics_of_its_kind(entry, owner, remarks) or read_trait(entry, owner, remarks, attacks_once)
+        for entry in entries
+    ]
     for place, entry in enumerate(entries if Trait(ruled.PACK_TACTICS) in traits else ()):
         text = plain(entry.text)
         is_free = not (_is_limited("", entry.name) or any(one.name == ruled.SNEAK_ATTACK for one in traits))
         if is_free and _ONCE_WITH_ADVANTAGE.fullmatch(text):
             traits[place] = _extra_damage(ruled.SNEAK_ATTACK, text)
     return traits
+
+
+def _pack_tactics_of_its_kind(entry: Entry, owner: str, remarks: Remarks) -> Trait | None:
+    """A unit is all of one creature, so it is no matter that the ally must be of its kind, or shares the trait."""
+    if "dvantage" not in entry.text or _is_limited(ruled.PACK_TACTICS, entry.name):
+        return None
+    text, shared = _AND_THOSE_NEAR_IT.subn("", plain(entry.text))
+    ally = _ONE_OF_A_KIND.search(text)
+    if is_own_kind := ally and ally["kind"] in own_words(owner):
+        text = _ONE_OF_A_KIND.sub("one of its allies", text, count=1)
+    is_near = re.search(rf"allies is {_NEAR}|(?:target|creature) is adjacent to", text)
+    if not ((shared or is_own_kind) and is_near and _is_usual_wording(ruled.PACK_TACTICS, text, owner)):
+        return None
+    if shared:
+        remarks.left_out.append(f"{short_name(entry.name)} (its help to other units)")
+    return Trait(ruled.PACK_TACTICS)
 
 
 def _by_its_prose(entry: Entry, owner: str, remarks: Remarks, attacks_once: bool) -> Trait | None:

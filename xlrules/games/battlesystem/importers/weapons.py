@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from xlrules.games.battlesystem.importers.attacks import AttackAction
+from xlrules.games.battlesystem.importers.attacks import ATTACK, AttackAction
 from xlrules.games.battlesystem.importers.entries import is_multiattack
 from xlrules.games.battlesystem.importers.routine import Fighting, name_by_type, name_from_afar
 from xlrules.games.battlesystem.importers.stat_block import StatBlock
@@ -56,6 +56,8 @@ def read_weapons(block: StatBlock, fighting: Fighting) -> Weapons:
 
 def _kind(block: StatBlock, attack: AttackAction) -> str | None:
     by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
+    conjuring = (one for one in block.actions + block.bonus_actions if not ATTACK.search(one.text))
+    by_traits += [kind for one in conjuring if (kind := kind_of_weapon(one, attack.name, is_trait=False))]
     has_plus = re.search(r"\+\d", attack.name)
     has_bracket = any("(+" in name and short_name(name) == attack.name for name, _ in block.actions)
     if attack.is_spell or attack.hit.is_magical or has_plus or has_bracket or MAGICAL in by_traits:

@@ -110,6 +110,12 @@ class Remarks:
     def unused(self, name: str, words: str) -> None:
         self.notices.append(Omission(f"in its {name}, {quotation(words.strip(' ,.-'))} is not counted."))
 
+    def unused_limit(self, name: str, words: str) -> None:
+        """These words narrow the targets, and the action counts against every creature."""
+        self.notices.append(
+            Omission(f"in its {name}, the limit {quotation(words.strip(' ,.-'))} is not counted.")
+        )
+
     def partly_used(self, name: str, words: str) -> None:
         self.notices.append(f"in its {name}, {quotation(words.strip(' ,.-'))} is not wholly counted.")
 
@@ -258,7 +264,7 @@ def rolls_in(text: str, first_needs_no_type: bool = False) -> list[Roll]:
         before = text[rolls[-1].end if rolls else 0 : found.start()].strip(" ,")
         is_expected = before in ("plus", "+", "or") if rolls else first_needs_no_type and not before
         is_expected |= bool(rolls and found["average"]) and before.endswith(", or")
-        if before.endswith("dealing") and _TO_A_THING.match(text, found.end()):
+        if before.endswith(("dealing", "doing")) and _TO_A_THING.match(text, found.end()):
             continue  # This is what it takes to cut a net or a web.
         if found["type"] or found["untyped"] or (is_expected and not found["flat"]):
             rolls.append(

@@ -1,12 +1,13 @@
 """The routines that a Multiattack allows. Each of its sentences is understood, or quoted in a notice."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from xlrules.games.battlesystem.importers.attacks import AttackAction
 from xlrules.games.battlesystem.importers.multiattack.action_names import CODE, action_names
-from xlrules.games.battlesystem.importers.multiattack.attack_lists import Term, read_list
+from xlrules.games.battlesystem.importers.multiattack.attack_lists import AttackList, Term, read_list
 from xlrules.games.battlesystem.importers.multiattack.coding import NAMES, coded
 from xlrules.games.battlesystem.importers.multiattack.provisos import (
     AFTER_A_HIT,
@@ -83,6 +84,11 @@ class Multiattack:
         self.remarks = Remarks()
         # The other actions that it can take in the same turn as its attacks.
         self.alongside: list[str] = []
+        # Those of them that are a whole turn by themselves, as in "or it uses Howl twice".
+        self.alone: list[str] = []
+        # How often a turn surely allows each of them, and those that it may allow more than once.
+        self.uses_a_turn: Counter[str] = Counter()
+        self.repeated: list[str] = []
 
     def read(self, text: str, forms: frozenset[str] = frozenset()) -> None:
         """`text` is plain text, and `forms` are those that have this Multiattack."""
@@ -186,6 +192,10 @@ class Multiattack:
         if limit:
             routines = [self._limited(routine, limit) for routine in routines]
         self.routines += map(all_different, routines) if different else routines
+        if not (listed.in_doubt or clause):
+            sole = (terms[0].codes for terms in listed.alternatives if len(terms) == 1)
+            self.alone += [name for codes in sole if len(codes) == 1 for name in self._others_in(codes[0])]
+        self._note_uses(listed, is_sure=not (limit or different or forms))
         in_doubt = listed.in_doubt or (limit and not limit["codes"])
         return (not clause or self._swap(clause["old"], clause["new"])) and not in_doubt
 
@@ -211,18 +221,30 @@ class Multiattack:
     def _named(self, text: str) -> tuple[AttackAction, ...]:
         return tuple(self.attacks[place] for place in self.names.places(text))
 
-    def _note_alongside(self, text: str) -> None:
+    def _others_in(self, text: str) -> list[str]:
         places = map(int, re.findall(r"#(\d{1,3})", text))
-        self.alongside += [self.others[place] for place in places if place < len(self.others)]
+        return [self.others[place] for place in places if place < len(self.others)]
+
+    def _note_alongside(self, text: str) -> None:
+        self.alongside += self._others_in(text)
         if repeated := re.search(r"#(\d{1,3}) [2-9] times|\b[2-9] #(\d{1,3})", text):
-            names = self.others[int(repeated[1] or repeated[2]) :][:1]
-            self.remarks.left_out += [f"{name} (more than one use a round)" for name in names]
+            self.repeated += self.others[int(repeated[1] or repeated[2]) :][:1]
+
+    def _note_uses(self, listed: AttackList, times: int = 1, is_sure: bool = True) -> None:
+        """Notes how often each action with no attack roll is used, if the whole list is taken so many times."""
+        for term in (term for terms in listed.alternatives for term in terms if term.count * times > 1):
+            names = self._others_in(" ".join(term.codes))
+            self.repeated += names
+            if is_sure and not listed.in_doubt:
+                self.uses_a_turn |= Counter(dict.fromkeys(names, term.count * times))
 
     def _extend(self, text: str) -> bool:
         """Adds attacks to each routine of their own kind, melee or ranged."""
         listed = read_list(text.replace("in addition", ""))
         if listed.in_doubt:
             return False
+        self._note_uses(listed)
+        self.alone.clear()
         if extras := [steps for terms in listed.alternatives if (steps := self._steps(terms))]:
             kinds = {routine.steps[0].best.melee for routine in self.routines}
             self.routines = [
@@ -245,11 +267,13 @@ class Multiattack:
         takes_all = not counted and re.search(r"\b(?:all|both|attacks)\b", old)
         kinds = tuple(kind for kind in ("melee", "ranged") if kind in old)
         replaceable = self._named(old) or [attack for attack in self.attacks if _is_of_kind(attack, kinds)]
+        most_of_each = [_count_of(replaceable, routine) for routine in self.routines]
+        self._note_uses(taken, max(most_of_each) if each_for_one else 1)
         for steps in map(self._steps, taken.alternatives):
             if not steps:
                 continue
             for routine in list(self.routines):
-                most = sum(step.count for step in routine.steps if step.best in replaceable)
+                most = _count_of(replaceable, routine)
                 count = most if each_for_one or takes_all else int(counted[0]) if counted else 1
                 if 0 < count <= most:
                     added = steps * count if each_for_one else steps
@@ -272,6 +296,10 @@ class Multiattack:
             steps = [Step(step.count - count, others), Step(count, others + named)]
         usable = [replace(one, kind=step.kind) for one in steps if one.count and one.choices]
         return replace(routine, steps=(*earlier, *usable)) if usable else routine
+
+
+def _count_of(attacks: Sequence[AttackAction], routine: Routine) -> int:
+    return sum(step.count for step in routine.steps if step.best in attacks)
 
 
 def _limit_in(text: str) -> re.Match[str] | None:

@@ -46,8 +46,15 @@ class Routine:
     def tally(self) -> Counter[AttackAction]:
         counts: Counter[AttackAction] = Counter()
         for step in self.steps:
-            counts[step.best] += step.count
+            counts[step.best] += step.count * step.best.targets
         return counts
+
+    @property
+    def strongest(self) -> "Routine":
+        """The routine with the most damaging of each choice, whether it is for melee or not."""
+        picks = (max(step.choices, key=lambda one: (one.usual_damage, one.melee)) for step in self.steps)
+        steps = (replace(step, choices=(pick,)) for step, pick in zip(self.steps, picks, strict=True))
+        return replace(self, steps=tuple(steps))
 
 
 def without_weakest(
