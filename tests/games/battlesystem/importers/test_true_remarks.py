@@ -82,6 +82,7 @@ def test_a_cube_that_strikes_one_creature_has_one_target():
     [
         (", plus 2 (1d4) acid damage if the target is prone.", "conditional 1d4 acid"),
         (". If the target is prone, it is restrained.", "restrained"),
+        (". If the target is a creature grappled by it, it is blinded.", "blinded"),
         (". The target is unconscious. It regains consciousness at dawn.", "unconscious, other effect"),
         (
             ". It is restrained. A friend frees it by doing 4 fire damage to the rope.",
@@ -129,3 +130,37 @@ def test_fight_club_placeholders_are_no_figures(imported, field, formula, hp):
     (cells,), notices = imported(f"<compendium>{monster}</compendium>", "pets.xml")
     assert (cells["ac"], cells["hp"]) == ("not given", hp)
     assert "no figure for its AC" in notices[0]
+
+
+@pytest.mark.parametrize("less, save", [("7 (2d6)", "Con 12"), ("3 (1d6)", "Con 12 negates")])
+def test_a_success_that_takes_half_the_dice_takes_half(less, save):
+    prose = (
+        "Each creature in a 15-foot cone must make a DC 12 Constitution saving throw."
+        f" On a failure, it takes 14 (4d6) cold damage. On a success, it takes {less} cold damage."
+    )
+    cells = row(Entry("Chill", prose))
+    assert cells["area"] == f"Chill 4d6 cold, 15-foot cone, {save}"
+    assert bool(cells["notices"]) == ("negates" in save)
+
+
+@pytest.mark.parametrize(
+    "form, traits", [("Owl", "Regeneration 4"), ("Elf", "Regeneration (on its own terms)")]
+)
+def test_a_trait_of_the_form_that_it_fights_in_counts(form, traits):
+    heals = Entry(f"Regeneration ({form} Form Only)", "Gloom regains 4 hit points at the start of its turn.")
+    assert row(blow("Beak (Owl Form Only)"), traits=[heals])["traits"] == traits
+
+
+def test_weapons_with_a_plus_are_plain_magic_weapons():
+    trait = Entry("Magic Weapons", "Its attacks are made with magical (+2) weapons.")
+    cells = row(HOOK, traits=[trait])
+    assert (cells["weapons"], cells["traits"]) == ("magical", "Magic Weapons")
+
+
+def test_a_variant_of_a_spell_keeps_its_whole_name_in_a_list_with_no_commas():
+    spells = (
+        "It is a 3rd level spellcaster (spell save DC 13).\n2nd-level (2 slots): icy fog cloud misty step"
+    )
+    cloud = Entry("Icy Fog Cloud (2nd-Level)", f"Each creature in a 10-foot-radius sphere {SAVE}")
+    cells = row(cloud, traits=[Entry("Spellcasting", spells)])
+    assert cells["area"] == "Icy Fog Cloud 2d6 psychic, 10-foot sphere, Wis 13 negates, 2 uses"

@@ -101,6 +101,12 @@ _FELLS_THE_WEAK = re.compile(
     r"(?P<aside>if the (?:target|creature) has \d+ hit points or fewer, it (?:dies|drops to 0 hit points))\."
     r" (?:otherwise, (?:the target|it)|it otherwise)(?= takes \d)"
 )
+_ON_A_SUCCESS = tuple(
+    f"on a {success}, {who} takes "
+    for success in ("success", "successful save")
+    for who in ("it", "a creature", "the creature", "the target")
+)
+_PLAIN_DICE = re.compile(r"(\d+)d(\d+)")
 _FIRST_FAILURE = re.compile(r"\bfirst (?=failure: \d)")
 # With these words between a failed save and its damage, the damage may never come.
 _MAY_NOT_COME = re.compile(r"\b(?:if|when|whenever|unless|fails|following|options?|start of|ends its)\b")
@@ -112,6 +118,7 @@ def in_usual_order(text: str, owner: str) -> str:
         return text
     for reword in (
         _with_fall_as_damage,
+        _with_half_in_words,
         _with_first_turn_now,
         _with_aside_last,
         _with_areas_joined,
@@ -147,6 +154,21 @@ def _with_fall_as_damage(text: str, rolls: list[Roll]) -> str:
     if weak := _FELLS_THE_WEAK.search(text, 0, rolls[0].end):
         return f"{text[: weak.start()]}the target{text[weak.end() :].rstrip('.')}. {weak['aside']}."
     return _FELLS_ON_A_FAILURE.sub(f"takes {FELLING_DAMAGE} {rolls[0].type} damage", text)
+
+
+def _with_half_in_words(text: str, rolls: list[Roll]) -> str:
+    """A success may be given half of the failure's dice, and not told to take half."""
+    if len(rolls) != 2 or not text.endswith(_ON_A_SUCCESS, 0, rolls[1].start):
+        return text
+    full, less = (_PLAIN_DICE.fullmatch(roll.dice) for roll in rolls)
+    if (
+        full
+        and less
+        and rolls[0].type == rolls[1].type
+        and (int(full[1]), full[2]) == (2 * int(less[1]), less[2])
+    ):
+        return f"{text[: rolls[1].start]}half as much damage{text[rolls[1].end :]}"
+    return text
 
 
 def _with_aside_last(text: str, rolls: list[Roll]) -> str:

@@ -65,7 +65,9 @@ _USUAL_AIM = re.compile(
     r"|(?<!to )\d+(?! target| creat)"
     r"|ft|feet|or|and|one|1|a|single|target|creature|tgt)\b"
 )
-_SEVERAL_TARGETS = re.compile(r", (?:up to |one or )?(two|three|four|[2-4]) (?:targets|creatures)\W*$")
+_SEVERAL_TARGETS = re.compile(
+    r"(?:,|(?<=ft)) (?:up to |one or )?(two|three|four|[2-4]) (?:targets|creatures)\W*$"
+)
 # What else may be said of its targets, and the remark in `traits` for it.
 _OTHER_AIMS = {
     "more targets": re.compile(

@@ -36,7 +36,8 @@ _CONDITION = rf"(?:{'|'.join(EFFECTS)})"
 # The first choices pass over a condition that is only asked about, ruled out or given as an example.
 _EFFECT = re.compile(
     rf"\b(?:(?:if|unless) (?:the |a |that )?(?:target|creature|it) (?:is|was|has the)(?: already)?"
-    rf"|such as|against an?|immune to(?: being| the)?) {_CONDITION}(?:,? (?:or )?{_CONDITION})*"
+    rf"|such as|against an?|creature(?= [a-z]+ed by)|immune to(?: being| the)?)"
+    rf" {_CONDITION}(?:,? (?:or )?{_CONDITION})*"
     rf"|\bregains (?:consciousness|control|its)\b|\b({_CONDITION})"
 )
 # The DC and ability of the save are already spaces when these are matched.

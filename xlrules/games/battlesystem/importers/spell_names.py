@@ -54,6 +54,10 @@ _NAMES = frozenset(
 _MOST_WORDS = max(len(name.split()) for name in _NAMES)
 
 
+def is_srd_spell(name: str) -> bool:
+    return name in _NAMES
+
+
 def names_in(run: str, others: Collection[str]) -> list[str]:
     """The names that make up a run of words, if all are the SRD's or among `others`. Otherwise it is one name.
 

@@ -8,7 +8,7 @@ from xlrules.engine.dice import Dice
 from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.figures import challenge, modifier, proficiency
 from xlrules.games.battlesystem.importers.passage import IN_PART
-from xlrules.games.battlesystem.importers.spell_names import names_in
+from xlrules.games.battlesystem.importers.spell_names import is_srd_spell, names_in
 from xlrules.games.battlesystem.importers.stat_block import SPELLCASTING, Entry, StatBlock
 from xlrules.games.battlesystem.importers.values import first_few
 from xlrules.games.battlesystem.importers.vocabulary import is_description, own_words, word_set, words_in
@@ -346,10 +346,18 @@ def _quote_other_terms(text: str, spells: Spellcasting, owner: str, remarks: Rem
 
 
 def _with_commas(listed: str, actions: Sequence[Entry]) -> str:
-    """An action's name shows where a longer name, such as "venomous fireball", only holds a damage spell's."""
-    names = (short_name(action.name).lower() for action in actions)
-    longer = [re.escape(name) for name in names if name not in _RULES and _DAMAGE_SPELL.search(name)]
+    """An action's name shows where a longer name, such as "venomous fireball", only holds a known spell's."""
+    names = {short_name(action.name).lower(): "-level" in action.name.lower() for action in actions}
+    longer = [
+        re.escape(name)
+        for name, is_a_spell in names.items()
+        if name not in _RULES and (_DAMAGE_SPELL.search(name) or (is_a_spell and _ends_in_a_spell(name)))
+    ]
     return re.sub("|".join([*longer, _DAMAGE_SPELL.pattern]), r",\g<0>,", listed)
+
+
+def _ends_in_a_spell(name: str) -> bool:
+    return not is_srd_spell(name) and is_srd_spell(name.partition(" ")[2])
 
 
 def _differs(action: Entry, caster: Spellcasting) -> bool:

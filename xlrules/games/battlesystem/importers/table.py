@@ -33,7 +33,11 @@ from xlrules.games.battlesystem.importers.spells import (
     without_own_versions,
 )
 from xlrules.games.battlesystem.importers.stat_block import ABILITIES, SPELLCASTING, Entry, StatBlock
-from xlrules.games.battlesystem.importers.trait_figures import in_its_form, with_figures_from_traits
+from xlrules.games.battlesystem.importers.trait_figures import (
+    as_in_form,
+    in_its_form,
+    with_figures_from_traits,
+)
 from xlrules.games.battlesystem.importers.traits import (
     is_in_the_attacks,
     quote_bonus_to_saves,
@@ -203,7 +207,7 @@ def _areas(fighting: Fighting, spells: list[Spellcasting], block: StatBlock) -> 
 def _traits(block: StatBlock, fighting: Fighting) -> list[str]:
     """Its traits, and then the names of everything else that is not counted."""
     own = [
-        entry
+        as_in_form(entry, fighting.form)
         for entry in block.traits
         if not (
             is_spellcasting(entry) or is_in_the_attacks(entry, block.name) or adds_to_cantrips(entry, block)

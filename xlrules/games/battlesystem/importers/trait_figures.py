@@ -7,7 +7,7 @@ from xlrules.games.battlesystem.importers.attacks import ATTACK
 from xlrules.games.battlesystem.importers.figures import SIZE
 from xlrules.games.battlesystem.importers.stat_block import Entry, StatBlock
 from xlrules.games.battlesystem.importers.vocabulary import words_in
-from xlrules.games.battlesystem.importers.wording import TYPE, Remarks, plain, rolls_in, short_name
+from xlrules.games.battlesystem.importers.wording import TYPE, Remarks, limit_in, plain, rolls_in, short_name
 
 # The Reduced Threat template prints its penalty only in the saves that the monster is proficient in.
 _PENALTY_ON_SAVES = re.compile(
@@ -68,6 +68,13 @@ def _with_damage_added(block: StatBlock, trait: Entry) -> StatBlock:
     return replace(
         block, actions=[with_more(one) if one in weapons else one for one in block.actions], traits=traits
     )
+
+
+def as_in_form(trait: Entry, form: str) -> Entry:
+    """A trait that only some forms have has no limit in the form that the monster fights in."""
+    limit = limit_in(trait.name)
+    is_met = form in limit.forms and limit.every_round and not limit.unread
+    return Entry(short_name(trait.name), trait.text) if is_met else trait
 
 
 def in_its_form(block: StatBlock, form: str, remarks: Remarks) -> StatBlock:

@@ -120,7 +120,11 @@ _MORE_DAMAGE = word_set(
 _AN_ALLY = "ally allies isn't isnt not incapacitated unincapacitated doesn't doesnt condition creature target"
 _NEAR = r"within 5(?: feet| ft)?"
 _FIGURE = r"\d+ \d+d\d+|\d+d\d+"
-_MAGIC = ("^$", "weapon weapons attack attacks magical considered silvered adamantine", "magical")
+_MAGIC = (
+    r"made with|(?<=magical )\d",
+    "weapon weapons attack attacks magical considered silvered adamantine",
+    "magical",
+)
 # For each trait that has a rule: the phrases and the other words that its prose may have, and what it must say.
 # Other publishers give these names to other rules, so with any more words the rule is not used.
 _WORDINGS = {
