@@ -8,9 +8,9 @@ from xlrules.errors import XlrulesError
 from xlrules.games.battlesystem.importers.passage import IN_PART
 from xlrules.games.battlesystem.importers.stat_block import Entry
 from xlrules.games.battlesystem.importers.vocabulary import own_words, word_set, words_in
+from xlrules.games.battlesystem.importers.weapon_traits import MAKES_WEAPONS
 from xlrules.games.battlesystem.importers.wording import (
     ONCE_A_TURN,
-    SOMETIMES,
     TYPE,
     Omission,
     Remarks,
@@ -22,44 +22,10 @@ from xlrules.games.battlesystem.importers.wording import (
 )
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, Trait, parse_traits
 from xlrules.games.battlesystem.rules.notation import traits as ruled
-from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
 from xlrules.games.battlesystem.rules.notation.lists import parted
-from xlrules.games.battlesystem.rules.weapon_names import kind_of
 
 _HEALS = "(?:gains|regenerates|heals|recovers)"
 _REGAINS = re.compile(rf"{_HEALS} (\d{{1,3}}) (?:hit points?|hp)")
-_NO_PROVISO = r"(?!\b(?:while|when|if|in(?! addition)|during|against)\b)"
-_ARE = r"(?:are(?: considered| treated as| made with| adamantine and| silvered and)?|count as)"
-_MAKES_WEAPONS = re.compile(
-    rf"^(?:(?:{_NO_PROVISO}[\w ,'-])*(?:'s?|\bits|\bhis|\bher|\btheir) )?"
-    rf"(?P<which>(?:{_NO_PROVISO}[a-z ,-])*?)(?:attacks|weapons|(?<=strike)s) {_ARE} "
-    r"(?P<kind>magical|silvered|adamantine)"
-    r"(?=$|,? and | & |;|(?: \(\+\d\))? weapons$| for (?:the purposes? of|overcoming))"
-)
-# These speak of one weapon, which is magical only in the attack that has its name.
-_MAKES_ONE_WEAPON = (
-    re.compile(
-        r"^(?:in (?:its|his|her|the [a-z ]+'s) hands?, )?(?:its|his|her|[a-z ]+'s|the) (?:attacks with its )?"
-        r"(?P<which>[a-z ]+?)(?: attack)? (?:is|are|counts? as) magical(?=$|,? and | for the purposes? of)"
-    ),
-    re.compile(r"\b(?:and|is) an? \+\d (?P<which>[a-z]+(?: [a-z]+)?)"),
-    re.compile(r"^(?:the |its |his |her )?(?P<which>[a-z ]+) has a \+\d bonus to attack and damage rolls"),
-)
-# These speak of a weapon that the trait has named by then.
-_MAKES_IT_MAGICAL = re.compile(
-    r"^(?:its|his|her) attacks with (?:this|that) weapon (?:are|count as) magical(?=$|,? and )"
-    r"|^it can strike any creature as if it were magical(?:ly enchanted)?(?=$|,? and )"
-    r"|\bweapons that count as magical(?=$|, though|,? and )"
-)
-_WIELDS = re.compile(r"\b(?:wields|carries|is armed with) (.*)")
-_NEXT_ITEM = re.compile(r",? (?:and|but|in addition to|as well as) |, (?=an? (?!magic|sentient|\+))")
-# An item with one of these words is no weapon, though it may speak of one.
-_OTHER_KIT = re.compile(r"\b(?:scrolls?|potions?|oil|quiver|armou?r|mail|shield|arrows?|bolts?|nonmagical)\b")
-_IS_ENCHANTED = re.compile(r"\bmagic(?:al)?\b|\+\d|\bsentient\b")
-_SIGNS_OF_A_WEAPON = (
-    *("s magical", "are magical", "ed magical", "with magical", "silvered", "adamantine"),
-    *("a +", "an +", "wields", "carries", "armed with", "were magical"),
-)
 _INCLUDED = re.compile(r"\((?:already\s+)?included\s+(?:in\s+(?:the|its|his|her)\s+attack|below)")
 _SUBJECT = re.compile(
     r"(?:[^,.]*, )?(?:if (?:damage reduces )?)?(?:(?:the|this|an?) )?"
@@ -209,55 +175,11 @@ def quote_bonus_to_saves(entry: Entry, remarks: Remarks) -> None:
                 remarks.unused(short_name(entry.name), sentence)
 
 
-def kind_of_weapon(entry: Entry, attack: str, is_trait: bool = True) -> str | None:
-    """Gives "magical", "silvered" or "adamantine", if the entry makes the attack of this name so at all times.
-
-    An action may conjure one weapon, which is taken to be in hand. What it does to all attacks does not last.
-    """
-    if not any(map(plain(entry.text).__contains__, _SIGNS_OF_A_WEAPON)) or _is_limited("", entry.name):
-        return None
-    sentences = [sentence.strip() for sentence in plain(entry.text).split(".")]
-    for place, sentence in enumerate(sentences):
-        if _MAKES_IT_MAGICAL.search(sentence):
-            so_far = " ".join(sentences[: place + 1])
-            if _names_weapon(so_far, attack) and not SOMETIMES.search(so_far.removesuffix(sentence)):
-                return MAGICAL
-        elif is_trait and (found := _MAKES_WEAPONS.match(sentence)):
-            is_for_all = not found["which"] or "weapon" in found[0]
-            if is_for_all or attack.lower().rstrip("s") in found["which"]:
-                return found["kind"]
-        elif _makes_one_magical(sentence, attack):
-            return MAGICAL
-    return None
-
-
-def _makes_one_magical(sentence: str, attack: str) -> bool:
-    if SOMETIMES.search(re.split(r"\bmagic|\+\d", sentence)[0]):
-        return False
-    named = (found["which"] for wording in _MAKES_ONE_WEAPON for found in wording.finditer(sentence))
-    return _names_weapon(" ".join([*named, *_magic_weapons_wielded(sentence)]), attack)
-
-
-def _names_weapon(text: str, attack: str) -> bool:
-    weapon = attack.lower().split()[-1].rstrip("s")
-    return any(weapon == word.rstrip("s") for word in re.findall(r"[a-z']+", text))
-
-
-def _magic_weapons_wielded(sentence: str) -> list[str]:
-    """The words about each, as in "a magic dagger named Thorn" or "a scimitar of speed"."""
-    wielded = _WIELDS.search(sentence)
-    return [
-        item.replace("weapon", "")
-        for item in (_NEXT_ITEM.split(wielded[1]) if wielded else ())
-        if (_IS_ENCHANTED.search(item) or kind_of(item) == MAGICAL) and not _OTHER_KIT.search(item)
-    ]
-
-
 def is_in_the_attacks(entry: Entry, owner: str = "") -> bool:
     """Whether the printed attacks already hold all that the trait does, as with Brute."""
     if not _INCLUDED.search(entry.text):
         return False
-    sentences = (_MAKES_WEAPONS.sub("", one.strip(), count=1) for one in plain(entry.text).split("."))
+    sentences = (MAKES_WEAPONS.sub("", one.strip(), count=1) for one in plain(entry.text).split("."))
     words = words_in(re.sub(r"\bthe [a-z-]+|\bwith its [a-z -]+,|[\dd]*\d", "", " ".join(sentences)), owner)
     return set(words.split()) <= _MORE_DAMAGE | own_words(owner)
 
@@ -283,7 +205,7 @@ def read_trait(
         text = plain(entry.text)
         if named.name in ruled.MAGICAL_ATTACKS and re.search(r"\bextra\b|\dd\d", text):
             return Trait(f"{named.name} (its extra damage)")
-        if _is_limited(named.name, entry.name):
+        if is_limited(named.name, entry.name):
             return _at_times(named.name)
         if named.name == ruled.REGENERATION:
             return _regeneration(text, owner, remarks or Remarks())
@@ -310,7 +232,7 @@ def read_traits(entries: list[Entry], owner: str, remarks: Remarks, attacks_once
     ]
     for place, entry in enumerate(entries if Trait(ruled.PACK_TACTICS) in traits else ()):
         text = plain(entry.text)
-        is_free = not (_is_limited("", entry.name) or any(one.name == ruled.SNEAK_ATTACK for one in traits))
+        is_free = not (is_limited("", entry.name) or any(one.name == ruled.SNEAK_ATTACK for one in traits))
         if is_free and _ONCE_WITH_ADVANTAGE.fullmatch(text):
             traits[place] = _extra_damage(ruled.SNEAK_ATTACK, text)
     return traits
@@ -318,7 +240,7 @@ def read_traits(entries: list[Entry], owner: str, remarks: Remarks, attacks_once
 
 def _pack_tactics_of_its_kind(entry: Entry, owner: str, remarks: Remarks) -> Trait | None:
     """A unit is all of one creature, so it is no matter that the ally must be of its kind, or shares the trait."""
-    if "dvantage" not in entry.text or _is_limited(ruled.PACK_TACTICS, entry.name):
+    if "dvantage" not in entry.text or is_limited(ruled.PACK_TACTICS, entry.name):
         return None
     text, shared = _AND_THOSE_NEAR_IT.subn("", plain(entry.text))
     ally = _ONE_OF_A_KIND.search(text)
@@ -336,7 +258,7 @@ def _by_its_prose(entry: Entry, owner: str, remarks: Remarks, attacks_once: bool
     """The rule that a trait of another name spells out, if its prose is that rule's usual wording."""
     text = plain(entry.text)
     for rule, sign in _SIGNS_OF_A_RULE.items():
-        if sign.search(text) and not _is_limited(rule, entry.name):
+        if sign.search(text) and not is_limited(rule, entry.name):
             # Dice that go on every hit are more than these rules give, unless there is only one attack.
             is_once = attacks_once or ONCE_A_TURN.search(entry.name) or "once per turn" in text
             if rule in _ON_THE_FIRST_HIT and not is_once:
@@ -359,7 +281,7 @@ def _is_usual_wording(rule: str, text: str, owner: str) -> bool:
     return bool(needed.search(words)) and unknown <= own_words(owner)
 
 
-def _is_limited(rule: str, name: str) -> bool:
+def is_limited(rule: str, name: str) -> bool:
     """The rules use a trait once a turn at most, and Relentless once in a fight, so those are no limits."""
     limit = limit_in(ONCE_A_TURN.sub("", name))
     return bool(limit.unread or limit.forms) or not (

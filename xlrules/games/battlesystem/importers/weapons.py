@@ -8,7 +8,8 @@ from xlrules.games.battlesystem.importers.attacks import ATTACK, AttackAction
 from xlrules.games.battlesystem.importers.entries import is_multiattack
 from xlrules.games.battlesystem.importers.routine import Fighting, name_by_type, name_from_afar
 from xlrules.games.battlesystem.importers.stat_block import StatBlock
-from xlrules.games.battlesystem.importers.traits import kind_of_weapon
+from xlrules.games.battlesystem.importers.traits import is_limited
+from xlrules.games.battlesystem.importers.weapon_traits import kind_of_weapon
 from xlrules.games.battlesystem.importers.wording import plain, short_name
 from xlrules.games.battlesystem.rules.notation import Attack, Damage
 from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, PHYSICAL
@@ -55,9 +56,13 @@ def read_weapons(block: StatBlock, fighting: Fighting) -> Weapons:
 
 
 def _kind(block: StatBlock, attack: AttackAction) -> str | None:
-    by_traits = [kind for trait in block.traits if (kind := kind_of_weapon(trait, attack.name))]
-    conjuring = (one for one in block.actions + block.bonus_actions if not ATTACK.search(one.text))
-    by_traits += [kind for one in conjuring if (kind := kind_of_weapon(one, attack.name, is_trait=False))]
+    conjuring = [one for one in block.actions + block.bonus_actions if not ATTACK.search(one.text)]
+    by_traits = [
+        kind
+        for entry in block.traits + conjuring
+        if (kind := kind_of_weapon(entry, attack.name, entry not in conjuring))
+        and not is_limited("", entry.name)
+    ]
     has_plus = re.search(r"\+\d", attack.name)
     has_bracket = any("(+" in name and short_name(name) == attack.name for name, _ in block.actions)
     if attack.is_spell or attack.hit.is_magical or has_plus or has_bracket or MAGICAL in by_traits:
