@@ -91,6 +91,7 @@ _AFTER_A_PART = re.compile(
 )
 _OF_THE_LAST_PART = re.compile(r"\b(?:of (?:whom|which|these|them)|also)\b", re.I)
 _ALL_BUT = re.compile(r"\b(?:all|none|nothing)\sbut\b[^.;]{0,80}", re.I)
+_EACH = re.compile(r"\(each\)|\beach\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -108,8 +109,8 @@ class Contingent:
     @property
     def title(self) -> str:
         """Its count is already that of all its banners, so the title has no multiplier."""
-        banner = " ".join(re.sub(r"(?i)\(each\)|\beach\b", " ", TIMES.sub(" ", self.banner)).split())
-        return f"{banner}: {self.name}" if banner else self.name
+        parts = (_EACH.sub("", TIMES.sub("", one)).split() for one in (self.banner, self.name))
+        return ": ".join(" ".join(words) for words in parts if words)
 
 
 def read_banner(label: str, passage: Passage) -> list[Contingent]:

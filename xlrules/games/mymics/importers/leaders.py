@@ -144,7 +144,7 @@ def read_heroes(title: str, entry: Passage, doubts: dict[str, Cell]) -> list[Con
 
 def _plainly(heroes: str) -> str:
     """Writes "2xM9" as "2 M9", and "Ash M9" as "Ash (M9)". Only the commander's skills count."""
-    text = re.sub(r"(?<=\d)[x×](?=[A-Z])", " ", in_digits(_SKILL.sub("", heroes)))
+    text = re.sub(r"(?<=\d) ?[x×](?: |(?=[A-Z]))", " ", in_digits(_SKILL.sub("", heroes)))
     return re.sub(r"((?:^|[,;])\s*(?:[A-Z][a-z]{2,} ){1,3})([A-Z]\d\d?)\b", r"\1(\2)", text)
 
 
