@@ -373,3 +373,46 @@ def test_a_multiplier_in_a_contingents_name_is_not_passed_over(name, is_rated):
 )
 def test_a_unit_is_not_its_namesake_if_another_column_names_another_monster(row, monster):
     assert results(rated("battlesystem", [row | {"Count": 30}]))[0]["from_bestiary"] == monster
+
+
+@pytest.mark.parametrize(("mount", "is_rated"), [(None, False), ("none", True), ("heavy warhorse", True)])
+def test_troops_with_lances_have_a_mount_or_say_not(mount, is_rated):
+    parts = [
+        {"force": "Legion", "name": "Knights", "count": 100, "level": 1, "weapon": "lance", "mount": mount}
+    ]
+    (legion,) = results(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts))
+    assert (legion["br"] is not None) == is_rated
+
+
+@pytest.mark.parametrize(
+    ("name", "artillery", "notices"),
+    [
+        ("Catapults", 12, 1),
+        ("Catapults", None, 0),
+        ("Ballistae", None, 1),
+        ("Ballistae", 12, 0),
+        ("Baggage mules", None, 1),
+    ],
+)
+def test_engines_and_baggage_are_said_to_count_as_their_cells_give(name, artillery, notices):
+    parts = [{"force": "Legion", "name": name, "count": 48, "level": 1, "artillery": artillery}]
+    assert len(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts).notices) == notices
+
+
+@pytest.mark.parametrize(("damage", "notices"), [("1d10", 1), ("1d10 fire", 0)])
+def test_a_fire_bolt_with_no_type_is_said_to_count_as_a_weapon(damage, notices):
+    assert len(rated("battlesystem", [GUARD | {"attack": "Fire bolt", "damage": damage}]).notices) == notices
+
+
+def test_one_odd_hit_die_does_not_turn_a_d20_roster_into_another_games(tmp_path):
+    rows = (f"Foot {at},200,10,{die},14,2,1d8,30\n" for at, die in enumerate(["10", "8", "2d8"]))
+    (path := tmp_path / "a.csv").write_text(
+        "Name,Troops,HP,Hit die,AC,Attack bonus,Damage,Speed\n" + "".join(rows)
+    )
+    result = run("recalc", path, "--format", "csv")
+    assert (result.exit_code > 0, "attack_rating" in result.stdout) == (True, False)
+
+
+def test_a_refusal_quotes_each_figure_as_it_was_typed():
+    (unit,) = results(rated("battlesystem", [GUARD | {"count": "120 (6 squads of 20)"}]))
+    assert '"6 squads of 20" may change' in unit["problem"]

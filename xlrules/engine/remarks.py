@@ -66,11 +66,12 @@ def _word_rule(vocabulary: Vocabulary) -> Text:
 
 def refusal(typed: str, remark: str, vocabulary: Vocabulary, advice: str) -> XlrulesError:
     """The error for a remark that is not harmless, which names the words at fault."""
-    unknown = []
+    unknown, rest = [], remark
     for word in str(Values({TYPED: remark}).of(_word_rule(vocabulary))).split():
+        pattern = "[ .]*".join(r"\d+" if sign == "#" else re.escape(sign) for sign in word)
+        if as_typed := re.search(rf"{pattern}s?", rest):
+            rest = rest[as_typed.end() :]
         if word not in _known(vocabulary):
-            pattern = "[ .]*".join(r"\d+" if sign == "#" else re.escape(sign) for sign in word)
-            as_typed = re.search(rf"{pattern}s?", remark)
             unknown.append(as_typed[0] if as_typed else word)
     named = quoted(" ".join(unknown) or remark.strip())
     return XlrulesError(f"In {quoted(typed)}, {named} may change the figure. {advice}".strip())

@@ -52,7 +52,9 @@ SHORT_FORMS = {
     for short in shorts.split()
 }
 # A hint in brackets, as in "Speed (ft)" or "Months trained (0-12)".
-_HINT = re.compile(r"[(\[](?:\d+\W+\d+|max \d+|ft\.?|feet|y/n|yes/no|dice|optional)[)\]]", re.IGNORECASE)
+_HINT = re.compile(
+    r"[(\[](?:\d+\W+\d+|max \d+|ft\.?|ft/turn|feet|y/n|yes/no|dice|optional)[)\]]", re.IGNORECASE
+)
 _NO = re.compile(r"(?<![a-z])no(?![a-z]|\.|[\W_]*of(?![a-z]))", re.IGNORECASE)
 # "Leader skill" and "Weapon skill" are figures, and not the leader's or the weapon's name.
 _SKILL = re.compile("skill|score", re.IGNORECASE)
@@ -264,7 +266,9 @@ class Source:
         return [
             at
             for at, texts in entries.items()
-            if any(map(pattern.fullmatch, texts))
+            # One odd entry among another game's does not show whose column it is.
+            if sum(bool(pattern.fullmatch(text)) for text in texts)
+            >= max(1, len(texts) / 2 if other.ruled_out_by else 0)
             and not any(re.fullmatch(other.ruled_out_by, one) for one in texts)
         ]
 

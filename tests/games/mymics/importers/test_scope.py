@@ -252,3 +252,9 @@ def test_a_figure_that_may_be_another_divisions_stops_both(between, after):
 def test_a_figure_below_a_division_is_its_own(between):
     hill, vale = _two_divisions(between)
     assert hill > vale == _two_divisions("")[1]
+
+
+def test_a_division_may_be_named_without_the_word_name_and_fight_on_foot_with_lances():
+    text = "Division: Watch\nCommander: Arn (F10)\n1st Banner: 200 dismounted knights (F2), lances."
+    (force,) = results(roster := rate(divisions_from_text(text, "army.txt")))
+    assert (roster.names, force["problem"], force["mounted_bonus"]) == (["Watch"], None, 0)

@@ -74,11 +74,12 @@ def kit_not_given(group: Group, equipment: Equipment, has_artillery: bool) -> di
     promises = equipment.promises | by_name
     if group.rank.kind or has_negation(text):
         promises.pop("low_caster", None)
-    # A row that is called cavalry or archers has to say that it lacks what they usually have.
+    # A row that is called cavalry or archers, or has lances, has to say that it lacks what they usually have.
+    implied = {*by_name, *(["mount"] if "lance" in equipment.weapons else [])}
     lacking: dict[str, Cell] = {
         column: "none"
         for column in ("mount", "missile")
-        if column in by_name.keys() & settled and not equipment.cells.get(column)
+        if column in implied & settled and not equipment.cells.get(column)
     }
     return lacking | {
         column: words.doubted(_ADVICE.get(column, f"Name their {column}, or write no {column}"))

@@ -9,7 +9,7 @@ from xlrules.games.mymics.importers.numbering import BANNER_NOUN, NTH
 from xlrules.games.mymics.importers.passage import Passage
 
 _DIVISION_NAME = r"\bdivision\s{1,3}name\s?:"
-_NAME = r"^(?:(?:unit|force|army) )?name ?:"
+_NAME = r"^(?:(?:unit|force|army) )?name ?:|(?:\A|(?<=\n\n))division ?:"
 _MARK = re.compile(
     rf"(?P<division>{_DIVISION_NAME})|(?P<name>{_NAME})|(?P<personnel>\bpersonnel\s?:)"
     r"|(?P<deputy>\bdeputy\s+(?:division\s+)?commander\s?:)|(?P<commander>(?:^division\s+|\bdivision |^)commander\s?:)",
@@ -50,7 +50,7 @@ def is_write_up(text: str) -> bool:
 def divisions_in(whole: Passage, is_plain_kit: Callable[[Passage], bool]) -> list[tuple[Passage, str]]:
     """Each division's text, from just after the label of its name if it has one, and its heading."""
     # A "Name:" just above a "Division Name:" is its heading.
-    text = re.sub(rf"{_NAME} ?(?=.*\n+{_DIVISION_NAME})", "", whole.text, flags=re.I | re.M)
+    text = re.sub(rf"(?:{_NAME}) ?(?=.*\n+{_DIVISION_NAME})", "", whole.text, flags=re.I | re.M)
     whole = replace(whole, text=text)
     edges = [0, *(edge for span in _starts(whole) for edge in span)]
     above = [whole.part(start, end) for start, end in zip(edges[::2], edges[1::2], strict=False)]

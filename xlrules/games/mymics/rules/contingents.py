@@ -114,9 +114,10 @@ medium_missile = shoots_far & ~long_missile
 two_weapons = when(weapon.given) + when(second_weapon.given) + when(missile.given) >= 2
 
 large_mount = kit.mount_large.at(mount.row)
-_lance = kit.lance.at(weapon.row) | kit.lance.at(second_weapon.row)
+has_lance = kit.lance.at(weapon.row) | kit.lance.at(second_weapon.row)
 heavy_cavalry = table.flag_step(
-    "heavy_cavalry", kit.mount_barded.at(mount.row) & ~large_mount & _lance & shield & (ac <= rules.heavy_ac)
+    "heavy_cavalry",
+    kit.mount_barded.at(mount.row) & ~large_mount & has_lance & shield & (ac <= rules.heavy_ac),
 )
 cavalry = mount.given & ~large_mount & ~heavy_cavalry
 heavy_infantry = table.flag_step(

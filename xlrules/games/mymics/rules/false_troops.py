@@ -1,9 +1,9 @@
 """Checks for a contingent that may not be the troops that its row gives: a total, officers, or short of kit."""
 
-from xlrules.engine import Condition, Table, any_of, join, when
+from xlrules.engine import Condition, Table, Text, any_of, join, when
 from xlrules.engine import operations as op
 from xlrules.engine.false_totals import check_not_a_total, has_owners_name, name_key
-from xlrules.engine.notation import is_among
+from xlrules.engine.notation import holds, is_among
 from xlrules.games.mymics.rules import contingents as parts
 from xlrules.games.mymics.rules.contingents import count, force, name, role, table
 
@@ -46,13 +46,18 @@ _HAS_A_RANK, _HAS_A_TITLE = (
 )
 _FEW = 5
 _SHOOTS = op.holds_any(["archer", "bowmen", "slinger", ";bow;", "longbow", "crossbow", "shortbow"])
-_RIDES = op.holds_any(["cavalry", "horsemen", ";horse;", "lancer", "rider;", ";mounted;"])
+_RIDES = op.holds_any(
+    ["cavalry", "horsemen", ";horse;", "lancer", "rider;", ";mounted;", "cataphract", "hussar", "dragoon"]
+)
+_DO_NOT_FIGHT = op.holds_any(["prisoner", ";mule;", "baggage", "camp;follower", "civilian"])
+_THROWS_STONES = op.holds_any(["catapult", "trebuchet"])
 _CASTS = op.holds_any([f";{word};" for word in ("mage", "wizard", "sorcerer", "cleric", "priest", "druid")])
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 
 
 def add_checks() -> None:
+    table.fold_checks("problem_with_entries")
     by_word = name_key(
         join(
             ";",
@@ -61,24 +66,15 @@ def add_checks() -> None:
         )
     )
     is_whole_name = is_among(name_key(name.swapped(".", " ")), tuple(f"{word};" for word in _NOT_TROOPS))
-    singular = by_word.swapped("s;", ";")
+    singular = table.text_step("name_words", by_word.swapped("s;", ";"))
     has_rank = Condition(_HAS_A_RANK, singular) | ((count <= _FEW) & Condition(_HAS_A_TITLE, singular))
     table.check(
         ~role.typed.given & (is_whole_name | has_rank),
         "Role is needed: a blank means troops, but the name says otherwise.",
         role.typed,
     )
-    for says_so, needed in (_SHOOTS, parts.missile.typed), (_RIDES, parts.mount.typed):
-        table.check(
-            (parts.troops > 0) & ~needed.given & Condition(says_so, singular),
-            f"{needed.label} is needed, to judge by the name. Pick one, or type none.",
-            needed,
-        )
-    table.caution(
-        Condition(_CASTS, singular) & ~(parts.low_caster | parts.high_caster | parts.healer),
-        "Their spells count only with a yes under Low caster, High caster or Healer.",
-        name,
-    )
+    _check_what_is_implied(singular)
+    table.fold_checks("problem_with_name")
 
     kit = (role, parts.armour, parts.weapon, parts.second_weapon, parts.missile, parts.mount)
     has_kit = any_of(one.typed.given for one in kit)
@@ -103,3 +99,32 @@ def add_checks() -> None:
     by_figures = when(force.given & is_bare, when((adds_up & less_described) | outnumbers)) > 0
     by_figures |= when(force.given & has_owners_name(name, force), when(adds_up)) > 0
     check_not_a_total(name, count, by_figures, "name and role")
+
+
+def _check_what_is_implied(words: Text) -> None:
+    """`words` is the name, with each word between semicolons and without its final s."""
+    for is_implied, needed, sign in (
+        (Condition(_SHOOTS, words), parts.missile.typed, "name"),
+        (Condition(_RIDES, words) | parts.has_lance, parts.mount.typed, "name or lance"),
+    ):
+        table.check(
+            (parts.troops > 0) & ~needed.given & is_implied,
+            f"{needed.label} is needed, to judge by their {sign}. Pick one, or type none.",
+            needed,
+        )
+    table.caution(
+        Condition(_CASTS, words) & ~(parts.low_caster | parts.high_caster | parts.healer),
+        "Their spells count only with a yes under Low caster, High caster or Healer.",
+        name,
+    )
+    has_artillery = parts.artillery > 0
+    table.caution(
+        (has_artillery & Condition(_THROWS_STONES, words)) | (~has_artillery & holds(words, "ballist")),
+        "Count is their crew, and Artillery is how many engines count. Ballistae do, but catapults do not.",
+        parts.artillery,
+    )
+    table.caution(
+        Condition(_DO_NOT_FIGHT, words),
+        "They count as troops, so delete this row if they do not fight.",
+        name,
+    )

@@ -7,7 +7,7 @@ from xlrules.engine.false_totals import says_times
 from xlrules.engine.notation import before, holds
 from xlrules.games.battlesystem.rules import bestiary
 from xlrules.games.battlesystem.rules.damage_text import starts_with_a_rider
-from xlrules.games.battlesystem.rules.notation.damage import MAGICAL
+from xlrules.games.battlesystem.rules.notation.damage import MAGICAL, RIDERS
 from xlrules.games.battlesystem.rules.units import fields
 from xlrules.games.battlesystem.rules.units.attack_counts import MISSILES, check_attack_counts
 from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
@@ -24,6 +24,9 @@ _HEDGED_KIND = op.holds_any(
         *(f" {_KIND}", f"-{_KIND}", f"{_KIND}-", "silver", "magic", ":"),
         *("no)", "not", "some", "half", "few", "lost", "only", "for ", "%"),
     ]
+)
+_NAMES_A_TYPE = op.holds_any(
+    [*RIDERS, "flame", "frost", "eldritch", "shock", "chill", "burn", " ray", "blast"]
 )
 _GREATEST_PLUS = 5
 _PLUS_THEN_WORDS = op.holds_any([f"+{plus} " for plus in range(1, _GREATEST_PLUS + 1)])
@@ -42,10 +45,13 @@ def add_checks() -> None:
     _check_own_figures()
     _check_count_in_name()
     _check_attacks()
+    table.fold_checks("problem_with_figures")
     first_key = table.text_step("attack_named_key", Text(op.NAME_KEY, first_name))
     check_attack_counts()
     _check_weapon_named(first_key)
     _check_bonuses(first_key)
+    _note_untyped_magic(first_key)
+    table.fold_checks("problem_with_attacks")
     _check_other_entries()
 
 
@@ -132,6 +138,15 @@ def _check_attacks() -> None:
             f"{label} has dice or a bonus that would not count. Put them in {typed.dice.label}, or take them out.",
             typed.name,
         )
+
+
+def _note_untyped_magic(first_key: Text) -> None:
+    dice = fields.first_attack.dice
+    table.caution(
+        dice.given & ~holds(dice, " ") & Condition(_NAMES_A_TYPE, first_key),
+        "Damage has no type, so it counts as a weapon's. For any other, type it as in 1d10 fire.",
+        dice,
+    )
 
 
 def _has_other_figures(name: Text, damage: Text) -> Condition:
