@@ -82,7 +82,9 @@ def test_each_spell_in_a_records_own_list_is_used_or_named(imported):
 )
 def test_melee_attacks_are_not_throws(prose, throws):
     cells = row(Entry("Multiattack", f"It {prose}."), BITE, SPEAR)
-    assert (cells["attacks"], cells["other_attacks"]) == (3, f"{throws} x Spear +4 1d6 piercing, thrown")
+    in_hand = "3 x Spear +4 1d6 piercing, melee; "
+    spears = "3 x Spear" if throws == 3 else f"{in_hand}{throws} x Thrown Spear"
+    assert (cells["attacks"], cells["other_attacks"]) == (3, f"{spears} +4 1d6 piercing, thrown")
 
 
 @pytest.mark.parametrize(

@@ -265,3 +265,15 @@ def test_a_shapechanger_has_the_ac_and_attacks_of_one_form(spear, routine, ac):
     ]
     cells, notices = row(actions, ac="11 in humanoid form, 12 (natural armor) in wolf or hybrid form")
     assert (routine_in(cells), cells["ac"], notices) == (routine, ac, [])
+
+
+def test_a_spare_weapon_that_is_thrown_once_keeps_its_melee_attacks():
+    multiattack = "Multiattack", "The glut makes two claw attacks or two melee attacks with its pike."
+    pike = (
+        "Pike",
+        "Melee or Ranged Weapon Attack: +4 to hit, reach 5 ft. or range 20/60 ft. Hit: 1d6 piercing damage.",
+    )
+    cells, _ = row([multiattack, attack("Claw", "1d10 slashing"), pike])
+    assert (
+        cells["other_attacks"] == "2 x Pike +4 1d6 piercing, melee; 1 x Thrown Pike +4 1d6 piercing, thrown"
+    )

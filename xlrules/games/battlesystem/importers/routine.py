@@ -258,7 +258,10 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
     remarks = fighting.remarks
     for attack in attacks:
         in_routine = attack in fighting.routine
-        made = attack.made(_most_uses(attack, routines, MELEE))
+        made, in_melee = (
+            attack.made(_most_uses(attack, routines, MELEE)),
+            _most_uses(attack, routines, RANGED),
+        )
         if not in_routine and not (
             made and attack.harms and attack.always_ready and attack.limit.allows(fighting.form)
         ):
@@ -273,9 +276,9 @@ def _account_for(attacks: list[AttackAction], routines: list[Routine], fighting:
         if not attack.always_ready:
             remarks.left_out += with_remarks(attack.name, ["the limit on its use"])
             remarks.notices.append(f"its {attack.name} cannot always be used, but is always counted.")
-        elif made and (attack.from_afar or fighting.routine[attack] > made.count):
+        elif made and (attack.from_afar or max(fighting.routine[attack], in_melee) > made.count):
             fighting.kept_in_hand.add(attack)
-            blows = replace(made, count=_most_uses(attack, routines, RANGED), range=MELEE)
+            blows = replace(made, count=in_melee, range=MELEE)
             throws = replace(attack.from_afar or made, name=name_from_afar(attack), count=made.count)
             fighting.instead += [throws] if in_routine else [blows, throws]
         elif made and fighting.routine != {attack: made.count}:
