@@ -416,3 +416,8 @@ def test_one_odd_hit_die_does_not_turn_a_d20_roster_into_another_games(tmp_path)
 def test_a_refusal_quotes_each_figure_as_it_was_typed():
     (unit,) = results(rated("battlesystem", [GUARD | {"count": "120 (6 squads of 20)"}]))
     assert '"6 squads of 20" may change' in unit["problem"]
+
+
+@pytest.mark.parametrize(("name", "figures"), [("Guards", None), ("ORCS", None), ("Pegasus", 1), ("Ogre", 1)])
+def test_a_bare_plural_above_a_counted_unit_may_be_a_label(name, figures):
+    assert results(rated("battlesystem", [{"name": name}, GUARD]))[0]["figures"] == figures

@@ -258,3 +258,24 @@ def test_a_division_may_be_named_without_the_word_name_and_fight_on_foot_with_la
     text = "Division: Watch\nCommander: Arn (F10)\n1st Banner: 200 dismounted knights (F2), lances."
     (force,) = results(roster := rate(divisions_from_text(text, "army.txt")))
     assert (roster.names, force["problem"], force["mounted_bonus"]) == (["Watch"], None, 0)
+
+
+@pytest.mark.parametrize(
+    ("mounts", "is_rated"),
+    [
+        ("barded destriers", True),
+        ("armoured destriers", False),
+        ("heavy warhorses in armour", False),
+        ("heavy warhorses, armoured", False),
+    ],
+)
+def test_a_mounts_armour_is_not_passed_over(mounts, is_rated):
+    text = f"{TOP}1st Banner: 200 knights (F2), plate mail, shields, lances. Mounted on {mounts}."
+    assert (rating(text)["br"] is not None) == is_rated
+
+
+def test_a_commander_above_each_name_is_not_given_to_the_division_before():
+    text = "".join(
+        f"Commander: Bo (F{level})\nDivision Name: No {level}\n1st Banner: {FOOT}.\n\n" for level in (12, 8)
+    )
+    assert {force["br"] for force in results(rate(divisions_from_text(text, "army.txt")))} == {None}

@@ -81,9 +81,7 @@ _UNNAMED = {
     "artillery": r"\bartillery\b",
 }
 # Heavy cavalry need barding of AC 5 or better, which these may not give.
-_DOUBTFUL_BARDING = re.compile(
-    r"\b(?:leather|scale|hide|padded|light)(?: ?mail)? bard|\barmou?red [a-z ]*horse"
-)
+_DOUBTFUL_BARDING = re.compile(r"\b(?:leather|scale|hide|padded|light)(?: ?mail)? bard")
 # These spells are of 4th level and up.
 _HIGH_SPELLS = "confusion|death|disintegrat|polymorph|ice storm|wall of|cloudkill|meteor|flesh to stone"
 
@@ -441,7 +439,12 @@ class Equipment:
                 phrase.note(
                     f"the plus in {quoted(phrase.words)} counts as enchantment, and does not change AC."
                 )
-        if barding or _DOUBTFUL_BARDING.search(text):
+        is_of_mounts = columns == {"mount"} or (not items and self.after_carrier and "mount" in self.cells)
+        if (
+            barding
+            or _DOUBTFUL_BARDING.search(text)
+            or (is_of_mounts and re.search(_UNNAMED["armour"], text))
+        ):
             self.barding = phrase
         if wand_shares:
             share = min(
@@ -483,7 +486,8 @@ class Equipment:
         if not any(row["name"] == barded for row in kit.mounts.table.rows):
             self.barding.note("the barding is left out: it counts only on a heavy warhorse.")
             return {}
-        if _DOUBTFUL_BARDING.search(self.barding.words.lower()):
+        words = self.barding.words.lower()
+        if "bard" not in words or _DOUBTFUL_BARDING.search(words):
             return {
                 "mount": self.barding.doubted('Write "barded" for chain barding or better, or leave it out')
             }

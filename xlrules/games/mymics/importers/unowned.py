@@ -14,12 +14,16 @@ _ARMY = (
 _OF_THE_ARMY = re.compile(rf"{_ARMY}.{{0,20}}\s*{_FIGURE}.*|{_FIGURE}.*{_ARMY}.*", re.I)
 # A gap or a rule parts these lines from the text above, and nothing parts them from the name below.
 _ABOVE_A_NAME = re.compile(r"\n[-=_* ]*\n+((?:.+\n){1,4})\Z")
+_COMMANDER_FIRST = re.compile(r"[^:]*?(commander ?:.*)\s*division name ?:", re.I)
 
 
 def unowned_figures(whole: Passage, bodies: Sequence[Passage]) -> Iterator[tuple[int, Cell]]:
     """The place of each division that such a figure leaves in doubt, with the words that do so."""
     if len(bodies) > 1 and (found := _OF_THE_ARMY.search(whole.text)):
         doubt = whole.part(*found.span()).doubted("Give it under each division that it is about")
+        yield from ((place, doubt) for place in range(len(bodies)))
+    if len(bodies) > 2 and (found := _COMMANDER_FIRST.match(whole.text)):
+        doubt = whole.part(*found.span(1)).doubted("Put each Commander below its division's name")
         yield from ((place, doubt) for place in range(len(bodies)))
     for place, body in enumerate(bodies[:-1]):
         found = _ABOVE_A_NAME.search(body.text)

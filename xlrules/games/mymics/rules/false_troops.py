@@ -51,7 +51,8 @@ _RIDES = op.holds_any(
 )
 _DO_NOT_FIGHT = op.holds_any(["prisoner", ";mule;", "baggage", "camp;follower", "civilian"])
 _THROWS_STONES = op.holds_any(["catapult", "trebuchet"])
-_CASTS = op.holds_any([f";{word};" for word in ("mage", "wizard", "sorcerer", "cleric", "priest", "druid")])
+_CASTERS = ("mage", "wizard", "sorcerer", "magic;user", "cleric", "priest", "druid", "shaman", "healer")
+_CASTS = op.holds_any([f";{word};" for word in _CASTERS])
 # A total may be out of date, or leave out the officers, so this share of the named rows' heads is enough.
 _NEARLY_ALL = 0.75
 

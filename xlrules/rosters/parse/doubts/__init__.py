@@ -20,6 +20,7 @@ def mark_doubts(source: Source, readings: dict[Column, Reading], has_parts: bool
         *layout.shown_in_other_units(source),
         *layout.merged_across(source),
         *layout.merged_down(source),
+        *layout.labels_of_sections(source, readings),
         *layout.continued_rows(source, readings),
         *unread.other_losses(source, readings),
         *figures.whole_units_hit_points(source),

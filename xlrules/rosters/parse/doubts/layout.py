@@ -1,5 +1,6 @@
-"""Entries that a merged cell, or a unit in their heading or format, puts in doubt."""
+"""Entries that a merged cell, the next row, or a unit in their heading or format, puts in doubt."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 
@@ -18,6 +19,9 @@ from xlrules.rosters.parse.values import (
     BLANK_WORDS,
     Reading,
 )
+
+# A pegasus and a cyclops are one each.
+_PLURAL = re.compile(r"(?:(?<![us])(?<!op)s|men)$", re.IGNORECASE)
 
 
 def wrong_units(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
@@ -100,3 +104,20 @@ def continued_rows(source: Source, readings: Mapping[Column, Reading]) -> Iterat
         filled = next((one for one in rated if not readings[one].blank[row + 1]), None)
         if filled is not None and source.rows[row + 1] == source.rows[row] + 1:
             yield filled, row, message
+
+
+def labels_of_sections(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
+    """Finds a row with only a name such as "Orcs", above a counted one. It would be a unit of one."""
+    count = next((one for one in source.fields if one.kind.counts_heads and one.default == 1), None)
+    if count is None:
+        return
+    is_uncounted = readings[count].blank
+    for row in np.flatnonzero(is_uncounted[:-1] & ~is_uncounted[1:]).tolist():
+        cells = source.grid.rows[source.rows[row]]
+        filled = [tidy(cells[index]) for index in {*source.fields.values()} if tidy(cells[index])]
+        if len(filled) == 1 and _PLURAL.search(filled[0]):
+            yield (
+                count,
+                row,
+                "This row may be a label for those below. Delete it, or type how many there are.",
+            )
