@@ -9,6 +9,7 @@ and are the same on arrays.
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
@@ -400,8 +401,9 @@ def holds_only(parts: Sequence[str]) -> Operation:
 def holds_any(parts: Sequence[str]) -> Operation:
     """Whether a text holds any of these parts, which have no quotation marks or braces."""
     listed = ",".join(f'"{part}"' for part in parts)
+    pattern = cache(lambda: re.compile("|".join(map(re.escape, parts))))
     return Operation(
         # Removing a part shortens the text. FIND would be plainer, but ironcalc tries only the first of a list.
         "(SUMPRODUCT(LEN(SUBSTITUTE({0},{{" + listed + '}},"")))<' + str(len(parts)) + "*LEN({0}))",
-        _each(lambda text: any(part in text for part in parts), bool),
+        _each(lambda text: pattern().search(text) is not None, bool),
     )

@@ -137,7 +137,8 @@ def with_checked(values: Values, *tables: Checked) -> Values:
 def all_faults(checked: Checked, values: Values) -> list[Fault]:
     """The bad cells, then each rule's check that fails on a row without one."""
     table, faults = checked.table, list(checked.faults)
-    waiting = values.column(table.ready) == 1
+    # A sound row has failed no check, so a table of those need not be checked again.
+    waiting = (values.column(table.ready) == 1) & (values.column(table.sound) != 1)
     blamed: set[tuple[int, Column | None]] = set()
     for check in table.checks if waiting.any() else ():
         rows = (waiting & values.of(check.failed)).nonzero()[0].tolist()

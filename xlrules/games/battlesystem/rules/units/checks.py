@@ -1,6 +1,6 @@
 """The checks that withhold a unit's results."""
 
-from xlrules.engine import Condition, Text, any_of, join
+from xlrules.engine import Condition, Text, any_of, join, words
 from xlrules.engine import operations as op
 from xlrules.engine.dice_terms import check_limits
 from xlrules.engine.false_totals import says_times
@@ -76,14 +76,16 @@ def _check_own_figures() -> None:
 
 
 def _check_count_in_name() -> None:
-    name = Text(op.NAME_KEY, listing.names).swapped("(2014)", "").swapped("(2024)", "").swapped(",", "")
+    typed = fields.campaign.typed
+    # Only a unit of one is searched, which keeps a long roster quick.
+    name = Text(op.NAME_KEY, words(typed.equals(1), listing.names))
+    name = table.text_step("name_of_one", name.swapped("(2014)", "").swapped("(2024)", "").swapped(",", ""))
     shape = join("|", Text(op.WITHOUT_DIGITS, name), "|")
     gives_count = (shape.length < name.length + 2) & (
         says_times(name) | Condition(_IN_BRACKETS, shape) | (holds(shape, "| ") & Condition(_PLURAL, shape))
     )
-    typed = fields.campaign.typed
     table.check(
-        table.flag_step("name_gives_count", typed.equals(1) & gives_count),
+        table.flag_step("name_gives_count", gives_count),
         "Name may say how many there are, but only Count does that. Type the number there.",
         typed,
     )
