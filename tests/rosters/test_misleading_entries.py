@@ -170,6 +170,8 @@ def test_an_override_with_a_plus_may_be_a_change(typed, br):
         ("General Bo", 1, False),
         ("Lord Ash", 1, False),
         ("Command staff", 12, False),
+        ("Command group", 20, False),
+        ("HQ", 20, False),
         ("Lord Ash's men", 80, True),
     ],
 )
@@ -421,3 +423,11 @@ def test_a_refusal_quotes_each_figure_as_it_was_typed():
 @pytest.mark.parametrize(("name", "figures"), [("Guards", None), ("ORCS", None), ("Pegasus", 1), ("Ogre", 1)])
 def test_a_bare_plural_above_a_counted_unit_may_be_a_label(name, figures):
     assert results(rated("battlesystem", [{"name": name}, GUARD]))[0]["figures"] == figures
+
+
+@pytest.mark.parametrize(
+    ("own", "is_told"), [({}, True), ({"attacks": 1}, False), ({"name": "Guards"}, False)]
+)
+def test_own_damage_is_said_to_be_dealt_as_often_as_the_monster_attacks(own, is_told):
+    notices = rated("battlesystem", [{"name": "Veterans", "count": 100, "damage": "1d8+3"} | own]).notices
+    assert any("fill in Attacks" in notice for notice in notices) == is_told

@@ -279,3 +279,29 @@ def test_a_commander_above_each_name_is_not_given_to_the_division_before():
         f"Commander: Bo (F{level})\nDivision Name: No {level}\n1st Banner: {FOOT}.\n\n" for level in (12, 8)
     )
     assert {force["br"] for force in results(rate(divisions_from_text(text, "army.txt")))} == {None}
+
+
+@pytest.mark.parametrize(
+    ("troops", "is_rated"), [("militia (M1)", False), ("militia (F1)", True), ("mages (M1)", True)]
+)
+def test_an_initial_that_may_be_the_troops_own_makes_no_casters(troops, is_rated):
+    assert (rating(f"{TOP}1st Banner: 300 {troops}, daggers.")["br"] is not None) == is_rated
+
+
+def test_a_leather_sling_is_no_armour():
+    assert heads("1st Banner: 200 infantry (F1), leather slings.", "armour") == (0, 0)
+
+
+def test_vets_are_veterans():
+    short, full, none = (
+        rating(f"{TOP}1st Banner: {FOOT}.\n{line}") for line in ("Vets: 40%", "Veterans: 40%", "")
+    )
+    assert short["br"] == full["br"] > none["br"]
+
+
+def test_a_title_a_commander_and_banners_are_a_write_up():
+    text = "".join(
+        f"{title}\nCommander: Bo (F9)\n1st Banner: {FOOT}.\n\n" for title in ("Hill Guard", "Vale Guard")
+    )
+    roster = rate(divisions_from_text(text, "army.txt"))
+    assert (roster.names, roster.problems) == (["Hill Guard", "Vale Guard"], [])

@@ -66,7 +66,7 @@ _WORDS_BEFORE = re.compile(
 _SHARE = r"\d{1,3}(?:\.\d{1,3})?\s?%"
 _SHARE_OF = re.compile(
     rf"\b(?:(?P<share>{_SHARE}|all)\s|(?P<no>no)\s)?(?P<column>veterans|vets|replacements)\b"
-    rf"(?(share)|(?(no)|\s(?P<later>{_SHARE})))",
+    rf"(?(share)|(?(no)|:?\s(?P<later>{_SHARE})))",
     re.I,
 )
 _OF_A_SHARE = re.compile(r"%|\bvet", re.I)

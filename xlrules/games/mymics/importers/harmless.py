@@ -29,7 +29,7 @@ _DESCRIPTION = re.compile(
     rf"\b(?:emblazoned|embroidered|painted|decorated|(?<=shields )bearing)(?: with| an?| the) "
     rf"(?:(?!\b(?:{_LEADS_TO_KIT})\b)[\w' -])+$"
     rf"|\b(?:{_ADJECTIVES})\b(?! armou?r)"
-    rf"|\b(?:leather|mail)[- ](?=shields?|{_SUNDRIES}|covered|faced|bound)"
+    rf"|\b(?:leather|mail)[- ](?=shields?|slings?|{_SUNDRIES}|covered|faced|bound)"
     r"|\b(?:leather|scale|chain|banded|plate)(?: ?mail)? (?=barding)|(?<=mail )(?:shirt|coat)s?\b"
     r"|\b\d\d?(?:[- ](?:ft|foot)|')[- ](?=(?:spear|pike|lance)s?\b)"
     rf"|\b(?:{_SUNDRIES}) over\b|\bwith (?:\d+ )?(?:arrows|bolts|quarrels)$"

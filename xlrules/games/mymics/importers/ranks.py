@@ -29,6 +29,10 @@ _DWARF_CLERIC = r"dc|dwar(?:f|ven)[-\s]?clerics?"
 _CLASS = rf"(?:{_DWARF_CLERIC}|magic[- ]users?|m-u|(?:{'|'.join(_NAMES)})s?)"
 _CLASS_NOUN = re.compile(rf"\b(?=[\w-]{{4}}){_CLASS}$", re.I)
 _CASTERS = ("mage", "cleric", "druid")
+# A class's initial may have been meant for one of these.
+_PLAIN_TROOPS = re.compile(
+    r"\b(?:militia(?:men)?|men[- ]at[- ]arms|mercenaries|caval(?:ry|iers)|crossbowmen)$", re.I
+)
 _OTHER_CLASS = r"(?!AC|HD|HP|BR|MV|ML|XP|CR|AT|Lv?l?\d)(?-i:[A-Z][a-z]{0,2}|[A-Z]{2})(?=\d)"
 _RACE = re.compile(
     r"(?<![\w-])(?:(?P<elf>(?:shadow-?)?el(?:f|ves|ven|vish))|dwar(?:fs?|ves|ven|vish))\b(?!-(?!cleric))",
@@ -81,7 +85,9 @@ class Rank:
         return replace(self, kind=self.kind or race, race=race)
 
     def belies(self, name: str) -> bool:
-        """Whether the name is a caster's but the class casts no spells, as in "clerics (F3)"."""
+        """Whether only one of the name and the class casts spells, as in "clerics (F3)" and "militia (M1)"."""
+        if (plain := _PLAIN_TROOPS.search(name)) and self.letters == plain[0][0].lower():
+            return True
         return Rank().called(name).kind in _CASTERS and self.kind not in (*_CASTERS, "elf")
 
     @property

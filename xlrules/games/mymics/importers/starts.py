@@ -23,6 +23,7 @@ _LATER_BANNER_NEXT = re.compile(
     rf"(?:(?!{_DIVISION_NAME}|\b(?:1st|first)\b|{BANNER_NOUN} 1\b)[^:]){{0,300}}\n(?!1st|first){NTH}[^:\n]{{0,40}}:",
     re.I,
 )
+_BANNER = re.compile(rf"^{NTH}[^:\n]{{0,30}} {BANNER_NOUN}: (?:each |\d)", re.I | re.M)
 _HEADING = re.compile(r"(?!Mounted|Riding|All\b)(?![a-z])\w[^:;%\n]{0,100}(?<![.,])")
 # A summary is a name, any printed ratings, a "Leader:" line and the short lines under it. It ends at a paragraph
 # of prose, or at the next force.
@@ -44,7 +45,7 @@ def summaries_in(whole: Passage) -> tuple[list[Passage], Passage]:
 def is_write_up(text: str) -> bool:
     """A lone "Name:" or "Commander:" could be in a stat block or a table."""
     marks = {found.lastgroup for found in _MARK.finditer(text)} - {"deputy"}
-    return "division" in marks or len(marks) > 1
+    return "division" in marks or len(marks) > 1 or ("commander" in marks and bool(_BANNER.search(text)))
 
 
 def divisions_in(whole: Passage, is_plain_kit: Callable[[Passage], bool]) -> list[tuple[Passage, str]]:

@@ -22,6 +22,10 @@ _RANKS = (
     "centurion",
     "colonel",
     "decurion",
+    "subaltern",
+    "warleader",
+    "hq",
+    "headquarter",
 )
 # These count as a whole name, or as any word of a few people's, since "Lt cavalry" and "General levy" are troops.
 # They have no final s.
@@ -38,9 +42,15 @@ _NOT_TROOPS = (
         "subchief",
         "warlord",
         "commandstaff",
+        "commandgroup",
+        "command",
+        "staff",
+        "champion",
+        "pc",
+        "npc",
     ),
 )
-_TITLES = ("gen", "cmdr", "col", "command", "lord", "lady", "sir", "king", "queen", "prince", "duke", "baron")
+_TITLES = ("gen", "cmdr", "col", "lord", "lady", "sir", "king", "queen", "prince", "duke", "baron")
 _HAS_A_RANK, _HAS_A_TITLE = (
     op.holds_any([f";{word};" for word in words]) for words in (_RANKS, (*_NOT_TROOPS, *_TITLES))
 )

@@ -4,7 +4,7 @@ from xlrules.engine import Condition, Text, join, when
 from xlrules.engine import operations as op
 from xlrules.games.battlesystem.rules.routines import SUFFIXES, AttackColumns
 from xlrules.games.battlesystem.rules.units import fields
-from xlrules.games.battlesystem.rules.units.attacks_in_use import first_name
+from xlrules.games.battlesystem.rules.units.attacks_in_use import attacks, first_name
 from xlrules.games.battlesystem.rules.units.fields import table
 from xlrules.games.battlesystem.rules.units.from_monster import is_monster
 
@@ -87,6 +87,11 @@ def check_attack_counts() -> None:
         ~first.count.given & names_several,
         "Attacks is needed, as Attack or Traits speaks of more than one.",
         first.count,
+    )
+    table.caution(
+        is_monster & first.dice.given & ~first.count.given & (attacks[0].count > 1),
+        "Damage is one hit's, and it attacks as often as the monster does. To change that, fill in Attacks.",
+        first.dice,
     )
     for suffix, typed in zip(SUFFIXES[1:], fields.further_attacks, strict=True):
         _check_further(typed, table.text_step(f"attack_words{suffix}", _spaced(typed.name)))

@@ -145,7 +145,7 @@ def _attack_fields(suffix: str) -> AttackColumns:
             f"damage{suffix}",
             "One hit's dice, such as 1d8+2 or 1d8+3 piercing plus 2d6 fire, or a number." + _FROM_BESTIARY,
             DAMAGE.replacing,
-            aliases=[] if suffix else ["weapon damage"],
+            aliases=[] if suffix else ["weapon damage", "damage dice"],
         ),
     )
 
