@@ -27,6 +27,7 @@ UNITS = [
     ({"attack": "Spear +3"}, None),
     ({"attack": "Longsword (+3)"}, None),
     ({"attack": "Spear +1"}, 4),
+    ({"attack": "Double slam"}, None),
     ({"damage": "+2"}, None),
     *(({"attack": name}, None) for name in ("Lance (+2 on charge)", "Dagger (+2d6 poison)", "Spear (1d10)")),
     *(
@@ -431,3 +432,33 @@ def test_a_bare_plural_above_a_counted_unit_may_be_a_label(name, figures):
 def test_own_damage_is_said_to_be_dealt_as_often_as_the_monster_attacks(own, is_told):
     notices = rated("battlesystem", [{"name": "Veterans", "count": 100, "damage": "1d8+3"} | own]).notices
     assert any("fill in Attacks" in notice for notice in notices) == is_told
+
+
+@pytest.mark.parametrize(("weapon", "notices"), [(None, 1), ("none", 0), ("pike", 0)])
+def test_a_weapon_in_a_name_is_said_not_to_count(weapon, notices):
+    parts = [{"force": "Legion", "name": "Pikemen", "count": 100, "level": 1, "weapon": weapon}]
+    assert len(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts).notices) == notices
+
+
+@pytest.mark.parametrize(("own", "notices"), [({"ac": 5}, 1), ({"ac": 6}, 0), ({"ac": 5, "move": 9}, 0)])
+def test_an_ac_with_no_armour_is_said_not_to_slow_them(own, notices):
+    parts = [{"force": "Legion", "count": 100, "level": 1} | own]
+    assert len(rated("mymics", [{"name": "Legion", "leader_level": 9}], parts).notices) == notices
+
+
+@pytest.mark.parametrize(("share", "is_rated"), [("40/60", False), ("50/50", False), ("200/1000", True)])
+def test_a_split_is_not_a_fraction(share, is_rated):
+    assert (results(rated("mymics", [FORCE | {"veterans": share}]))[0]["br"] is not None) == is_rated
+
+
+def test_months_away_with_no_wounded_are_pointed_out():
+    assert "They return by themselves" in rated("mymics", [FORCE], log=_log({"Back": 40})).notices[0]
+
+
+@pytest.mark.usefixtures("few_spare_rows")
+def test_a_live_sheet_points_out_a_count_that_may_be_a_date(tmp_path):
+    counts = {46_609: True, 46_600: False, 45_657: False}
+    (path := tmp_path / "army.xlsx").write_bytes(army_workbook(rated("battlesystem", [GUARD] * len(counts))))
+    edits = [("Units", row, "Count", count) for row, count in enumerate(counts)]
+    shown = table_on(iron(edited(path, tmp_path / "edited.xlsx", edits)), "Units")[: len(counts)]
+    assert ["may be a date" in row["Problem"] for row in shown] == list(counts.values())

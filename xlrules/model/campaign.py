@@ -17,6 +17,7 @@ from xlrules.engine.kinds import NUMBER, WHOLE
 from xlrules.engine.members import check_members
 from xlrules.engine.strays import may_own_a_stray
 from xlrules.model.log import Log
+from xlrules.model.notations import caution_of_dates
 
 
 class Campaign:
@@ -47,6 +48,7 @@ class Campaign:
         stray = may_own_a_stray(log.force, is_for_any=True)
         self.in_doubt = check_members(log.force, "log row", has_faulty, stray).any
         typed.table.caution(self.is_destroyed, "It has been destroyed: none are left on its rolls.")
+        caution_of_dates(typed, log.recruits)
 
     def today(self, field: Column, at_first: Number, figure: Number) -> NumberColumn:
         """Adds the step that rules read in place of `at_first`, which holds the roster's `field`."""
@@ -94,6 +96,11 @@ class Campaign:
             is_same & (log.dead + log.wounded > 0),
             "This force's row above has the same losses that month. Both count, so delete one if it is a copy.",
             log.dead,
+        )
+        table.caution(
+            log.wounded.equals(0) & ~log.back_in.equals(float(log.back_in.default)),
+            "Back in is the months until this row's wounded return, and it has none. They return by themselves.",
+            log.back_in,
         )
         has_count, before, lost = self._first_count > 0, self.rolls_before, log.dead + log.wounded
         table.check(

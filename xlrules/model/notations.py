@@ -3,8 +3,11 @@
 from dataclasses import replace
 
 from xlrules.engine.kinds import MOST_CREATURES, Kind, Notation, Vocabulary, decimal, whole
+from xlrules.engine.tables import NumberColumn
 from xlrules.engine.weapon_remarks import WEAPON
 
+# Excel's numbers for the first day of 2025, and the last of 2035.
+_DAYS = 45_658, 49_674
 DICE_WORDS = "#d# #d#+# #d#-# #d#+#d# #d#+#d#+#"
 _AVERAGE = "average avg"
 _SUITS = ("leather", "studded", "padded", "hide", "chain", "chainmail", "mail", "scale", "splint", "banded")
@@ -67,3 +70,15 @@ _HEADS = Notation(
 
 def head_count(lowest: int) -> Kind:
     return whole(lowest, MOST_CREATURES, notation=_HEADS)
+
+
+def caution_of_dates(*counts: NumberColumn) -> None:
+    """Excel turns 8/10 into a day of this year. A formula sees only its number, which is seldom a round one."""
+    first, last = _DAYS
+    for count in counts:
+        figure = count.otherwise(0)
+        count.table.caution(
+            (figure >= first) & (figure <= last) & ((figure / 10).rounded_down() * 10 < figure),
+            f"{count.label} may be a date that Excel made of an entry such as 8/10. If so, type it again.",
+            count,
+        )

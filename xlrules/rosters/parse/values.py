@@ -277,6 +277,11 @@ def _plain_number(text: str, kind: Kind, decimal_comma: bool) -> float | None:
         whole, above, below = (int(part or 0) for part in fraction.groups())
         # Any other pair may be two figures, as an AC of 6/7 is with and without a shield, or 3/5 is dots out of five.
         is_usual = above == 1 and below in _USUAL_PARTS and kind.lowest >= 0
-        if kind.form == "share" or is_usual or (above < below and (fraction[1] or "⁄" in spelt_out)):
+        # A share of 40/60 may be a split.
+        if (
+            (kind.form == "share" and above + below != 100)
+            or is_usual
+            or (above < below and (fraction[1] or "⁄" in spelt_out))
+        ):
             return whole + above / below
     return None

@@ -22,6 +22,7 @@ from xlrules.engine.dice_terms import DiceTerms, check_bonus
 from xlrules.engine.false_totals import check_not_a_total, has_owners_name
 from xlrules.engine.totals import Totals
 from xlrules.games.d20.rules.soldier import Soldier, checked_terms, count_field
+from xlrules.model.notations import caution_of_dates
 
 # The sides of the dice that weapons use.
 _DICE = (2, 3, 4, 6, 8, 10, 12, 20)
@@ -36,6 +37,7 @@ table.section = "Who"
 unit = choose(table, "in_unit", unit_names, "The unit that they belong to.", required=True)
 name = table.text("name", "What these soldiers are called.")
 count = count_field(table, "How many there are.")
+caution_of_dates(count)
 table.section = "Each soldier"
 soldier = Soldier(table)
 _damage, _extra_damage = (checked_terms(one, one) for one in (soldier.damage, soldier.extra_damage))

@@ -11,6 +11,9 @@ from xlrules.games.mymics.rules import kit
 from xlrules.games.war_machine.rules.fields import AC
 from xlrules.model import notations
 
+# Leather and a shield give this AC, and do not slow anyone.
+_LIGHT_AC = 6
+
 forces = Table("forces")
 forces.section = "Force"
 force_names = Listing(
@@ -105,6 +108,13 @@ table.check(
     "Move may be in feet. Type it in tens of feet a turn, as in 12 for an unarmoured man.",
     typed_move,
 )
+
+table.caution(
+    (typed_ac.otherwise(9) < _LIGHT_AC) & ~(armour.typed.given | typed_move.given | mount.given),
+    "With an AC but no Armour, they move as if they wore none. Fill in Armour or Move.",
+    typed_move,
+)
+notations.caution_of_dates(count, artillery)
 
 _range = table.step("missile_range", kit.missile_range.row.at(missile.row))
 short_missile = _range.equals(1)

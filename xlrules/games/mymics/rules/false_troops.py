@@ -55,6 +55,7 @@ _HAS_A_RANK, _HAS_A_TITLE = (
     op.holds_any([f";{word};" for word in words]) for words in (_RANKS, (*_NOT_TROOPS, *_TITLES))
 )
 _FEW = 5
+_ARMED = op.holds_any(["pikemen", "spearmen", "halberdier", "swordsmen"])
 _SHOOTS = op.holds_any(["archer", "bowmen", "slinger", ";bow;", "longbow", "crossbow", "shortbow"])
 _RIDES = op.holds_any(
     ["cavalry", "horsemen", ";horse;", "lancer", "rider;", ";mounted;", "cataphract", "hussar", "dragoon"]
@@ -127,6 +128,11 @@ def _check_what_is_implied(words: Text) -> None:
         Condition(_CASTS, words) & ~(parts.low_caster | parts.high_caster | parts.healer),
         "Their spells count only with a yes under Low caster, High caster or Healer.",
         name,
+    )
+    table.caution(
+        (parts.troops > 0) & ~parts.weapon.typed.given & Condition(_ARMED, words),
+        "A weapon in their name does not count. Pick it under Weapon.",
+        parts.weapon.typed,
     )
     has_artillery = parts.artillery > 0
     table.caution(

@@ -9,23 +9,12 @@ from xlrules.games.battlesystem.rules.units.fields import table
 from xlrules.games.battlesystem.rules.units.from_monster import is_monster
 
 MISSILES = op.holds_any(["bow", "sling", "javelin", "dart"])
-# These are looked for in what `_spaced` gives.
+# These are looked for in what `_spaced` gives. It has no letter x, so "extra" is " e tra" there.
 _SEVERAL = op.holds_any(
     [
         *(f" {count} " for count in (*"2345678", "two", "three", "four", "five")),
-        *(
-            "multiattack",
-            "multi attack",
-            "attacks",
-            " e tra",
-            "twice",
-            "thrice",
-            "dual",
-            "twin",
-            "pair",
-            "both",
-        ),
-        *("shots", "claw / claw", "claw claw"),
+        *("multiattack", "multi attack", "attacks", " e tra", "twice", "thrice", "double", "flurry"),
+        *("dual", "twin", "pair", "both", "shots", "claw / claw", "claw claw"),
     ]
 )
 _JOINED = op.holds_any([" and ", "&", "bite+", "bite /", "/ bite", "/ claw", "bite claw", "claw bite", " + "])
@@ -33,31 +22,14 @@ _AT_TIMES = op.holds_any([" or ", " only ", "backup", "spare", "charg", "reactio
 # These are looked for in a key with a bar before it.
 _NOT_EVERY_ROUND = op.holds_any(
     [
-        *(
-            "|or ",
-            "(or ",
-            "instead",
-            "(alt",
-            "versatile",
-            "(two-hand",
-            "(two hand",
-            "(once",
-            "(if ",
-            "(when ",
-        ),
-        *("(only", "recharge", "/day", "/ day", "/rest", "/ rest", "per day"),
+        *("|or ", "(or ", "instead", "(alt", "versatile", "(two-hand", "(two hand", "(once", "(if "),
+        *("(when ", "(only", "recharge", "/day", "/ day", "/rest", "/ rest", "per day"),
     ]
 )
 _TRAITS_OF_SEVERAL = op.holds_any(
     [
-        "multiattack",
-        "multi-attack",
-        "multi attack",
-        "extra attack",
-        "2 attacks",
-        "3 attacks",
-        "two attacks",
-        "twice",
+        *("multiattack", "multi-attack", "multi attack", "extra attack"),
+        *("2 attacks", "3 attacks", "two attacks", "twice"),
     ]
 )
 
