@@ -29,14 +29,9 @@ _OTHER_UNITS = {
 
 def other_units(column: Column) -> re.Pattern[str] | None:
     """Finds the name of a unit that the field is not measured in, if it is a length, a time or a head count."""
-    kind = column.kind
-    units = (
-        (_HEADS,)
-        if kind.counts_heads and column.section != OVERRIDES
-        else kind.notation.units
-        if kind.notation
-        else ()
-    )
+    if column.kind.counts_heads and column.section != OVERRIDES:
+        return _OTHER_UNITS[_HEADS]
+    units = column.kind.notation.units if column.kind.notation else ()
     return next((others for unit, others in _OTHER_UNITS.items() if unit in units), None)
 
 

@@ -11,13 +11,13 @@ from xlrules.games.battlesystem.importers.stat_block import ABILITIES, StatBlock
 from xlrules.games.battlesystem.importers.values import SIZE_OF_LETTER
 from xlrules.games.battlesystem.importers.vocabulary import is_description
 from xlrules.games.battlesystem.importers.wording import Remarks, forms_in
+from xlrules.games.battlesystem.rules.kinds import SIZES
 from xlrules.games.battlesystem.rules.notation import DAMAGE_TYPES, parse_defences
 from xlrules.games.battlesystem.rules.notation.defences import NOT_COUNTED
 from xlrules.games.battlesystem.rules.notation.lists import parted
 from xlrules.rosters.grid import Cell
 
-_SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
-SIZE = rf"(?:{'|'.join(_SIZES)})"
+SIZE = rf"(?:{'|'.join(SIZES)})"
 _CHOICE_OF_SIZES = re.compile(rf"\b{SIZE}(?:(?:,? or |, ){SIZE})*\b")
 _FRACTIONS = {"1/8": 0.125, "⅛": 0.125, "1/4": 0.25, "¼": 0.25, "1/2": 0.5, "½": 0.5}
 # No unit has weapons of these, so an exception for them never applies.
@@ -141,7 +141,7 @@ def size_in(text: str) -> str:
     """Of a choice, this gives the largest. Level Up's titanic counts as the largest size that has a rule."""
     words = SIZE_OF_LETTER.get(text.strip().upper(), text).lower()
     sizes = _CHOICE_OF_SIZES.search(words.replace("titanic", "gargantuan"))
-    return max(re.findall(SIZE, sizes[0]), key=_SIZES.index) if sizes else ""
+    return max(re.findall(SIZE, sizes[0]), key=SIZES.index) if sizes else ""
 
 
 def flies_at_times(speed: str) -> bool:

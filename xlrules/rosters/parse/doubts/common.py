@@ -27,3 +27,8 @@ def rows_where(source: Source, index: int, test: Callable[[str], object]) -> dic
 
 def blank_rows(source: Source, readings: Mapping[Column, Reading], column: Column) -> Array:
     return readings[column].blank if column in readings else np.ones(len(source.rows), bool)
+
+
+def count_of_one(source: Source) -> Column | None:
+    """The table's head count, if a blank there means one creature."""
+    return next((one for one in source.table.fields if one.kind.counts_heads and one.default == 1), None)

@@ -13,7 +13,7 @@ from xlrules.model.pay import PAY
 from xlrules.model.system import FOR_CARDS
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source
-from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, rows_where
+from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, count_of_one, rows_where
 from xlrules.rosters.parse.heading_units import disagreement, other_units
 from xlrules.rosters.parse.values import (
     BLANK_WORDS,
@@ -108,8 +108,8 @@ def continued_rows(source: Source, readings: Mapping[Column, Reading]) -> Iterat
 
 def labels_of_sections(source: Source, readings: Mapping[Column, Reading]) -> Iterator[Doubt]:
     """Finds a row with only a name such as "Orcs", above a counted one. It would be a unit of one."""
-    count = next((one for one in source.fields if one.kind.counts_heads and one.default == 1), None)
-    if count is None:
+    count = count_of_one(source)
+    if count is None or count not in source.fields:
         return
     is_uncounted = readings[count].blank
     for row in np.flatnonzero(is_uncounted[:-1] & ~is_uncounted[1:]).tolist():

@@ -13,7 +13,7 @@ from xlrules.model.log import LOG
 from xlrules.rosters.cell_text import tidy
 from xlrules.rosters.locate.headings import Source, is_printed, meaning, spelt_out, stems
 from xlrules.rosters.locate.rows import TOTAL, is_summary, says_total
-from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, blank_rows, rows_where
+from xlrules.rosters.parse.doubts.common import YES_OR_AMOUNT, Doubt, blank_rows, count_of_one, rows_where
 from xlrules.rosters.parse.heading_units import counts_heads
 from xlrules.rosters.parse.values import (
     BLANK_WORDS,
@@ -136,7 +136,7 @@ def unread_hints(source: Source, readings: Mapping[Column, Reading]) -> Iterator
 
 def other_head_counts(source: Source) -> Iterator[Doubt]:
     """Finds a row that would be one creature, although a DM's own column may say how many it has."""
-    count = next((one for one in source.table.fields if one.kind.counts_heads and one.default == 1), None)
+    count = count_of_one(source)
     if count is None or count in source.fields:
         return
     headings = {index: tidy(source.headings[index]) for index in source.own}
