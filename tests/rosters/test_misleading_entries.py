@@ -27,7 +27,7 @@ UNITS = [
     ({"attack": "Spear +3"}, None),
     ({"attack": "Longsword (+3)"}, None),
     ({"attack": "Spear +1"}, 4),
-    ({"attack": "Double slam"}, None),
+    *(({"attack": name}, None) for name in ("Double slam", "Bite, sting", "Claw/gore", "10 tentacles")),
     ({"damage": "+2"}, None),
     *(({"attack": name}, None) for name in ("Lance (+2 on charge)", "Dagger (+2d6 poison)", "Spear (1d10)")),
     *(
@@ -108,6 +108,7 @@ LOG_ROWS = [
     ({}, 940),
     *(({"year": year}, None) for year in (14, 114, 10144, 2014)),
     *(({"note": note}, None) for note in ("Total", "Year total", "Totals for the spring", "Subtotal:")),
+    *(({"note": note}, None) for note in ("Average", "Mean", "Sums")),
     *(({"note": note}, 940) for note in ("Total defeat", "Lost two banners in total")),
 ]
 AWAY = {"year": 1014, "month": 3, "force": "Horde", "wounded": 100}

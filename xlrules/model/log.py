@@ -36,16 +36,9 @@ _FARTHEST_YEARS = 500
 # A bar marks each end of the note. "Total defeat" is no total.
 _SAYS_TOTAL = op.holds_any(
     [
-        "total|",
-        "total.|",
-        "total:|",
-        "total (",
-        "total for",
-        "total of",
-        "total so far",
-        "|total losses|",
-        "|sum|",
-        "|sum of",
+        *("total|", "total.|", "total:|", "total (", "total for", "total of", "total so far"),
+        *("|total losses|", "|sum|", "|sums|", "|sum of", "|average|", "|averages|", "|weighted av"),
+        *("|avg|", "|mean|", "|median|", "|maximum|", "|minimum|"),
     ]
 )
 _YEAR, _MONTH = replace(whole(-LAST_YEAR, LAST_YEAR), number_format="0"), whole(1, MONTHS_A_YEAR)

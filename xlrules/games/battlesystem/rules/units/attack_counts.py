@@ -18,6 +18,9 @@ _SEVERAL = op.holds_any(
     ]
 )
 _JOINED = op.holds_any([" and ", "&", "bite+", "bite /", "/ bite", "/ claw", "bite claw", "claw bite", " + "])
+# These two are looked for in a key with a bar before it.
+_LISTED = op.holds_any(["bite,", "claw/", "claw c"])
+_MANY = op.holds_any([f"|{count} " for count in range(9, 21)])
 _AT_TIMES = op.holds_any([" or ", " only ", "backup", "spare", "charg", "reaction", "ranged", "thrown"])
 # These are looked for in a key with a bar before it.
 _NOT_EVERY_ROUND = op.holds_any(
@@ -50,10 +53,16 @@ def _spaced(name: Text) -> Text:
 def check_attack_counts() -> None:
     first, second = fields.first_attack, fields.further_attacks[0]
     name = table.text_step("attack_words", _spaced(first_name))
-    has_more = Condition(_JOINED, name) | Condition(_TRAITS_OF_SEVERAL, Text(op.NAME_KEY, fields.traits))
+    key = join("|", Text(op.NAME_KEY, first_name))
+    has_more = (
+        Condition(_JOINED, name)
+        | Condition(_LISTED, key)
+        | Condition(_TRAITS_OF_SEVERAL, Text(op.NAME_KEY, fields.traits))
+    )
     names_several = table.flag_step(
         "attack_names_several",
-        (first.dice.given & Condition(_SEVERAL, name)) | (~is_monster & ~second.dice.given & has_more),
+        (first.dice.given & (Condition(_SEVERAL, name) | Condition(_MANY, key)))
+        | (~is_monster & ~second.dice.given & has_more),
     )
     table.check(
         ~first.count.given & names_several,
